@@ -1,0 +1,171 @@
+package dev.cdilock;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's settings. Produce one as a bean, or give it to the builder. Immutable: each {@code with} method returns a
+ * copy, or throws an {@link IllegalArgumentException} that names the setting.
+ */
+public final class LockSettings {
+    private static final Duration LONGEST = Duration.ofDays(365);
+
+    private final Values values;
+
+    private LockSettings(Values values) {
+        this.values = values;
+    }
+
+    /** Returns the settings of a node on which nothing is set. */
+    public static LockSettings defaults() {
+        return new LockSettings(new Values());
+    }
+
+    /** {@code cdilock.prefix}: starts every key and channel. Nodes with the same prefix share locks. */
+    public LockSettings withPrefix(String prefix) {
+        require(prefix.matches("[A-Za-z0-9_.:-]{1,100}"), "prefix", "1 to 100 letters, digits or _ . : -");
+        return with(copy -> copy.prefix = prefix);
+    }
+
+    /** {@code cdilock.max-wait}: how long a request waits unless it says otherwise. */
+    public LockSettings withMaxWait(Duration maxWait) {
+        require(within(maxWait, 0, LONGEST), "max-wait", "from 0 to 365 days");
+        return with(copy -> copy.maxWait = maxWait);
+    }
+
+    /** {@code cdilock.lease}: a request's lease unless it says otherwise. */
+    public LockSettings withLease(Duration lease) {
+        require(within(lease, 100, LONGEST), "lease", "from 100 ms to 365 days");
+        return with(copy -> copy.lease = lease);
+    }
+
+    /** {@code cdilock.grace}: how long past {@code maxWait} an acquire may wait for Redis to answer. */
+    public LockSettings withGrace(Duration grace) {
+        require(within(grace, 100, Duration.ofMinutes(1)), "grace", "from 100 ms to 1 minute");
+        return with(copy -> copy.grace = grace);
+    }
+
+    /** {@code cdilock.replica-acks}: how many replicas must have a grant or renewal before it counts. */
+    public LockSettings withReplicaAcks(int replicaAcks) {
+        require(replicaAcks >= 0, "replica-acks", "0 or more");
+        return with(copy -> copy.replicaAcks = replicaAcks);
+    }
+
+    /** {@code cdilock.max-waiters}: how many callers may wait for one name in this node. */
+    public LockSettings withMaxWaiters(int maxWaiters) {
+        require(maxWaiters >= 1, "max-waiters", "1 or more");
+        return with(copy -> copy.maxWaiters = maxWaiters);
+    }
+
+    /** {@code cdilock.node-name}: what people see as this node's name. It need not be unique. */
+    public LockSettings withNodeName(String nodeName) {
+        require(nodeName.matches("\\p{Graph}{1,100}"), "node-name", "1 to 100 ASCII characters with no spaces");
+        return with(copy -> copy.nodeName = nodeName);
+    }
+
+    /** {@code cdilock.readiness}: whether the MicroProfile readiness check follows Redis. */
+    public LockSettings withReadiness(boolean readiness) {
+        return with(copy -> copy.readiness = readiness);
+    }
+
+    /** {@code cdilock.redis.url}: the Redis of a CDI application that produces no pool or client. */
+    public LockSettings withRedisUrl(String redisUrl) {
+        Objects.requireNonNull(redisUrl, "cdilock.redis.url");
+        return with(copy -> copy.redisUrl = redisUrl);
+    }
+
+    /** Defaults to {@code cdilock}. */
+    public String prefix() {
+        return values.prefix;
+    }
+
+    /** Defaults to 10 s. */
+    public Duration maxWait() {
+        return values.maxWait;
+    }
+
+    /** Defaults to 10 s. */
+    public Duration lease() {
+        return values.lease;
+    }
+
+    /** Defaults to 1 s. */
+    public Duration grace() {
+        return values.grace;
+    }
+
+    /** Defaults to 0. */
+    public int replicaAcks() {
+        return values.replicaAcks;
+    }
+
+    /** Defaults to 1,000. */
+    public int maxWaiters() {
+        return values.maxWaiters;
+    }
+
+    /** Empty by default, and the node is then called {@code pid@host}. */
+    public Optional<String> nodeName() {
+        return Optional.ofNullable(values.nodeName);
+    }
+
+    /** Defaults to true. */
+    public boolean readiness() {
+        return values.readiness;
+    }
+
+    /** Empty by default. */
+    public Optional<String> redisUrl() {
+        return Optional.ofNullable(values.redisUrl);
+    }
+
+    private LockSettings with(Consumer<Values> change) {
+        Values copy = values.copy();
+        change.accept(copy);
+        return new LockSettings(copy);
+    }
+
+    private static boolean within(Duration value, long leastMillis, Duration most) {
+        return value.compareTo(Duration.ofMillis(leastMillis)) >= 0 && value.compareTo(most) <= 0;
+    }
+
+    private static void require(boolean holds, String setting, String expected) {
+        if (!holds) {
+            throw new IllegalArgumentException("cdilock." + setting + " must be " + expected);
+        }
+    }
+
+    /** Changed only before the final field of a {@code LockSettings} publishes it. */
+    private static final class Values {
+        String prefix = "cdilock";
+        Duration maxWait = Duration.ofSeconds(10);
+        Duration lease = Duration.ofSeconds(10);
+        Duration grace = Duration.ofSeconds(1);
+        int replicaAcks;
+        int maxWaiters = 1_000;
+        boolean readiness = true;
+
+        @Nullable
+        String nodeName;
+
+        @Nullable
+        String redisUrl;
+
+        Values copy() {
+            Values copy = new Values();
+            copy.prefix = prefix;
+            copy.maxWait = maxWait;
+            copy.lease = lease;
+            copy.grace = grace;
+            copy.replicaAcks = replicaAcks;
+            copy.maxWaiters = maxWaiters;
+            copy.readiness = readiness;
+            copy.nodeName = nodeName;
+            copy.redisUrl = redisUrl;
+            return copy;
+        }
+    }
+}
