@@ -1,0 +1,188 @@
+package dev.cdilock.testkit;
+
+import dev.cdilock.HeldLease;
+import dev.cdilock.LockInspector;
+import dev.cdilock.LockLostException;
+import dev.cdilock.LockSettings;
+import dev.cdilock.Locks;
+import java.net.URI;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * A JUnit 5 extension that gives a test a throw-away Redis, and makes locks busy, lost or unavailable.
+ *
+ * <pre>{@code
+ * @RegisterExtension
+ * static final LockTestExtension redis = new LockTestExtension();
+ *
+ * @Produces
+ * static LockSettings settings() { return redis.settings(); }
+ * }</pre>
+ *
+ * <p>Redis starts at its first use, and ends with the test class, or with the test if the field is not static. After each
+ * test the faults end, the busy names are released and Redis is emptied. Any thread may call the methods, also from
+ * inside a locked method, but tests that share an instance must not run in parallel.
+ */
+public final class LockTestExtension
+        implements BeforeAllCallback, AfterTestExecutionCallback, AfterEachCallback, AfterAllCallback {
+    private record Running(RedisServer server, FaultProxy proxy) {}
+
+    private record Node(Locks locks, LockInspector inspector) {}
+
+    private final Queue<HeldLease> busy = new ConcurrentLinkedQueue<>();
+    private volatile @Nullable Node given;
+    private @Nullable Running running;
+    private int openClasses;
+
+    /** Creates the extension, and starts nothing yet. */
+    public LockTestExtension() {}
+
+    /** Returns the port on 127.0.0.1 for the application's pool or client. */
+    public int port() {
+        return proxy().port();
+    }
+
+    /** Returns {@code redis://127.0.0.1:<port>}. */
+    public URI uri() {
+        return server().uriAt(port());
+    }
+
+    /** Returns the default settings with this Redis as {@code cdilock.redis.url}, for a test that produces no pool. */
+    public LockSettings settings() {
+        return LockSettings.defaults().withRedisUrl(uri().toString());
+    }
+
+    /** Names the node under test. Without this, {@link Locks} and {@link LockInspector} are looked up through CDI. */
+    public void use(Locks locks, LockInspector inspector) {
+        given = new Node(Objects.requireNonNull(locks, "locks"), Objects.requireNonNull(inspector, "inspector"));
+    }
+
+    /**
+     * Holds names as another caller would, so that even the test's own thread finds them busy.
+     *
+     * @param names expanded names such as {@code "dish:7"}, not templates
+     * @return the lease, which is closed after the test unless the test closes it sooner
+     */
+    public HeldLease makeBusy(String... names) {
+        Node node = given;
+        Locks locks = node == null ? CdiBeans.find(Locks.class) : node.locks();
+        try {
+            HeldLease lease =
+                    locks.named(names).acquireAsync().toCompletableFuture().join();
+            busy.add(lease);
+            return lease;
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    /**
+     * Takes a name from all who hold it, as if their leases had run out. Holders in the node under test know it when this
+     * returns.
+     *
+     * @throws IllegalStateException if nobody holds it
+     */
+    public void loseLease(String name) {
+        Node node = given;
+        LockInspector inspector = node == null ? CdiBeans.find(LockInspector.class) : node.inspector();
+        boolean taken = false;
+        for (LockInspector.Holder holder :
+                inspector.find(name).map(LockInspector.LockInfo::holders).orElse(List.of())) {
+            taken |= inspector.forceRelease(name, holder.token());
+        }
+        if (!taken) {
+            throw new IllegalStateException("Nobody holds \"" + name + "\", so there is no lease to lose");
+        }
+    }
+
+    /** Closes the application's connections and refuses new ones. Redis keeps its data. */
+    public void takeRedisAway() {
+        proxy().refuse();
+    }
+
+    /** Accepts connections again, and ends any fault that was set on the {@link #proxy}. */
+    public void bringRedisBack() {
+        proxy().heal();
+    }
+
+    /** Returns the server itself. Its commands bypass the proxy, and so work while Redis is away. */
+    public RedisServer server() {
+        return running().server();
+    }
+
+    /** Returns the proxy that {@link #port} leads to, for finer faults. */
+    public FaultProxy proxy() {
+        return running().proxy();
+    }
+
+    @Override
+    public synchronized void beforeAll(ExtensionContext context) {
+        openClasses++;
+    }
+
+    /** Runs before any other extension can stop the container that the busy names are held in. */
+    @Override
+    public void afterTestExecution(ExtensionContext context) {
+        endFaults();
+    }
+
+    @Override
+    public synchronized void afterEach(ExtensionContext context) {
+        endFaults();
+        if (openClasses == 0) {
+            stop();
+        } else if (running != null) {
+            running.server().command("FLUSHALL");
+        }
+    }
+
+    @Override
+    public synchronized void afterAll(ExtensionContext context) {
+        if (--openClasses == 0) {
+            stop();
+        }
+    }
+
+    private synchronized Running running() {
+        if (running == null) {
+            RedisServer server = RedisServer.start();
+            running = new Running(server, FaultProxy.to(server.port()));
+        }
+        return running;
+    }
+
+    private synchronized void endFaults() {
+        if (running != null) {
+            if (!running.server().answers()) {
+                running.server().restart();
+            }
+            running.proxy().heal();
+        }
+        for (HeldLease lease = busy.poll(); lease != null; lease = busy.poll()) {
+            try {
+                lease.close();
+            } catch (LockLostException e) {
+                // the test took the lease or Redis away, so the name is free already
+            }
+        }
+    }
+
+    private void stop() {
+        if (running != null) {
+            running.proxy().close();
+            running.server().close();
+            running = null;
+        }
+        given = null;
+    }
+}
