@@ -1,0 +1,98 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.internal.store.Terms;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request's options, for the annotation and the programmatic API alike. A null duration is "not given".
+ *
+ * @param template what monitoring groups this request under
+ * @param method who asks, for people who look at the lock
+ */
+public record Options(
+        String template,
+        String method,
+        @Nullable Duration maxWait,
+        @Nullable Duration lease,
+        @Nullable Duration maxHold,
+        Duration minHold,
+        boolean interrupts,
+        boolean isShared,
+        int permits,
+        boolean isFair) {
+    private static final Duration LONGEST = Duration.ofDays(365);
+
+    public static final Options DEFAULTS =
+            new Options("programmatic", "programmatic", null, null, null, Duration.ZERO, false, false, 1, false);
+
+    public Options {
+        requireRange("maxWait", maxWait, 0);
+        requireRange("lease", lease, 100);
+        requireRange("maxHold", maxHold, 1);
+        requireRange("minHold", minHold, 0);
+        require(permits >= 1, "permits must be 1 or more");
+        require(!isShared || permits == 1, "shared admits any number of holders, so it cannot have permits: drop one");
+        require(!isShared || minHold.isZero(), "minHold would not keep other shared holders out: drop one");
+        require(maxHold == null || minHold.compareTo(maxHold) <= 0, "minHold must not be longer than maxHold");
+    }
+
+    public Options origin(String template, String method) {
+        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+    }
+
+    public Options maxWait(Duration maxWait) {
+        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+    }
+
+    public Options lease(Duration lease) {
+        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+    }
+
+    public Options maxHold(Duration maxHold) {
+        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+    }
+
+    public Options minHold(Duration minHold) {
+        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+    }
+
+    public Options interruptOnLoss() {
+        return new Options(template, method, maxWait, lease, maxHold, minHold, true, isShared, permits, isFair);
+    }
+
+    public Options shared() {
+        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, true, permits, isFair);
+    }
+
+    public Options permits(int permits) {
+        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+    }
+
+    public Options fair() {
+        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, true);
+    }
+
+    boolean exclusive() {
+        return !isShared && permits == 1;
+    }
+
+    Terms terms(Duration defaultLease) {
+        return new Terms(
+                isShared ? Terms.SHARED : permits,
+                (lease != null ? lease : defaultLease).toMillis(),
+                minHold.toMillis());
+    }
+
+    private static void requireRange(String option, @Nullable Duration value, long leastMillis) {
+        if (value != null && (value.compareTo(Duration.ofMillis(leastMillis)) < 0 || value.compareTo(LONGEST) > 0)) {
+            throw new IllegalArgumentException(option + " must be from " + leastMillis + " ms to 365 days");
+        }
+    }
+
+    private static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new IllegalArgumentException(otherwise);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.HeldLease;
+import dev.cdilock.Lease;
+import dev.cdilock.LockBusyException;
+import dev.cdilock.LockRequest;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The programmatic face of names and {@link Options}. */
+final class Request implements LockRequest {
+    private final Engine engine;
+    private final List<String> names;
+    private final Options options;
+
+    Request(Engine engine, List<String> names, Options options) {
+        this.engine = engine;
+        this.names = names;
+        this.options = options;
+    }
+
+    @Override
+    public LockRequest maxWait(Duration maxWait) {
+        return with(options.maxWait(Objects.requireNonNull(maxWait, "maxWait")));
+    }
+
+    @Override
+    public LockRequest lease(Duration lease) {
+        return with(options.lease(Objects.requireNonNull(lease, "lease")));
+    }
+
+    @Override
+    public LockRequest maxHold(Duration maxHold) {
+        return with(options.maxHold(Objects.requireNonNull(maxHold, "maxHold")));
+    }
+
+    @Override
+    public LockRequest minHold(Duration minHold) {
+        return with(options.minHold(Objects.requireNonNull(minHold, "minHold")));
+    }
+
+    @Override
+    public LockRequest interruptOnLoss() {
+        return with(options.interruptOnLoss());
+    }
+
+    @Override
+    public LockRequest shared() {
+        return with(options.shared());
+    }
+
+    @Override
+    public LockRequest permits(int permits) {
+        return with(options.permits(permits));
+    }
+
+    @Override
+    public LockRequest fair() {
+        return with(options.fair());
+    }
+
+    @Override
+    public HeldLease acquire() {
+        return Acquisition.onThisThread(engine, names, options).await();
+    }
+
+    @Override
+    public Optional<HeldLease> tryAcquire() {
+        Options patience = options.maxWait() != null ? options : options.maxWait(Duration.ZERO);
+        try {
+            return Optional.of(Acquisition.onThisThread(engine, names, patience).await());
+        } catch (LockBusyException busy) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public CompletionStage<HeldLease> acquireAsync() {
+        if (options.interrupts()) {
+            throw new IllegalArgumentException(
+                    "interruptOnLoss needs a thread, and acquireAsync has none: use onLost instead");
+        }
+        return AsyncAcquisition.start(engine, names, options);
+    }
+
+    @Override
+    public <T> T fillOnce(Supplier<Optional<T>> lookup, Function<Lease, T> loadAndStore) {
+        if (!options.exclusive()) {
+            throw new IllegalArgumentException("fillOnce admits one loader, so it cannot be shared or have permits");
+        }
+        return lookup.get().orElseGet(() -> new Fill<>(engine, names, options, lookup, loadAndStore).run());
+    }
+
+    private LockRequest with(Options changed) {
+        return new Request(engine, names, changed);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.cdilock.internal.store;
+
+/**
+ * The place where locks are kept. No method blocks or does I/O: each queues a call and returns the {@link Outbox} that
+ * sends it, so that the engine can queue under its monitor and send outside it.
+ *
+ * <p>Every call gets exactly one answer, later, on a thread that holds none of the store's monitors. The store never
+ * repeats a call that may have run.
+ */
+public interface Store {
+    /** How long an offer stands before the store takes it back. */
+    long OFFER_MILLIS = 1_200;
+
+    /** Returns an id that no other request, on any node, has had. */
+    String newId();
+
+    /**
+     * Asks for a grant, or keeps a place in the queue.
+     *
+     * @param ask numbers the requests of one id from 1, and an offer echoes it; 0 takes no place in the queue
+     */
+    Outbox acquire(String name, String id, int ask, Terms terms, Note note, AcquireAnswer answer);
+
+    /** Extends a grant or claims an offer. */
+    Outbox renew(String name, String id, long leaseMillis, Note note, HeldAnswer answer);
+
+    /**
+     * Gives up a grant or a place.
+     *
+     * @param tombstone whether a request of this id may still be on its way, and must be barred
+     * @param unreceived whether no caller got the grant, so that its {@code minHold} is cancelled
+     */
+    Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer);
+
+    /** Tells whether pushes are expected to arrive. Even then some are lost. */
+    boolean pushesArrive();
+
+    /** Tells whether an offer may count as a grant, or is only a reason to ask again. */
+    boolean offersGrant();
+
+    /** The answer to {@link #acquire}. */
+    interface AcquireAnswer {
+        void granted(long tokenBase);
+
+        void refused(Refusal refusal);
+
+        void failed(Failure failure);
+    }
+
+    /** The answer to {@link #renew} and {@link #release}. */
+    interface HeldAnswer {
+        void answered(boolean wasHeld);
+
+        void failed(Failure failure);
+    }
+}

@@ -1,0 +1,5 @@
+/** The clock, the timers and the threads of a node. */
+@NullMarked
+package dev.cdilock.internal.time;
+
+import org.jspecify.annotations.NullMarked;
