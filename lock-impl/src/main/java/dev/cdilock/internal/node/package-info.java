@@ -1,0 +1,5 @@
+/** Puts an engine and a Redis store together. */
+@NullMarked
+package dev.cdilock.internal.node;
+
+import org.jspecify.annotations.NullMarked;

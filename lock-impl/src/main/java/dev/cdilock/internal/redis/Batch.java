@@ -1,0 +1,98 @@
+package dev.cdilock.internal.redis;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Protocol.Command;
+
+/** Calls that share one round trip, and with {@code replica-acks} one {@code WAIT} behind them. */
+final class Batch {
+    final List<Call> calls;
+    private final Limits limits;
+    private List<Object> replies = List.of();
+    private int commands;
+    private boolean waits;
+    private @Nullable RuntimeException broken;
+
+    Batch(List<Call> calls, Limits limits) {
+        this.calls = calls;
+        this.limits = limits;
+    }
+
+    /** The most patient call sets the timeout, so that no call fails for another's haste. */
+    int timeoutMillis() {
+        int longest = 0;
+        for (Call call : calls) {
+            longest = Math.max(longest, call.timeoutMillis);
+        }
+        return longest;
+    }
+
+    /** Does not throw: a failure is kept for {@link #answer}. */
+    void write(Wire wire, int timeoutMillis) {
+        try {
+            List<Script> loaded = new ArrayList<>();
+            for (Call call : calls) {
+                if (call.asking) {
+                    write(wire, new CommandArguments(Command.ASKING));
+                }
+                boolean withSource = call.needsSource && call.script != null && !loaded.contains(call.script);
+                if (withSource) {
+                    loaded.add(call.script);
+                }
+                write(wire, call.command(withSource));
+                waits |= call.grants() && limits.replicaAcks() > 0;
+            }
+            if (waits) {
+                int waitMillis = Math.max(1, Math.min(limits.ackMillis(), timeoutMillis * 3 / 4));
+                write(
+                        wire,
+                        new CommandArguments(Command.WAIT)
+                                .add(Raw.of(limits.replicaAcks()))
+                                .add(Raw.of(waitMillis)));
+            }
+            wire.flush(timeoutMillis);
+        } catch (RuntimeException e) {
+            broken = e;
+        }
+    }
+
+    private void write(Wire wire, CommandArguments command) {
+        wire.write(command);
+        commands++;
+    }
+
+    void read(Wire wire) {
+        if (broken == null) {
+            try {
+                replies = wire.read(commands);
+            } catch (RuntimeException e) {
+                broken = e;
+            }
+        }
+    }
+
+    @Nullable
+    RuntimeException broken() {
+        return broken;
+    }
+
+    List<Object> replies() {
+        return replies;
+    }
+
+    /** Gives each call its reply or its failure. */
+    void answer(Answers answers, Lane lane) {
+        if (broken != null) {
+            answers.fail(calls, Errors.failure(broken, true));
+            return;
+        }
+        Object acks = waits ? replies.get(commands - 1) : null;
+        int at = 0;
+        for (Call call : calls) {
+            at += call.asking ? 1 : 0;
+            answers.deliver(call, replies.get(at++), acks, lane);
+        }
+    }
+}

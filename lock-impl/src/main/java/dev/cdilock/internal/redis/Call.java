@@ -1,0 +1,65 @@
+package dev.cdilock.internal.redis;
+
+import dev.cdilock.internal.store.Failure;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.CommandArguments;
+
+/** One command on its way, and where its answer goes. It belongs to one lane at a time. */
+final class Call {
+    private static final Raw[] NO_ARGUMENTS = {};
+
+    final @Nullable Script script;
+    final Keys.@Nullable Key key;
+    final int timeoutMillis;
+    final Consumer<Object> onReply;
+    final Consumer<Failure> onFailure;
+    private final Raw[] arguments;
+    private final @Nullable CommandArguments plain;
+
+    /** Redis sent it to a node that is importing its slot. */
+    boolean asking;
+
+    /** Redis did not know the script. */
+    boolean needsSource;
+
+    int detours;
+
+    Call(
+            Script script,
+            Keys.Key key,
+            Raw[] arguments,
+            int timeoutMillis,
+            Consumer<Object> onReply,
+            Consumer<Failure> onFailure) {
+        this.script = script;
+        this.key = key;
+        this.arguments = arguments;
+        this.plain = null;
+        this.timeoutMillis = timeoutMillis;
+        this.onReply = onReply;
+        this.onFailure = onFailure;
+    }
+
+    /** A command that has no key. */
+    Call(CommandArguments plain, int timeoutMillis, Consumer<Object> onReply, Consumer<Failure> onFailure) {
+        this.script = null;
+        this.key = null;
+        this.arguments = NO_ARGUMENTS;
+        this.plain = plain;
+        this.timeoutMillis = timeoutMillis;
+        this.onReply = onReply;
+        this.onFailure = onFailure;
+    }
+
+    CommandArguments command(boolean withSource) {
+        return script != null && key != null
+                ? script.command(withSource, key, arguments)
+                : Objects.requireNonNull(plain);
+    }
+
+    boolean grants() {
+        return script != null && script.grants;
+    }
+}

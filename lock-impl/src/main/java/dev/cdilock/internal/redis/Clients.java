@@ -1,0 +1,86 @@
+package dev.cdilock.internal.redis;
+
+import java.lang.reflect.Field;
+import java.net.URI;
+import java.util.function.Supplier;
+import org.apache.commons.pool2.PooledObjectFactory;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisSentinelPool;
+import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.providers.ClusterConnectionProvider;
+import redis.clients.jedis.providers.PooledConnectionProvider;
+import redis.clients.jedis.providers.SentineledConnectionProvider;
+import redis.clients.jedis.util.Pool;
+
+/** Gets a {@link Topology} out of each kind of Jedis client. It uses their factories and never closes them. */
+@SuppressWarnings("deprecation") // applications still produce the pools
+final class Clients {
+    private Clients() {}
+
+    static Topology topologyOf(Supplier<?> client) {
+        try {
+            return of(client.get());
+        } catch (RuntimeException e) {
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof JedisException) {
+                    return new LateTopology(() -> of(client.get()), e);
+                }
+            }
+            throw e;
+        }
+    }
+
+    private static Topology of(@Nullable Object client) {
+        Object source = client instanceof UnifiedJedis unified ? providerOf(unified) : client;
+        if (source instanceof URI url) {
+            PooledObjectFactory<Connection> factory = RedisUrl.factory(url);
+            return SinglePrimary.standalone(() -> make(factory));
+        }
+        if (source instanceof JedisSentinelPool pool) {
+            return new SinglePrimary(pool::getCurrentHostMaster, () -> make(pool.getFactory()));
+        }
+        if (source instanceof Pool<?> pool) {
+            return SinglePrimary.standalone(() -> make(pool.getFactory()));
+        }
+        if (source instanceof PooledConnectionProvider provider) {
+            return SinglePrimary.standalone(() -> make(provider.getPool().getFactory()));
+        }
+        if (source instanceof SentineledConnectionProvider provider) {
+            return new SinglePrimary(
+                    provider::getCurrentMaster,
+                    () -> make(provider.getConnectionMap()
+                            .values()
+                            .iterator()
+                            .next()
+                            .getFactory()));
+        }
+        if (source instanceof ClusterConnectionProvider provider) {
+            return new ClusterSlots(provider);
+        }
+        throw new IllegalArgumentException("cdi-lock cannot use "
+                + (client == null ? "null" : client.getClass().getName())
+                + ": give it a JedisPool, JedisSentinelPool, RedisClient, RedisSentinelClient, RedisClusterClient"
+                + " or JedisCluster");
+    }
+
+    private static Connection make(PooledObjectFactory<?> factory) throws Exception {
+        Object made = factory.makeObject().getObject();
+        Connection connection = made instanceof Jedis jedis ? jedis.getConnection() : (Connection) made;
+        connection.connect();
+        return connection;
+    }
+
+    /** Jedis 7.5 has no public way to a Sentinel client's pool or a Cluster client's slots; the field is protected. */
+    private static @Nullable Object providerOf(UnifiedJedis client) {
+        try {
+            Field provider = UnifiedJedis.class.getDeclaredField("provider");
+            provider.setAccessible(true);
+            return provider.get(client);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("cdi-lock needs Jedis 7.5 or 8", e);
+        }
+    }
+}

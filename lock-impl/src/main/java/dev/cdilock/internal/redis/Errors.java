@@ -1,0 +1,44 @@
+package dev.cdilock.internal.redis;
+
+import dev.cdilock.internal.store.Failure;
+import java.util.regex.Pattern;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisRedirectionException;
+
+/** Reads Redis's errors. Redis 6.2 wraps those raised inside a script, so the codes are looked for anywhere. */
+final class Errors {
+    private static final Pattern LASTING = Pattern.compile(
+            "\\b(CDILOCK|WRONGPASS|NOAUTH|NOPERM|OOM|WRONGTYPE|AUTH|ACL)\\b|user executing the script|DB index");
+    private static final Pattern WRONG_SERVER = Pattern.compile("\\b(READONLY|NOAUTH)\\b");
+
+    private Errors() {}
+
+    static Failure failure(Throwable error, boolean mayHaveRun) {
+        if (error instanceof JedisRedirectionException) {
+            return new Failure(
+                    "Redis redirected the call (" + error.getMessage() + "); a Cluster needs a RedisClusterClient",
+                    error,
+                    mayHaveRun,
+                    false);
+        }
+        if (error instanceof JedisDataException) {
+            String message = String.valueOf(error.getMessage());
+            return new Failure(
+                    "Redis refused: " + message,
+                    error,
+                    mayHaveRun,
+                    LASTING.matcher(message).find());
+        }
+        return new Failure("Redis could not be reached: " + error.getMessage(), error, mayHaveRun, false);
+    }
+
+    static boolean isRefusal(Failure failure) {
+        return failure.cause() instanceof JedisDataException;
+    }
+
+    /** Tells whether a new connection might do better, as when a host name has moved to a new primary. */
+    static boolean callsForNewConnection(Object reply) {
+        return reply instanceof JedisDataException error
+                && WRONG_SERVER.matcher(String.valueOf(error.getMessage())).find();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.cdilock.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.zip.CRC32;
+
+/** The key layout, which is the same on every topology and in every release. */
+final class Keys {
+    static final int BUCKETS = 1_024;
+    private static final String LOCK = "}:lock:";
+
+    private final String prefix;
+
+    /** Filled as buckets are used. Two threads may make the same entry, and the record publishes it safely. */
+    private final Bucket[] buckets = new Bucket[BUCKETS];
+
+    /** One lock's key, and its bucket's token counter. They share a Cluster slot. */
+    record Key(int bucket, Raw lock, Raw counter) {}
+
+    private record Bucket(Raw lockPrefix, Raw counter) {}
+
+    Keys(String prefix) {
+        this.prefix = prefix;
+    }
+
+    Key of(String name) {
+        byte[] spelled = name.getBytes(UTF_8);
+        CRC32 crc = new CRC32();
+        crc.update(spelled);
+        int number = (int) (crc.getValue() % BUCKETS);
+        Bucket bucket = buckets[number];
+        if (bucket == null) {
+            String tagged = prefix + ":{" + number;
+            bucket = new Bucket(Raw.of(tagged + LOCK), Raw.of(tagged + "}:token:"));
+            buckets[number] = bucket;
+        }
+        byte[] start = bucket.lockPrefix().getRaw();
+        byte[] key = Arrays.copyOf(start, start.length + spelled.length);
+        System.arraycopy(spelled, 0, key, start.length, spelled.length);
+        return new Key(number, new Raw(key), bucket.counter());
+    }
+
+    static String nameOf(String lockKey) {
+        return lockKey.substring(lockKey.indexOf(LOCK) + LOCK.length());
+    }
+
+    String allLocks() {
+        return prefix + ":{*" + LOCK + "*";
+    }
+
+    String channel(String nodeId) {
+        return prefix + ":node:" + nodeId;
+    }
+}

@@ -1,0 +1,16 @@
+package dev.cdilock.internal.redis;
+
+import dev.cdilock.LockSettings;
+
+/**
+ * The settings as the connections use them.
+ *
+ * @param timeoutMillis how long a connection may be silent before it is replaced
+ * @param ackMillis how long {@code WAIT} waits; short enough to be answered within the grace
+ */
+record Limits(int replicaAcks, int timeoutMillis, int ackMillis) {
+    static Limits of(LockSettings settings) {
+        int grace = (int) settings.grace().toMillis();
+        return new Limits(settings.replicaAcks(), 2 * grace, grace / 2);
+    }
+}

@@ -1,0 +1,147 @@
+package dev.cdilock.internal.redis;
+
+import dev.cdilock.LockInspector;
+import dev.cdilock.LockInterruptedException;
+import dev.cdilock.LockUnavailableException;
+import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.store.Names;
+import dev.cdilock.internal.store.Terms;
+import dev.cdilock.internal.store.Tokens;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Protocol.Command;
+
+/** Reads locks for people. A cursor is the index of a primary and that primary's own {@code SCAN} cursor. */
+final class RedisInspector implements LockInspector {
+    private static final Pattern CURSOR = Pattern.compile("(\\d{1,5})-(\\d{1,20})");
+    private static final String ALL = "*";
+
+    private final Router router;
+    private final Keys keys;
+
+    RedisInspector(Router router, Keys keys) {
+        this.router = router;
+        this.keys = keys;
+    }
+
+    @Override
+    public Page list(String cursor, int pageSize) {
+        Matcher position = CURSOR.matcher(cursor.isEmpty() ? "0-0" : cursor);
+        if (!position.matches()) {
+            throw new IllegalArgumentException("The cursor must be empty, or the previous page's next()");
+        }
+        if (pageSize < 1 || pageSize > 1_000) {
+            throw new IllegalArgumentException("pageSize must be from 1 to 1,000, not " + pageSize);
+        }
+        if (cursor.isEmpty()) {
+            router.topology.refresh();
+        }
+        List<HostAndPort> primaries = router.topology.primaries();
+        int index = Integer.parseInt(position.group(1));
+        if (index >= primaries.size()) {
+            return new Page(List.of(), Optional.empty());
+        }
+        List<?> scanned = (List<?>) await(ALL, scan(primaries.get(index), position.group(2), pageSize));
+        String scanCursor = Raw.text(scanned.get(0));
+        int nextIndex = scanCursor.equals("0") ? index + 1 : index;
+        return new Page(
+                describeAll((List<?>) scanned.get(1)),
+                nextIndex < primaries.size() ? Optional.of(nextIndex + "-" + scanCursor) : Optional.empty());
+    }
+
+    private List<LockInfo> describeAll(List<?> lockKeys) {
+        Map<String, CompletableFuture<Object>> replies = new LinkedHashMap<>();
+        for (Object key : lockKeys) {
+            replies.computeIfAbsent(Keys.nameOf(Raw.text(key)), name -> run(Script.INSPECT, name));
+        }
+        List<LockInfo> locks = new ArrayList<>();
+        replies.forEach((name, reply) -> describe(name, await(name, reply)).ifPresent(locks::add));
+        return List.copyOf(locks);
+    }
+
+    @Override
+    public Optional<LockInfo> find(String name) {
+        return describe(name, await(name, run(Script.INSPECT, Names.checked(name))));
+    }
+
+    @Override
+    public boolean forceRelease(String name, long expectedToken) {
+        Raw base = Raw.of(Tokens.baseOf(expectedToken));
+        return RedisStore.isYes(await(name, run(Script.REVOKE, Names.checked(name), base)));
+    }
+
+    private static Optional<LockInfo> describe(String name, Object reply) {
+        List<?> rows = (List<?>) reply;
+        int waiters = Math.toIntExact((Long) rows.get(0));
+        List<Holder> holders =
+                rows.stream().skip(1).map(row -> holder((List<?>) row)).toList();
+        return holders.isEmpty() && waiters == 0 ? Optional.empty() : Optional.of(new LockInfo(name, holders, waiters));
+    }
+
+    private static Holder holder(List<?> row) {
+        About about = About.parse(Raw.text(row.get(5)));
+        return new Holder(
+                about.node(),
+                about.method(),
+                mode(Raw.text(row.get(0)), (Long) row.get(1)),
+                Tokens.of((Long) row.get(2), about.handOffs()),
+                Duration.ofMillis((Long) row.get(3)),
+                Duration.ofMillis((Long) row.get(4)));
+    }
+
+    private static String mode(String kind, long permits) {
+        if (kind.equals("r")) {
+            return "minHold";
+        }
+        return permits == Terms.SHARED ? "shared" : permits == Terms.EXCLUSIVE ? "exclusive" : "permit";
+    }
+
+    private CompletableFuture<Object> scan(HostAndPort primary, String cursor, int count) {
+        CommandArguments scan =
+                new CommandArguments(Command.SCAN).addObjects(cursor, "MATCH", keys.allLocks(), "COUNT", count);
+        CompletableFuture<Object> reply = new CompletableFuture<>();
+        router.server(primary)
+                .commands
+                .add(new Call(scan, router.limits.timeoutMillis(), reply::complete, reply::complete))
+                .send();
+        return reply;
+    }
+
+    private CompletableFuture<Object> run(Script script, String name, Raw... arguments) {
+        CompletableFuture<Object> reply = new CompletableFuture<>();
+        int timeout = router.limits.timeoutMillis();
+        router.queue(new Call(script, keys.of(name), arguments, timeout, reply::complete, reply::complete))
+                .send();
+        return reply;
+    }
+
+    private Object await(String name, CompletableFuture<Object> future) {
+        if (router.isClosed()) {
+            throw new LockUnavailableException(name, "this node has shut down", null);
+        }
+        try {
+            Object reply = future.get(2L * router.limits.timeoutMillis(), TimeUnit.MILLISECONDS);
+            if (reply instanceof Failure failure) {
+                throw new LockUnavailableException(name, failure.reason(), failure.cause());
+            }
+            return reply;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new LockInterruptedException(name);
+        } catch (ExecutionException | TimeoutException e) {
+            throw new LockUnavailableException(name, "Redis did not answer in time", e);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.cdilock.internal.redis;
+
+import dev.cdilock.LockInspector;
+import dev.cdilock.LockSettings;
+import dev.cdilock.internal.store.Note;
+import dev.cdilock.internal.store.Outbox;
+import dev.cdilock.internal.store.Pushes;
+import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Store;
+import dev.cdilock.internal.store.Terms;
+import dev.cdilock.internal.time.SystemScheduler;
+import dev.cdilock.internal.time.Threads;
+import java.lang.management.ManagementFactory;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The store as Lua scripts on Redis. */
+public final class RedisStore implements Store, AutoCloseable {
+    private final Keys keys;
+    private final Limits limits;
+    private final Router router;
+    private final SystemScheduler scheduler;
+    private final String nodeId = randomId();
+    private final String nodeName;
+    private final AtomicLong ids = new AtomicLong();
+    private volatile @Nullable Subscriber subscriber;
+
+    /** The supplier gives a Jedis pool or client, or a URL. It is asked again later if Redis makes it throw. */
+    public RedisStore(Supplier<?> client, LockSettings settings, SystemScheduler scheduler, Threads threads) {
+        this.scheduler = scheduler;
+        keys = new Keys(settings.prefix());
+        limits = Limits.of(settings);
+        nodeName = settings.nodeName()
+                .orElseGet(() -> ManagementFactory.getRuntimeMXBean().getName().replaceAll("\\s", "_"));
+        router = new Router(Clients.topologyOf(client), limits, scheduler, threads);
+    }
+
+    /** 96 random bits, in characters that are neither a dot nor a space. */
+    private static String randomId() {
+        byte[] bits = new byte[12];
+        new SecureRandom().nextBytes(bits);
+        return Base64.getUrlEncoder().encodeToString(bits);
+    }
+
+    /** Starts connecting, on the library's threads. */
+    public void start(Pushes pushes) {
+        Subscriber started = new Subscriber(router, keys.channel(nodeId), pushes);
+        subscriber = started;
+        router.watch();
+        started.start();
+        scheduler.every(Router.TICK, () -> {
+            router.watch();
+            started.watch();
+        });
+    }
+
+    @Override
+    public String newId() {
+        return nodeId + "." + ids.incrementAndGet();
+    }
+
+    @Override
+    public Outbox acquire(String name, String id, int ask, Terms terms, Note note, AcquireAnswer answer) {
+        Raw[] arguments = {
+            Raw.of(id),
+            Raw.of(ask),
+            Raw.of(terms.permits()),
+            Raw.of(terms.leaseMillis()),
+            Raw.of(terms.minHoldMillis()),
+            About.spell(note, nodeName)
+        };
+        return router.queue(new Call(
+                Script.ACQUIRE,
+                keys.of(name),
+                arguments,
+                limits.timeoutMillis(),
+                reply -> answer(reply, answer),
+                answer::failed));
+    }
+
+    private static void answer(Object reply, AcquireAnswer answer) {
+        if (reply instanceof List<?> refusal) {
+            answer.refused(new Refusal(
+                    (Long) refusal.get(0),
+                    About.parse(Raw.text(refusal.get(1))).describe(),
+                    isYes(refusal.get(2)),
+                    Raw.text(refusal.get(3))));
+        } else {
+            answer.granted((Long) reply);
+        }
+    }
+
+    @Override
+    public Outbox renew(String name, String id, long leaseMillis, Note note, HeldAnswer answer) {
+        Raw[] arguments = {Raw.of(id), Raw.of(leaseMillis), About.spell(note, nodeName)};
+        // A silent connection is replaced while a third of the lease is still left.
+        int timeout = (int) Math.min(limits.timeoutMillis(), Math.max(leaseMillis / 3, 100));
+        return queue(Script.RENEW, name, arguments, timeout, answer);
+    }
+
+    @Override
+    public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
+        Raw[] arguments = tombstone || unreceived
+                ? new Raw[] {Raw.of(id), Raw.of(tombstone ? 1 : 0), Raw.of(unreceived ? 1 : 0)}
+                : new Raw[] {Raw.of(id)};
+        return queue(Script.RELEASE, name, arguments, limits.timeoutMillis(), answer);
+    }
+
+    private Outbox queue(Script script, String name, Raw[] arguments, int timeout, HeldAnswer answer) {
+        return router.queue(new Call(
+                script, keys.of(name), arguments, timeout, reply -> answer.answered(isYes(reply)), answer::failed));
+    }
+
+    static boolean isYes(@Nullable Object reply) {
+        return reply instanceof Long number && number == 1;
+    }
+
+    @Override
+    public boolean pushesArrive() {
+        Subscriber current = subscriber;
+        return current != null && current.isSubscribed();
+    }
+
+    @Override
+    public boolean offersGrant() {
+        return limits.replicaAcks() == 0;
+    }
+
+    public LockInspector inspector() {
+        return new RedisInspector(router, keys);
+    }
+
+    /** Tells, with no I/O, whether every primary answered when it was last asked. */
+    public boolean isReachable() {
+        return router.isReachable();
+    }
+
+    @Override
+    public void close() {
+        router.close();
+        Subscriber current = subscriber;
+        if (current != null) {
+            current.close();
+        }
+    }
+}

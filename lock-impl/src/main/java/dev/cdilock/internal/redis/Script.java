@@ -1,0 +1,64 @@
+package dev.cdilock.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Objects;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Protocol.Command;
+
+/** A Lua resource, with the shared part included. */
+final class Script {
+    static final Script ACQUIRE = new Script("acquire.lua", 2, true);
+    static final Script RENEW = new Script("renew.lua", 1, true);
+    static final Script RELEASE = new Script("release.lua", 2, false);
+    static final Script REVOKE = new Script("revoke.lua", 2, false);
+    static final Script INSPECT = new Script("inspect.lua", 1, false);
+
+    private final Raw source;
+    private final Raw sha;
+    private final int keys;
+
+    /** Whether a positive reply starts or extends a lease, and so needs the replicas' word. */
+    final boolean grants;
+
+    private Script(String file, int keys, boolean grants) {
+        this.keys = keys;
+        this.grants = grants;
+        source = Raw.of(read(file).replace("--include state.lua", read("state.lua")));
+        try {
+            sha = Raw.of(
+                    HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(source.getRaw())));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Builds the command. Sending the source also loads it, for the calls that follow. */
+    CommandArguments command(boolean withSource, Keys.Key key, Raw[] arguments) {
+        CommandArguments command = new CommandArguments(withSource ? Command.EVAL : Command.EVALSHA)
+                .add(withSource ? source : sha)
+                .add(Raw.of(keys))
+                .add(key.lock());
+        if (keys == 2) {
+            command.add(key.counter());
+        }
+        for (Raw argument : arguments) {
+            command.add(argument);
+        }
+        return command;
+    }
+
+    private static String read(String file) {
+        try (InputStream in = Objects.requireNonNull(Script.class.getResourceAsStream(file), file)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

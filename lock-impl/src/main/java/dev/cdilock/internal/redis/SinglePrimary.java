@@ -1,0 +1,29 @@
+package dev.cdilock.internal.redis;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.HostAndPort;
+
+/** A standalone server, or the primary that the user's Sentinel client follows. */
+record SinglePrimary(Supplier<HostAndPort> current, Callable<Connection> factory) implements Topology {
+    static SinglePrimary standalone(Callable<Connection> factory) {
+        return new SinglePrimary(() -> UNNAMED, factory);
+    }
+
+    @Override
+    public HostAndPort primary(int bucket) {
+        return current.get();
+    }
+
+    @Override
+    public List<HostAndPort> primaries() {
+        return List.of(current.get());
+    }
+
+    @Override
+    public Connection connect(HostAndPort address) throws Exception {
+        return factory.call();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.cdilock.internal.redis;
+
+import java.util.List;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.HostAndPort;
+
+/** Where the primaries are, and how to connect to them. Only {@link #connect} and {@link #refresh} may block. */
+interface Topology {
+    /** Stands for a standalone server, whose address only the user's factory knows, and for one not yet found. */
+    HostAndPort UNNAMED = new HostAndPort("", 0);
+
+    HostAndPort primary(int bucket);
+
+    /** Never empty, and in an order that lasts while the primaries do. */
+    List<HostAndPort> primaries();
+
+    /** Makes a connection that is the library's own and counts against no pool. */
+    Connection connect(HostAndPort address) throws Exception;
+
+    /** Finds out where the primaries are now. */
+    default void refresh() {}
+
+    default boolean isCluster() {
+        return false;
+    }
+
+    /** Redis has said where a bucket is. */
+    default void moved(int bucket, HostAndPort primary) {}
+}

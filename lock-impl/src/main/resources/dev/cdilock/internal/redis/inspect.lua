@@ -1,0 +1,22 @@
+-- Describes a lock and changes nothing.
+-- Returns {waiters, {kind, permits, token base, age in ms, remaining ms, about}, ...}.
+local key = KEYS[1]
+
+local time = redis.call('TIME')
+local now = time[1] * 1000000 + time[2]
+
+--include state.lua
+
+local lock = load(redis.pcall('GET', key))
+if not lock then return {0} end
+
+local result = {0}
+for id, behind in string.gmatch(lock.queue, '\nw (%S+) %d+ %d+ %d+ (%d+)') do
+  if lock.nodes[nodeOf(id)] then result[1] = result[1] + 1 + behind end
+end
+for _, holder in ipairs(lock.holders) do
+  if holder.kind ~= 'r' then result[1] = result[1] + string.match(holder.about, '^%d+ (%d+)') end
+  result[#result + 1] = {holder.kind, holder.permits, tonumber(holder.token), math.max(0, age(holder)),
+    math.ceil((expiry(holder) - now) / 1000), holder.about}
+end
+return result

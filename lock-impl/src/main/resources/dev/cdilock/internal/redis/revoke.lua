@@ -1,0 +1,21 @@
+-- Removes the grant whose token has the base `token`, tells its node, and offers the lock to the queue.
+-- Returns 1 if there was such a grant.
+local key = KEYS[1]
+local token = ARGV[1]
+
+local time = redis.call('TIME')
+local now = time[1] * 1000000 + time[2]
+
+--include state.lua
+
+local lock = load(redis.pcall('GET', key))
+for index, holder in ipairs(lock and lock.holders or {}) do
+  if holder.token == token then
+    table.remove(lock.holders, index)
+    notify(holder.id, 'revoked', 0, token)
+    advance(lock)
+    save(lock)
+    return 1
+  end
+end
+return 0

@@ -1,0 +1,135 @@
+-- The value of a lock key, format 1: reading it, moving its queue on, and writing it back.
+-- The other scripts include this file below their fast paths, once they have set `key` and `now` (microseconds).
+-- Instants are in microseconds and durations in milliseconds. See docs/redis-format.md.
+
+local OFFER_MS, PLACE_MS, TOMBSTONE_MS = 1200, 2000, 30000
+
+-- Lua's own conversion keeps 14 digits, and an instant has 16.
+local function digits(number)
+  return string.format('%.0f', number)
+end
+
+local function nodeOf(id)
+  return string.match(id, '^[^.]*')
+end
+
+local function expiry(holder)
+  return holder.granted + math.max(holder.lasts, holder.minHold) * 1000
+end
+
+local function age(holder)
+  return math.ceil((now - holder.granted) / 1000)
+end
+
+-- Returns the lock without what has expired, or nil for a value that is not format 1.
+local function load(value)
+  local lock = {holders = {}, nodes = {}, tombstones = {}, queue = ''}
+  if not value then return lock end
+  if type(value) ~= 'string' or string.sub(value, 1, 2) ~= '1\n' then return nil end
+  -- The queue can be long, so it stays text and only its head is parsed.
+  local queueAt = string.find(value, '\nw ', 2, true)
+  if queueAt then
+    lock.queue = string.sub(value, queueAt)
+    value = string.sub(value, 1, queueAt - 1)
+  end
+  local silent = {}
+  for line in string.gmatch(value, '\n[^\n]*') do
+    local mark, name, ends = string.match(line, '^\n([nt]) (%S+) (%d+)$')
+    if mark then
+      if tonumber(ends) > now then (mark == 'n' and lock.nodes or lock.tombstones)[name] = ends end
+    else
+      local kind, id, permits, minHold, lasts, granted, token, about =
+        string.match(line, '^\n([hor]) (%S+) (%d+) (%d+) (%d+) (%d+) (%d+) (.*)')
+      if not kind then return nil end
+      local holder = {kind = kind, id = id, permits = tonumber(permits), minHold = tonumber(minHold),
+        lasts = tonumber(lasts), granted = tonumber(granted), token = token, about = about}
+      if expiry(holder) > now then
+        if holder.granted + holder.lasts * 1000 <= now then holder.kind = 'r' end
+        lock.holders[#lock.holders + 1] = holder
+      elseif kind == 'o' then
+        silent[#silent + 1] = nodeOf(id)
+      end
+    end
+  end
+  -- A node that let an offer lapse is taken for dead, so that its places go together.
+  for _, node in ipairs(silent) do lock.nodes[node] = nil end
+  return lock
+end
+
+local function find(lock, id)
+  for index, holder in ipairs(lock.holders) do
+    if holder.id == id then return holder, index end
+  end
+end
+
+-- Returns where the place of `id` starts and ends in the queue, and the number of its latest request.
+local function findPlace(lock, id)
+  local from = string.find(lock.queue, '\nw ' .. id .. ' ', 1, true)
+  if not from then return nil end
+  local _, to, ask = string.find(lock.queue, '^\nw %S+ (%d+)[^\n]*', from)
+  return from, to, ask
+end
+
+-- Best effort: a user without channel rights still works, by polling.
+local function notify(id, event, ask, token)
+  local channel = string.match(key, '^[^{]*') .. 'node:' .. nodeOf(id)
+  redis.pcall('PUBLISH', channel, event .. ' ' .. id .. ' ' .. ask .. ' ' .. token .. ' ' .. key)
+end
+
+local function nextToken(lock)
+  local last = lock.token or tonumber(redis.call('GET', KEYS[2]) or 0)
+  if not last then error('CDILOCK the token counter ' .. KEYS[2] .. ' holds a foreign value') end
+  lock.token = math.max(last + 1, now)
+  return digits(lock.token)
+end
+
+-- Offers the lock to the head of the queue for as long as the head fits. Nobody overtakes, so no mode starves.
+-- `permits` is 0 for shared, 1 for exclusive, and more for a semaphore.
+local function advance(lock, asker)
+  local holders, least, at = lock.holders, math.huge, 1
+  for _, holder in ipairs(holders) do least = math.min(least, holder.permits) end
+  while at <= #lock.queue do
+    local id, ask, permits, about, after = string.match(lock.queue, '^\nw (%S+) (%d+) (%d+) ([^\n]*)()', at)
+    if lock.nodes[nodeOf(id)] then
+      permits = tonumber(permits)
+      if not (#holders == 0 or (permits == 0 and least == 0) or #holders < math.min(least, permits)) then break end
+      local token = nextToken(lock)
+      holders[#holders + 1] = {kind = 'o', id = id, permits = permits, minHold = 0, lasts = OFFER_MS,
+        granted = now, token = token, about = about}
+      least = math.min(least, permits)
+      if id ~= asker then notify(id, 'offer', ask, token) end
+    end
+    at = after
+  end
+  if at > 1 then lock.queue = string.sub(lock.queue, at) end
+end
+
+-- Makes `holder` last `lease` from now. A repeat never shortens a lease; only an offer's window is replaced.
+local function extend(holder, lease, about)
+  holder.lasts = math.max(holder.kind == 'o' and 0 or holder.lasts, age(holder) + lease)
+  holder.kind, holder.about = 'h', about
+end
+
+local function save(lock)
+  local lines, last = {'1'}, 0
+  for _, holder in ipairs(lock.holders) do
+    lines[#lines + 1] = string.format('\n%s %s %d %.0f %.0f %.0f ', holder.kind, holder.id, holder.permits,
+      holder.minHold, holder.lasts, holder.granted) .. holder.token .. ' ' .. holder.about
+    last = math.max(last, expiry(holder))
+  end
+  for mark, marks in pairs({t = lock.tombstones, n = lock.queue ~= '' and lock.nodes or nil}) do
+    for name, ends in pairs(marks) do
+      lines[#lines + 1] = '\n' .. mark .. ' ' .. name .. ' ' .. ends
+      last = math.max(last, tonumber(ends))
+    end
+  end
+  if last == 0 then
+    redis.call('DEL', key)
+    return
+  end
+  local ttl = digits(math.ceil((last - now) / 1000) + 1)
+  -- At maxmemory Redis refuses a SET only if it is a script's first write, so renewal and release keep working.
+  redis.call('PEXPIRE', key, ttl)
+  if lock.token then redis.call('SET', KEYS[2], digits(lock.token)) end
+  redis.call('SET', key, table.concat(lines) .. lock.queue, 'PX', ttl)
+end
