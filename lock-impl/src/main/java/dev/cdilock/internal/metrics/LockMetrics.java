@@ -1,0 +1,78 @@
+package dev.cdilock.internal.metrics;
+
+import dev.cdilock.LeaseLost;
+import dev.cdilock.LockListener;
+import dev.cdilock.LockUse;
+import dev.cdilock.internal.monitor.Outcome;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.eclipse.microprofile.metrics.MetricRegistry;
+
+/** Keeps one set of meters for each template, from its first use until {@link #remove}. */
+final class LockMetrics implements LockListener {
+    private final MetricRegistry registry;
+    private final Map<String, TemplateMeters> byTemplate = new ConcurrentHashMap<>();
+    private boolean removed;
+
+    LockMetrics(MetricRegistry registry) {
+        this.registry = registry;
+    }
+
+    @Override
+    public void waiting(LockUse use) {
+        if (!byTemplate.containsKey(use.template())) {
+            register(use.template());
+        }
+        TemplateMeters meters = byTemplate.get(use.template());
+        if (meters != null) {
+            meters.waitBegan();
+        }
+    }
+
+    @Override
+    public void granted(LockUse use, Duration waited) {
+        waitEnded(use, waited, Outcome.GRANTED);
+    }
+
+    @Override
+    public void refused(LockUse use, Duration waited, RuntimeException reason) {
+        waitEnded(use, waited, Outcome.ofRefusal(reason));
+    }
+
+    @Override
+    public void released(LockUse use, Duration held) {
+        TemplateMeters meters = byTemplate.get(use.template());
+        if (meters != null) {
+            meters.holdEnded(held);
+        }
+    }
+
+    @Override
+    public void lost(LeaseLost loss) {
+        TemplateMeters meters = byTemplate.get(loss.use().template());
+        if (meters != null) {
+            meters.count(Outcome.LOST);
+        }
+    }
+
+    /** Takes the meters out of the registry, which may outlive the application. Later calls register nothing. */
+    synchronized void remove() {
+        removed = true;
+        byTemplate.values().forEach(TemplateMeters::remove);
+        byTemplate.clear();
+    }
+
+    private void waitEnded(LockUse use, Duration waited, Outcome outcome) {
+        TemplateMeters meters = byTemplate.get(use.template());
+        if (meters != null) {
+            meters.waitEnded(waited, outcome);
+        }
+    }
+
+    private synchronized void register(String template) {
+        if (!removed) {
+            byTemplate.computeIfAbsent(template, key -> new TemplateMeters(registry, key));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Reports waits, holds and outcomes to MicroProfile Metrics. */
+@NullMarked
+package dev.cdilock.internal.metrics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package dev.cdilock.internal.monitor;
+
+import dev.cdilock.LockListener;
+import dev.cdilock.LockSettings;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** A bean that connects a node to one of the container's optional APIs. The methods are called in this order, once. */
+public interface Adapter {
+    /** Returns a listener for the node, or nothing if the container has no bean to report to. */
+    default Optional<LockListener> listener() {
+        return Optional.empty();
+    }
+
+    /** The node has started; {@code reachable} tells, with no I/O, whether Redis answers it. */
+    default void started(LockSettings settings, BooleanSupplier reachable) {}
+
+    /** The node has stopped. The container's contexts may be gone. */
+    default void stopped() {}
+}

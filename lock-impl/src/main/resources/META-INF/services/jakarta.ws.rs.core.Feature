@@ -1,0 +1,1 @@
+dev.cdilock.internal.rest.LockFailureFeature
