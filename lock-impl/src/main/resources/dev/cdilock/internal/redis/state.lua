@@ -30,6 +30,7 @@ local function load(value)
   local queueAt = string.find(value, '\nw ', 2, true)
   if queueAt then
     lock.queue = string.sub(value, queueAt)
+    if not string.find(lock.queue, '^\nw %S+ %d+ %d+ ') then return nil end
     value = string.sub(value, 1, queueAt - 1)
   end
   local silent = {}

@@ -1,0 +1,230 @@
+package dev.cdilock.internal.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.cdilock.HeldLease;
+import dev.cdilock.LockBusyException;
+import dev.cdilock.LockRequest;
+import dev.cdilock.LockSettings;
+import dev.cdilock.LockUnavailableException;
+import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Tokens;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** The races between a waiter and the store, each forced into its worst order. */
+class BiddingTest {
+    private static final Refusal HELD = new Refusal(60_000, "someone", true, "");
+    private static final Failure CUT = new Failure("cut", null, true, false);
+
+    private final ManualScheduler time = new ManualScheduler();
+    private final ManualStore store = new ManualStore(time);
+    private final Engine engine = new Engine(store, time, LockSettings.defaults(), List.of());
+    private final LockRequest lock = engine.named("a");
+
+    private static CompletableFuture<HeldLease> ask(LockRequest request) {
+        return request.acquireAsync().toCompletableFuture();
+    }
+
+    private HeldLease got(CompletableFuture<HeldLease> pending) {
+        time.advance(0);
+        assertThat(pending).isCompleted();
+        return pending.join();
+    }
+
+    private Throwable refusal(CompletableFuture<HeldLease> pending) {
+        time.advance(0);
+        assertThat(pending).isCompletedExceptionally();
+        return catchThrowable(pending::join).getCause();
+    }
+
+    private ManualStore.Ask queued() {
+        ManualStore.Ask ask = store.asks.remove();
+        ask.answer().refused(HELD);
+        return ask;
+    }
+
+    @Test
+    void aGrantThatArrivesAfterItsLeaseIsAskedForAgain() {
+        var pending = ask(lock.lease(Duration.ofSeconds(1)));
+        time.advance(1_000);
+        store.asks.remove().answer().granted(1);
+        time.advance(0);
+        assertThat(pending).isNotDone();
+
+        store.asks.remove().answer().granted(2);
+        assertThat(got(pending).fencingToken()).isEqualTo(Tokens.of(2, 0));
+    }
+
+    @Test
+    void aGrantThatLapsesBeforeTheCallerWakesIsGivenBack() {
+        var pending = ask(lock.lease(Duration.ofSeconds(1)));
+        store.asks.remove().answer().granted(1);
+        time.pause(1_000);
+        time.advance(0);
+
+        assertThat(pending).isNotDone();
+        assertThat(store.releases.remove().unreceived()).isTrue();
+        assertThat(store.asks).hasSize(1);
+    }
+
+    @Test
+    void anOfferLastsOnlyForItsWindowUnlessARenewalIsAnswered() {
+        var pending = ask(lock);
+        ManualStore.Ask ask = queued();
+        time.advance(400);
+        engine.offered("a", ask.id(), ask.number(), 5);
+        HeldLease lease = got(pending);
+
+        time.advance(700);
+        assertThat(lease.isValid()).isTrue();
+        assertThat(store.renewals).hasSize(1);
+        time.advance(100);
+        assertThat(lease.isValid()).isFalse();
+    }
+
+    @Test
+    void anOfferThatEchoesAnEarlierRequestIsOnlyAWakeUp() {
+        var pending = ask(lock);
+        ManualStore.Ask first = queued();
+        time.advance(500);
+        queued();
+        engine.offered("a", first.id(), first.number(), 5);
+        time.advance(0);
+
+        assertThat(pending).isNotDone();
+        assertThat(store.asks).hasSize(1);
+    }
+
+    @Test
+    void anOfferThatComesLongAfterItsRequestIsOnlyAWakeUp() {
+        var pending = ask(lock);
+        ManualStore.Ask ask = queued();
+        time.pause(700);
+        engine.offered("a", ask.id(), ask.number(), 5);
+        time.advance(0);
+
+        assertThat(pending).isNotDone();
+        assertThat(store.asks).hasSize(1);
+    }
+
+    @Test
+    void anOfferIsOnlyAWakeUpWhenReplicasMustConfirm() {
+        store.offersGrant = false;
+        var pending = ask(lock);
+        ManualStore.Ask ask = queued();
+        engine.offered("a", ask.id(), ask.number(), 5);
+        time.advance(0);
+
+        assertThat(pending).isNotDone();
+        assertThat(store.asks).hasSize(1);
+    }
+
+    @Test
+    void aCancelledRequestIsCleanedUpOnlyOnceItIsAnswered() {
+        ask(lock.minHold(Duration.ofHours(1))).cancel(false);
+        assertThat(store.releases).isEmpty();
+
+        store.asks.remove().answer().granted(1);
+        ManualStore.Removal release = store.releases.remove();
+        assertThat(release.unreceived()).isTrue();
+        assertThat(release.tombstone()).isFalse();
+        release.answer().answered(true);
+        assertThat(engine.census()).isEqualTo(new Engine.Census(0, 0, 0));
+    }
+
+    @Test
+    void anIdWithALostRequestEndsWithATombstone() {
+        var pending = ask(lock.maxHold(Duration.ofHours(1)));
+        store.asks.remove().answer().failed(CUT);
+        time.advance(0);
+        store.asks.remove().answer().granted(1);
+        ((Hold) got(pending)).discard(0);
+
+        assertThat(store.releases.remove().tombstone()).isTrue();
+    }
+
+    @Test
+    void aWaiterBehindAnUnansweredRequestIsUnavailableAndNotBusy() {
+        var first = ask(lock);
+        var second = ask(lock.maxWait(Duration.ZERO));
+        time.advance(1_000);
+
+        assertThat(refusal(second)).isInstanceOf(LockUnavailableException.class);
+        assertThat(first).isNotDone();
+    }
+
+    @Test
+    void aTryDoesNotTakeTheAnswerToARequestThatLeftBeforeIt() {
+        var first = ask(lock.maxWait(Duration.ZERO));
+        time.advance(1);
+        var second = ask(lock.maxWait(Duration.ZERO));
+        assertThat(queued().number()).isZero();
+
+        assertThat(refusal(first)).isInstanceOf(LockBusyException.class).hasMessageContaining("someone");
+        store.asks.remove().answer().granted(1);
+        assertThat(got(second).isValid()).isTrue();
+    }
+
+    @Test
+    void theNodeKeepsItsPlaceWhenItsFirstWaiterGivesUp() {
+        var first = ask(lock.maxWait(Duration.ofMillis(100)));
+        var second = ask(lock);
+        ManualStore.Ask ask = queued();
+        time.advance(100);
+        assertThat(refusal(first)).isInstanceOf(LockBusyException.class);
+
+        engine.offered("a", ask.id(), ask.number(), 5);
+        assertThat(got(second).isValid()).isTrue();
+        assertThat(store.releases).isEmpty();
+    }
+
+    @Test
+    void aReleaseHandsOffWithTheNextTokenUntilTheBurstIsOver() {
+        var first = ask(lock);
+        var second = ask(lock);
+        var third = ask(lock);
+        store.asks.remove().answer().granted(9);
+        HeldLease firstLease = got(first);
+        firstLease.close();
+
+        assertThat(firstLease.isValid()).isFalse();
+        assertThat(got(second).fencingToken()).isEqualTo(Tokens.of(9, 1));
+        assertThat(store.asks).isEmpty();
+
+        time.advance(20);
+        got(second).close();
+        time.advance(0);
+        assertThat(third).isNotDone();
+        assertThat(store.asks).hasSize(1);
+    }
+
+    @Test
+    void aLostGrantIsNeverHandedOff() {
+        var first = ask(lock);
+        var second = ask(lock);
+        ManualStore.Ask ask = store.asks.remove();
+        ask.answer().granted(9);
+        Hold lease = (Hold) got(first);
+        engine.revoked("a", ask.id());
+
+        assertThat(lease.release()).hasMessageContaining("by force");
+        time.advance(0);
+        assertThat(second).isNotDone();
+    }
+
+    @Test
+    void aGrantWithMinHoldIsNeverHandedOff() {
+        var first = ask(lock.minHold(Duration.ofMinutes(1)));
+        var second = ask(lock.minHold(Duration.ofMinutes(1)));
+        store.asks.remove().answer().granted(9);
+        got(first).close();
+        time.advance(0);
+
+        assertThat(second).isNotDone();
+    }
+}

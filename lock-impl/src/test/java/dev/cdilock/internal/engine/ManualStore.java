@@ -1,0 +1,72 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.internal.store.Note;
+import dev.cdilock.internal.store.Outbox;
+import dev.cdilock.internal.store.Store;
+import dev.cdilock.internal.store.Terms;
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/** A store whose calls wait until a test answers them, in whatever order and however late it likes. */
+final class ManualStore implements Store, Outbox {
+    final Queue<Ask> asks = new ArrayDeque<>();
+    final Queue<Renewal> renewals = new ArrayDeque<>();
+    final Queue<Removal> releases = new ArrayDeque<>();
+    boolean offersGrant = true;
+    private final ManualScheduler time;
+    private int ids;
+
+    record Ask(String name, String id, int number, AcquireAnswer answer) {}
+
+    record Renewal(long sentAtMillis, HeldAnswer answer) {}
+
+    record Removal(String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {}
+
+    ManualStore(ManualScheduler time) {
+        this.time = time;
+    }
+
+    @Override
+    public String newId() {
+        return "node." + ++ids;
+    }
+
+    @Override
+    public Outbox acquire(String name, String id, int ask, Terms terms, Note note, AcquireAnswer answer) {
+        asks.add(new Ask(name, id, ask, answer));
+        return this;
+    }
+
+    @Override
+    public Outbox renew(String name, String id, long leaseMillis, Note note, HeldAnswer answer) {
+        renewals.add(new Renewal(time.millis(), answer));
+        return this;
+    }
+
+    @Override
+    public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
+        releases.add(new Removal(id, tombstone, unreceived, answer));
+        return this;
+    }
+
+    @Override
+    public boolean pushesArrive() {
+        return true;
+    }
+
+    @Override
+    public boolean offersGrant() {
+        return offersGrant;
+    }
+
+    @Override
+    public void send() {}
+
+    /** A caller that waits for a release would wait for ever on a clock that stands still. */
+    @Override
+    public void sendWithin(long nanos) {
+        while (nanos > 0 && !releases.isEmpty()) {
+            releases.remove().answer().answered(true);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.cdilock.internal.redis;
+
+import dev.cdilock.testkit.RedisServer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.args.Rawable;
+
+/** The real scripts on a real Redis, with the test's clock in place of Redis's, and their messages kept in a list. */
+final class ClockedScripts implements AutoCloseable {
+    static final String KEY = "cdilock:{579}:lock:a";
+    static final String COUNTER = "cdilock:{579}:token:";
+
+    private static final String PRELUDE = """
+            local real = redis
+            local function through(call)
+              return function(command, ...)
+                local args = {...}
+                if command == 'TIME' then return real.call('HMGET', 'test', 'seconds', 'micros') end
+                if command == 'PUBLISH' then return real.call('RPUSH', 'messages', args[1] .. ' ' .. args[2]) end
+                if command == 'PEXPIRE' then return 1 end
+                if command == 'SET' and args[#args - 1] == 'PX' then
+                  local reply = call('SET', unpack(args, 1, #args - 2))
+                  if reply then real.call('HSET', 'test', 'ttl', args[#args]) end
+                  return reply
+                end
+                return call(command, ...)
+              end
+            end
+            local redis = {call = through(real.call), pcall = through(real.pcall), error_reply = real.error_reply}
+            """;
+
+    final Jedis redis;
+    private final Map<Script, String> shas = new HashMap<>();
+    private long millis = 1_800_000_000_000L;
+    private long expiresAt = Long.MAX_VALUE;
+
+    ClockedScripts(RedisServer server) {
+        redis = new Jedis("127.0.0.1", server.port());
+        redis.flushAll();
+        advance(0);
+    }
+
+    long millis() {
+        return millis;
+    }
+
+    void advance(long by) {
+        millis += by;
+        redis.hset("test", Map.of("seconds", "" + millis / 1_000, "micros", "" + millis % 1_000 * 1_000));
+        if (millis > expiresAt) {
+            redis.del(KEY);
+            expiresAt = Long.MAX_VALUE;
+        }
+    }
+
+    Object acquire(String id, int ask, int permits, long lease, long minHold) {
+        return run(Script.ACQUIRE, id, "" + ask, "" + permits, "" + lease, "" + minHold, "0 0 host method");
+    }
+
+    boolean renew(String id, long lease) {
+        return run(Script.RENEW, id, "" + lease, "0 0 host method").equals(1L);
+    }
+
+    boolean release(String id, boolean tombstone, boolean unreceived) {
+        return run(Script.RELEASE, id, tombstone ? "1" : "0", unreceived ? "1" : "0")
+                .equals(1L);
+    }
+
+    /** Takes the messages published since the last call, each after its channel and a space. */
+    List<String> messages() {
+        List<String> messages = redis.lrange("messages", 0, -1);
+        redis.del("messages");
+        return messages;
+    }
+
+    private Object run(Script script, String... arguments) {
+        String sha = shas.computeIfAbsent(script, absent -> redis.scriptLoad(PRELUDE + source(script)));
+        Object reply = redis.evalsha(sha, List.of(KEY, COUNTER), List.of(arguments));
+        String ttl = redis.hget("test", "ttl");
+        if (ttl != null) {
+            expiresAt = millis + Long.parseLong(ttl);
+            redis.hdel("test", "ttl");
+        }
+        return reply;
+    }
+
+    private static String source(Script script) {
+        List<Rawable> command = new ArrayList<>();
+        script.command(true, new Keys("cdilock").of("a"), new Raw[0]).forEach(command::add);
+        return Raw.text(command.get(1).getRaw());
+    }
+
+    @Override
+    public void close() {
+        redis.close();
+    }
+}
