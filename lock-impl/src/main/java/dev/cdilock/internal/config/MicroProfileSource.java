@@ -1,0 +1,23 @@
+package dev.cdilock.internal.config;
+
+import java.util.Optional;
+import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.spi.ConfigProviderResolver;
+
+/** The only class that names MicroProfile Config, so that the others load without it. */
+final class MicroProfileSource {
+    private MicroProfileSource() {}
+
+    /** Empty if the API is there with no implementation. */
+    static Optional<SettingSource> find() {
+        ConfigProviderResolver resolver;
+        try {
+            resolver = ConfigProviderResolver.instance();
+        } catch (IllegalStateException noImplementation) {
+            return Optional.empty();
+        }
+        Config config = resolver.getConfig();
+        return Optional.of(
+                new SettingSource(config.getPropertyNames(), key -> config.getOptionalValue(key, String.class)));
+    }
+}

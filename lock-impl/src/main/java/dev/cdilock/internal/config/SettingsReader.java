@@ -1,0 +1,93 @@
+package dev.cdilock.internal.config;
+
+import dev.cdilock.LockSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.StreamSupport;
+
+/** Turns the {@code cdilock.*} keys of a source into {@link LockSettings}. */
+public final class SettingsReader {
+    private static final List<Setting> SETTINGS = List.of(
+            new Setting("cdilock.prefix", (to, key, text) -> to.withPrefix(text)),
+            new Setting("cdilock.max-wait", (to, key, text) -> to.withMaxWait(Durations.parse(key, text))),
+            new Setting("cdilock.lease", (to, key, text) -> to.withLease(Durations.parse(key, text))),
+            new Setting("cdilock.grace", (to, key, text) -> to.withGrace(Durations.parse(key, text))),
+            new Setting("cdilock.replica-acks", (to, key, text) -> to.withReplicaAcks(number(key, text))),
+            new Setting("cdilock.max-waiters", (to, key, text) -> to.withMaxWaiters(number(key, text))),
+            new Setting("cdilock.node-name", (to, key, text) -> to.withNodeName(text)),
+            new Setting("cdilock.readiness", (to, key, text) -> to.withReadiness(flag(key, text))),
+            new Setting("cdilock.redis.url", (to, key, text) -> to.withRedisUrl(text)));
+
+    private final SettingSource source;
+
+    public SettingsReader(SettingSource source) {
+        this.source = source;
+    }
+
+    /** Returns the settings, or throws an {@link IllegalArgumentException} that lists every bad one. */
+    public LockSettings read() {
+        LockSettings settings = LockSettings.defaults();
+        List<String> problems = new ArrayList<>();
+        for (Setting setting : SETTINGS) {
+            String text = source.get(setting.key()).orElse(null);
+            try {
+                settings = text == null ? settings : setting.change().apply(settings, setting.key(), text);
+            } catch (IllegalArgumentException e) {
+                problems.add(e.getMessage());
+            }
+        }
+        if (!problems.isEmpty()) {
+            throw new IllegalArgumentException(String.join("\n", problems));
+        }
+        return settings;
+    }
+
+    /** Returns the names of all settings. */
+    public static List<String> knownKeys() {
+        return SETTINGS.stream().map(Setting::key).toList();
+    }
+
+    /** Returns the names of the settings that have a value. */
+    public List<String> presentKeys() {
+        return knownKeys().stream().filter(key -> source.get(key).isPresent()).toList();
+    }
+
+    /** Returns the keys that look like this library's and have no effect. */
+    public List<String> unknownKeys() {
+        // A source lists the variable CDILOCK_MAX_WAIT under that name, or as cdilock.max.wait.
+        List<String> effective =
+                presentKeys().stream().map(SettingsReader::dotted).toList();
+        return StreamSupport.stream(source.keys().spliterator(), false)
+                .filter(key -> dotted(key).startsWith("cdilock.") && !dotted(key).startsWith("cdilock.testkit."))
+                .filter(key -> !knownKeys().contains(key) && !effective.contains(dotted(key)))
+                .sorted()
+                .toList();
+    }
+
+    private static String dotted(String key) {
+        return key.toLowerCase(Locale.ROOT).replace('_', '.').replace('-', '.');
+    }
+
+    private static int number(String key, String text) {
+        try {
+            return Integer.parseInt(text);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException("%s \"%s\" is not a whole number".formatted(key, text), e);
+        }
+    }
+
+    private static boolean flag(String key, String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on", "1" -> true;
+            case "false", "no", "off", "0" -> false;
+            default -> throw new IllegalArgumentException("%s \"%s\" is not true or false".formatted(key, text));
+        };
+    }
+
+    private record Setting(String key, Change change) {}
+
+    private interface Change {
+        LockSettings apply(LockSettings to, String key, String text);
+    }
+}
