@@ -37,6 +37,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>jakarta.enterprise.concurrent</groupId>
+      <artifactId>jakarta.enterprise.concurrent-api</artifactId>
+      <version>3.0.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>jakarta.ws.rs</groupId>
       <artifactId>jakarta.ws.rs-api</artifactId>
       <scope>provided</scope>
@@ -70,6 +76,43 @@
     <dependency>
       <groupId>org.jboss.weld</groupId>
       <artifactId>weld-junit5</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.narayana.jta</groupId>
+      <artifactId>narayana-jta</artifactId>
+      <version>7.3.4.Final</version>
+      <scope>test</scope>
+      <!-- They serve clustered transaction logs and reactive types. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss</groupId>
+      <artifactId>jboss-transaction-spi</artifactId>
+      <version>8.0.0.Final</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.resource</groupId>
+      <artifactId>jakarta.resource-api</artifactId>
+      <version>2.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.smallrye.config</groupId>
+      <artifactId>smallrye-config-core</artifactId>
+      <version>3.18.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.fault-tolerance</groupId>
+      <artifactId>microprofile-fault-tolerance-api</artifactId>
+      <version>4.0.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -116,6 +159,142 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
+      <plugin>
+        <!-- The -all jar. Jedis is not relocated, since the application's producer returns one of its types. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>all</shadedClassifierName>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>com.google.errorprone:error_prone_annotations</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/LICENSE.txt</exclude>
+                    <exclude>META-INF/maven/**/pom.xml</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/../LICENSE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/THIRD-PARTY.txt</resource>
+                  <file>${project.basedir}/src/main/licenses/THIRD-PARTY.txt</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <all.jar>${project.build.directory}/${project.build.finalName}-all.jar</all.jar>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Runs the CDI tests again with another container in place of Weld 5. -->
+      <id>wide</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>weld6</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>dev/cdilock/internal/cdi/*Test.java</include>
+                  </includes>
+                  <reportNameSuffix>weld6</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <expected.container>Weld 6</expected.container>
+                  </systemPropertyVariables>
+                  <classpathDependencyExcludes>
+                    <exclude>org.jboss.weld.se:weld-se-core</exclude>
+                    <exclude>org.jboss.weld.environment:weld-environment-common</exclude>
+                    <exclude>org.jboss.weld:weld-core-impl</exclude>
+                    <exclude>org.jboss.weld:weld-api</exclude>
+                    <exclude>org.jboss.weld:weld-spi</exclude>
+                    <exclude>org.jboss.weld:weld-lite-extension-translator</exclude>
+                    <exclude>jakarta.enterprise:jakarta.enterprise.cdi-api</exclude>
+                    <exclude>jakarta.enterprise:jakarta.enterprise.lang-model</exclude>
+                    <exclude>jakarta.interceptor:jakarta.interceptor-api</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <additionalClasspathDependency>
+                      <groupId>org.jboss.weld.se</groupId>
+                      <artifactId>weld-se-core</artifactId>
+                      <version>6.0.4.Final</version>
+                    </additionalClasspathDependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+              <execution>
+                <id>openwebbeans</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>dev/cdilock/internal/cdi/*Test.java</include>
+                  </includes>
+                  <excludes>
+                    <exclude>**/WeldJunitTest.java</exclude>
+                  </excludes>
+                  <reportNameSuffix>openwebbeans</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <expected.container>OpenWebBeans 4</expected.container>
+                  </systemPropertyVariables>
+                  <classpathDependencyExcludes>
+                    <exclude>org.jboss.weld.se:weld-se-core</exclude>
+                    <exclude>org.jboss.weld.environment:weld-environment-common</exclude>
+                    <exclude>org.jboss.weld:weld-core-impl</exclude>
+                    <exclude>org.jboss.weld:weld-api</exclude>
+                    <exclude>org.jboss.weld:weld-spi</exclude>
+                    <exclude>org.jboss.weld:weld-lite-extension-translator</exclude>
+                    <exclude>org.jboss.weld:weld-junit5</exclude>
+                    <exclude>org.jboss.weld:weld-junit-common</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <additionalClasspathDependency>
+                      <groupId>org.apache.openwebbeans</groupId>
+                      <artifactId>openwebbeans-se</artifactId>
+                      <version>4.0.3</version>
+                    </additionalClasspathDependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,183 @@
+package dev.cdilock.internal.cdi;
+
+import dev.cdilock.LockListener;
+import dev.cdilock.LockSettings;
+import dev.cdilock.internal.config.SettingSource;
+import dev.cdilock.internal.config.SettingsReader;
+import dev.cdilock.internal.jta.Transactions;
+import dev.cdilock.internal.monitor.Monitoring;
+import dev.cdilock.internal.node.Node;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.enterprise.inject.spi.DeploymentException;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The library's state in one application: its plans, settings and node.
+ *
+ * <p>The node starts with the application, or at the first call if that comes sooner, as from a {@code @Startup} EJB.
+ * It does not start during validation, when the application's producers cannot yet use all of the container.
+ */
+public final class Deployment {
+    private static final System.Logger LOG = System.getLogger(Deployment.class.getName());
+
+    private final BeanManager beans;
+    private final Plans plans;
+    private final ApplicationBeans application;
+    private final ReentrantLock lifecycle = new ReentrantLock();
+
+    private volatile @Nullable LockSettings settings;
+    private volatile @Nullable Transactions transactions;
+    private volatile @Nullable Node node;
+    private volatile @Nullable Monitoring monitoring;
+    private volatile boolean idle;
+    private boolean closed;
+
+    Deployment(BeanManager beans) {
+        this.beans = beans;
+        plans = new Plans(beans);
+        application = new ApplicationBeans(beans);
+    }
+
+    Plans plans() {
+        return plans;
+    }
+
+    ApplicationBeans application() {
+        return application;
+    }
+
+    /** Null in a container that has none. Settled by the time that {@link #node} returns. */
+    @Nullable
+    Transactions transactions() {
+        return transactions;
+    }
+
+    /**
+     * Throws if the settings are bad, or if the application needs a Redis and it is not clear which.
+     *
+     * @param injected whether the application injects {@code Locks} or {@code LockInspector}
+     */
+    void validate(boolean injected) {
+        LockSettings effective = settings();
+        try {
+            RedisSource.find(application, effective);
+        } catch (DeploymentException e) {
+            if (injected || !plans.isEmpty()) {
+                throw e;
+            }
+            idle = true;
+            LOG.log(Level.INFO, "cdi-lock stays idle, as no bean uses it. " + e.getMessage());
+        }
+    }
+
+    void applicationStarted() {
+        if (!idle) {
+            node();
+        }
+    }
+
+    LockSettings settings() {
+        lifecycle.lock();
+        try {
+            LockSettings known = settings;
+            if (known == null) {
+                known = readSettings();
+                settings = known;
+            }
+            return known;
+        } finally {
+            lifecycle.unlock();
+        }
+    }
+
+    Node node() {
+        Node running = node;
+        return running != null ? running : start();
+    }
+
+    void close() {
+        lifecycle.lock();
+        try {
+            if (closed) {
+                return;
+            }
+            closed = true;
+        } finally {
+            lifecycle.unlock();
+        }
+        Node running = node;
+        if (running != null) {
+            running.close();
+        }
+        Monitoring watching = monitoring;
+        if (watching != null) {
+            watching.close();
+        }
+        application.destroyDependents();
+    }
+
+    private Node start() {
+        if (lifecycle.isHeldByCurrentThread()) {
+            throw new IllegalStateException("A lock was used while cdi-lock was starting. The producers of its Redis"
+                    + " client and settings, and the constructors of its listeners, cannot take locks.");
+        }
+        lifecycle.lock();
+        try {
+            Node running = node;
+            if (running == null) {
+                if (closed) {
+                    throw new IllegalStateException("A lock was used after the application had stopped");
+                }
+                running = startNode();
+                node = running;
+            }
+            return running;
+        } finally {
+            lifecycle.unlock();
+        }
+    }
+
+    private Node startNode() {
+        LockSettings effective = settings();
+        Supplier<?> client = RedisSource.find(application, effective);
+        transactions = Transactions.find(beans).orElse(null);
+        if (transactions == null && plans.anyHas("jakarta.transaction.Transactional")) {
+            LOG.log(
+                    Level.WARNING,
+                    "A @Locked method is @Transactional, but there is no TransactionSynchronizationRegistry in JNDI or"
+                            + " as a bean, so a lost lease cannot roll a transaction back. Produce one as a bean.");
+        }
+        Monitoring watching = new Monitoring(beans, effective);
+        try {
+            List<LockListener> listeners = new ArrayList<>(watching.listeners());
+            listeners.addAll(application.listeners());
+            Node started = Node.start(client, effective, listeners);
+            watching.start(started);
+            monitoring = watching;
+            return started;
+        } catch (RuntimeException e) {
+            watching.close();
+            throw e;
+        }
+    }
+
+    private LockSettings readSettings() {
+        SettingsReader reader = new SettingsReader(SettingSource.ofContainer());
+        for (String key : reader.unknownKeys()) {
+            LOG.log(Level.WARNING, key + " is not a setting, and is ignored. There are: " + SettingsReader.knownKeys());
+        }
+        LockSettings produced = application.settings().orElse(null);
+        if (produced == null) {
+            return reader.read();
+        }
+        if (!reader.presentKeys().isEmpty()) {
+            LOG.log(Level.WARNING, "The LockSettings bean wins, so these are ignored: " + reader.presentKeys());
+        }
+        return produced;
+    }
+}

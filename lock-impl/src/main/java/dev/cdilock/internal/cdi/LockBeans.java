@@ -1,0 +1,49 @@
+package dev.cdilock.internal.cdi;
+
+import dev.cdilock.LockInspector;
+import dev.cdilock.Locks;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.BeforeDestroyed;
+import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.context.Initialized;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Inject;
+import jakarta.interceptor.Interceptor;
+
+/** Offers the node to the application as beans, and runs it for as long as the application runs. */
+@Dependent
+public class LockBeans {
+    private final Deployment deployment;
+
+    @Inject
+    public LockBeans(LockExtension extension) {
+        deployment = extension.deployment();
+    }
+
+    @Produces
+    @ApplicationScoped
+    public Locks locks() {
+        return deployment.node().engine();
+    }
+
+    @Produces
+    @ApplicationScoped
+    public LockInspector inspector() {
+        return deployment.node().inspector();
+    }
+
+    /** Late, since the application's own observers may prepare what its producer of the Redis client needs. */
+    public void start(
+            @Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) @Initialized(ApplicationScoped.class) Object event) {
+        deployment.applicationStarted();
+    }
+
+    /** After the application's own observers, which may take locks, and before its Redis client is disposed of. */
+    public void stop(
+            @Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) @BeforeDestroyed(ApplicationScoped.class)
+                    Object event) {
+        deployment.close();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.cdilock.internal.cdi;
+
+import dev.cdilock.LockInspector;
+import dev.cdilock.Locks;
+import dev.cdilock.internal.monitor.Monitoring;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
+import jakarta.enterprise.inject.spi.AfterDeploymentValidation;
+import jakarta.enterprise.inject.spi.AnnotatedType;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.enterprise.inject.spi.BeforeBeanDiscovery;
+import jakarta.enterprise.inject.spi.BeforeShutdown;
+import jakarta.enterprise.inject.spi.Extension;
+import jakarta.enterprise.inject.spi.InjectionPoint;
+import jakarta.enterprise.inject.spi.ProcessBean;
+import jakarta.enterprise.inject.spi.ProcessInjectionPoint;
+import jakarta.enterprise.inject.spi.ProcessInjectionTarget;
+import jakarta.enterprise.inject.spi.ProcessManagedBean;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds the library to an application. The container makes one for each application, and all state hangs from it.
+ *
+ * <p>The jar's discovery mode is {@code none} and each bean is registered here, so that an interceptor runs once
+ * however the jar is packaged. Containers may send the discovery events from several threads.
+ */
+public class LockExtension implements Extension {
+    private final Map<Class<?>, AnnotatedType<?>> discovered = new ConcurrentHashMap<>();
+    private volatile @Nullable Deployment deployment;
+    private volatile boolean injected;
+
+    void register(@Observes BeforeBeanDiscovery event, BeanManager beans) {
+        deployment = new Deployment(beans);
+        List<Class<?>> classes = new ArrayList<>(List.of(LockInterceptor.class, CommitInterceptor.class, LockBeans.class));
+        classes.addAll(Monitoring.beanClasses());
+        for (Class<?> type : classes) {
+            event.addAnnotatedType(beans.createAnnotatedType(type), type.getName());
+        }
+    }
+
+    /** Shows components that are not beans too, such as servlets and message-driven beans. */
+    void noteComponent(@Observes ProcessInjectionTarget<?> event) {
+        discovered.putIfAbsent(event.getAnnotatedType().getJavaClass(), event.getAnnotatedType());
+    }
+
+    void noteBean(@Observes ProcessBean<?> event) {
+        deployment().application().offer(event.getBean());
+        if (event instanceof ProcessManagedBean<?> managed) {
+            discovered.put(managed.getAnnotatedBeanClass().getJavaClass(), managed.getAnnotatedBeanClass());
+        }
+    }
+
+    void noteInjection(@Observes ProcessInjectionPoint<?, ?> event) {
+        InjectionPoint point = event.getInjectionPoint();
+        if (point.getType() == Locks.class || point.getType() == LockInspector.class) {
+            injected = true;
+        }
+    }
+
+    /** Comes before the container's own checks, which would stop at the first final method. */
+    void checkMethods(@Observes AfterBeanDiscovery event) {
+        Findings findings = new Findings();
+        discovered.values().forEach(type -> deployment().plans().add(type, findings));
+        discovered.clear();
+        findings.logWarnings();
+        findings.failure().ifPresent(event::addDefinitionError);
+    }
+
+    void checkSetup(@Observes AfterDeploymentValidation event) {
+        try {
+            deployment().validate(injected);
+        } catch (RuntimeException e) {
+            event.addDeploymentProblem(e);
+        }
+    }
+
+    /** For a deployment that failed after the node had started, which gets no event from the application context. */
+    void stop(@Observes BeforeShutdown event) {
+        deployment().close();
+    }
+
+    /** Public because a container's proxy may be in another class loader, where it forwards only public methods. */
+    public Deployment deployment() {
+        return Objects.requireNonNull(deployment, "The container has not started the extension");
+    }
+}

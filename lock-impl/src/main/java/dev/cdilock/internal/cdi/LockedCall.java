@@ -1,0 +1,139 @@
+package dev.cdilock.internal.cdi;
+
+import dev.cdilock.LockLostException;
+import dev.cdilock.internal.engine.Hold;
+import dev.cdilock.internal.jta.Participant;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of a locked method, from its grant to its release.
+ *
+ * <p>The hold has keepers: the call itself, until it returns or its stage ends, and each transaction that its body ran
+ * in, until that ends. They finish in any order and on any thread, and the last one releases. So a transaction that is
+ * open on return delays the release, and one that a timeout ends early does not hasten it.
+ *
+ * <p>The caller hears of a loss when the call finishes, unless a transaction has committed under the hold: a caller who
+ * was told that committed work failed would repeat it.
+ */
+final class LockedCall implements Participant {
+    /** The entry of the invocation's context data that takes the call from the outer interceptor to the inner. */
+    static final String KEY = LockedCall.class.getName();
+
+    private static final System.Logger LOG = System.getLogger(LockedCall.class.getName());
+
+    private final Hold hold;
+    private final AtomicInteger keepers = new AtomicInteger(1);
+
+    LockedCall(Hold hold) {
+        this.hold = hold;
+    }
+
+    @Override
+    public void transactionJoined() {
+        keepers.incrementAndGet();
+    }
+
+    @Override
+    public void ensureValid() {
+        hold.ensureValid();
+    }
+
+    @Override
+    public void transactionEnded(boolean committed) {
+        if (committed) {
+            hold.markCommitted();
+        }
+        if (keepers.decrementAndGet() == 0) {
+            unlessCommitted(hold.release());
+        }
+    }
+
+    /** From here on a loss interrupts nothing, since that would upset the commit, the rollback or the caller. */
+    void endBody() {
+        hold.endBody();
+    }
+
+    /** Finishes a call that returned its result, or throws the loss. */
+    void returned() {
+        hold.leaveStack();
+        LockLostException lost = finish();
+        if (lost != null) {
+            throw lost;
+        }
+    }
+
+    /** Finishes a call that threw. A loss goes under its exception. */
+    void threw(Throwable failure) {
+        hold.leaveStack();
+        suppress(failure, finish());
+    }
+
+    /**
+     * Finishes the call when its stage ends, and then completes the caller's future. The two are not chained, since
+     * cancelling a dependent stage would skip the release, and cancelling the body's would release under its work.
+     */
+    <T> void returnedStage(CompletionStage<? extends T> stage, CompletableFuture<T> callers) {
+        hold.leaveStack();
+        CompletableFuture<?> finished = new CompletableFuture<>();
+        stage.whenComplete((value, failure) -> {
+            finished.complete(null);
+            LockLostException lost = finish();
+            if (failure != null) {
+                Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
+                suppress(cause != null ? cause : failure, lost);
+                callers.completeExceptionally(failure);
+            } else if (lost != null) {
+                callers.completeExceptionally(lost);
+            } else {
+                callers.complete(value);
+            }
+        });
+        if (!finished.isDone()) {
+            hold.leaveThread();
+        }
+    }
+
+    /** Returns the loss, if the lease is lost. */
+    @Nullable
+    LockLostException loss() {
+        try {
+            hold.ensureValid();
+            return null;
+        } catch (LockLostException lost) {
+            return lost;
+        }
+    }
+
+    private @Nullable LockLostException finish() {
+        // Looked at while still a keeper: once another has released, a sound lease is not valid either.
+        LockLostException lostSoFar = keepers.get() > 1 ? loss() : null;
+        return unlessCommitted(keepers.decrementAndGet() == 0 ? hold.release() : lostSoFar);
+    }
+
+    private @Nullable LockLostException unlessCommitted(@Nullable LockLostException lost) {
+        if (lost == null || !hold.committed()) {
+            return lost;
+        }
+        LOG.log(
+                System.Logger.Level.WARNING,
+                lost.getMessage() + ". A transaction has committed under it, so the release reports no failure");
+        return null;
+    }
+
+    private static void suppress(Throwable failure, @Nullable LockLostException lost) {
+        if (lost != null
+                && !reports(failure, lost)
+                && Arrays.stream(failure.getSuppressed()).noneMatch(other -> reports(other, lost))) {
+            failure.addSuppressed(lost);
+        }
+    }
+
+    private static boolean reports(Throwable failure, LockLostException lost) {
+        return failure instanceof LockLostException other && other.lockName().equals(lost.lockName());
+    }
+}

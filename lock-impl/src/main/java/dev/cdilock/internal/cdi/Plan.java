@@ -1,0 +1,36 @@
+package dev.cdilock.internal.cdi;
+
+import dev.cdilock.internal.engine.Options;
+import dev.cdilock.internal.name.Template;
+import jakarta.interceptor.InvocationContext;
+import java.util.ArrayList;
+import java.util.List;
+
+/** All that a call of one locked method needs, worked out once. */
+record Plan(List<Template> templates, Options options, boolean skipIfBusy, Result result) {
+    /** What the method returns, as far as the lock cares. */
+    enum Result {
+        NOTHING,
+        OPTIONAL,
+        VALUE,
+        STAGE,
+        /** A stage under Jakarta Concurrency's {@code @Asynchronous}, whose caller has a future already. */
+        CONTAINER_STAGE;
+
+        boolean isStage() {
+            return this == STAGE || this == CONTAINER_STAGE;
+        }
+    }
+
+    List<String> names(InvocationContext invocation) {
+        Object[] arguments = invocation.getParameters();
+        if (templates.size() == 1) {
+            return templates.get(0).expand(arguments);
+        }
+        List<String> names = new ArrayList<>();
+        for (Template template : templates) {
+            names.addAll(template.expand(arguments));
+        }
+        return names;
+    }
+}

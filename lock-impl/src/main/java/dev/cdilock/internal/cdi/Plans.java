@@ -1,0 +1,113 @@
+package dev.cdilock.internal.cdi;
+
+import jakarta.enterprise.inject.spi.AnnotatedType;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.enterprise.inject.spi.DefinitionException;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The plans of one deployment's locked methods. After a method's first call, finding its plan is two map reads. */
+final class Plans {
+    private final BeanManager beans;
+
+    /** The bean classes that have locked methods and have passed their checks. */
+    private final Map<Class<?>, CheckedClass> checked = new ConcurrentHashMap<>();
+
+    /** By the class and method that an interceptor is shown, which may be a generated subclass and a bridge. */
+    private final Map<Class<?>, Map<Method, Plan>> called = new ConcurrentHashMap<>();
+
+    Plans(BeanManager beans) {
+        this.beans = beans;
+    }
+
+    /** Checks a class that the container announced. The deployment must fail if a problem is noted. */
+    void add(AnnotatedType<?> type, Findings findings) {
+        CheckedClass result = check(type, findings);
+        if (!result.plans().isEmpty()) {
+            checked.put(type.getJavaClass(), result);
+        }
+    }
+
+    boolean isEmpty() {
+        return checked.isEmpty();
+    }
+
+    /** Tells whether a locked method, or its class, has the named annotation. */
+    boolean anyHas(String annotation) {
+        return checked.values().stream()
+                .anyMatch(type ->
+                        type.plans().keySet().stream().anyMatch(method -> type.bean().methodOrClassHas(method, annotation)));
+    }
+
+    /** Returns the plan of an intercepted call, or throws: a call with no plan must not run. */
+    Plan of(Class<?> targetClass, Method method) {
+        Plan plan = called.getOrDefault(targetClass, Map.of()).get(method);
+        if (plan == null) {
+            plan = find(targetClass, method);
+            called.computeIfAbsent(targetClass, key -> new ConcurrentHashMap<>())
+                    .put(method, plan);
+        }
+        return plan;
+    }
+
+    /** Goes up past the subclasses that containers generate, not all of which are marked synthetic. */
+    private Plan find(Class<?> targetClass, Method method) {
+        for (Class<?> type = targetClass; type != null && type != Object.class; type = type.getSuperclass()) {
+            if (type.isSynthetic()) {
+                continue;
+            }
+            CheckedClass candidate = checked.get(type);
+            if (candidate == null) {
+                candidate = checkLate(type);
+            }
+            BeanClass bean = candidate.bean();
+            Method implementation = bean.hierarchy().implementation(method);
+            Plan plan = candidate.plans().get(implementation);
+            if (plan != null) {
+                return plan;
+            }
+            if (!bean.bindings(implementation).isEmpty()) {
+                return planLate(bean, implementation);
+            }
+        }
+        throw new DefinitionException(Findings.describe(method)
+                + " is intercepted as @Locked, but neither it nor its class shows the annotation; write it there");
+    }
+
+    /** For a class that no event showed, such as a JAX-RS resource with no scope. */
+    private CheckedClass checkLate(Class<?> type) {
+        Findings findings = new Findings();
+        CheckedClass result = check(beans.createAnnotatedType(type), findings);
+        throwIfFailed(findings);
+        if (checked.putIfAbsent(type, result) == null) {
+            findings.logWarnings();
+        }
+        return result;
+    }
+
+    /** For a method of a locked class that only some containers intercept, such as a private observer. */
+    private static Plan planLate(BeanClass bean, Method method) {
+        Findings findings = new Findings();
+        Plan plan = new Planner(bean, method, findings).plan();
+        throwIfFailed(findings);
+        return plan;
+    }
+
+    private CheckedClass check(AnnotatedType<?> type, Findings findings) {
+        BeanClass bean = new BeanClass(type, beans);
+        List<Method> methods = new Placement(bean, findings).lockedMethods();
+        Map<Method, Plan> plans = new ConcurrentHashMap<>();
+        methods.forEach(method -> plans.put(method, new Planner(bean, method, findings).plan()));
+        return new CheckedClass(bean, plans);
+    }
+
+    private static void throwIfFailed(Findings findings) {
+        findings.failure().ifPresent(failure -> {
+            throw failure;
+        });
+    }
+
+    private record CheckedClass(BeanClass bean, Map<Method, Plan> plans) {}
+}

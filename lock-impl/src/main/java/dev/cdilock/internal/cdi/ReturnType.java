@@ -1,0 +1,107 @@
+package dev.cdilock.internal.cdi;
+
+import dev.cdilock.Locked;
+import dev.cdilock.internal.name.DeclaredType;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+
+/** Decides when a locked method's work is over, and notes the methods for which the lock cannot tell. */
+final class ReturnType {
+    private static final String JAKARTA_ASYNCHRONOUS = "jakarta.enterprise.concurrent.Asynchronous";
+    private static final String EJB_ASYNCHRONOUS = "jakarta.ejb.Asynchronous";
+    private static final String MICROPROFILE_ASYNCHRONOUS = "org.eclipse.microprofile.faulttolerance.Asynchronous";
+    private static final String MICROPROFILE_TIMEOUT = "org.eclipse.microprofile.faulttolerance.Timeout";
+    private static final String ASYNC_RESPONSE = "jakarta.ws.rs.container.AsyncResponse";
+    private static final Set<String> LAZY = Set.of(
+            "java.util.concurrent.Flow$Publisher",
+            "java.util.stream.BaseStream",
+            "org.reactivestreams.Publisher",
+            "io.smallrye.mutiny.Uni",
+            "jakarta.ws.rs.core.StreamingOutput");
+
+    private final BeanClass bean;
+    private final Method method;
+    private final Findings findings;
+    private final Class<?> type;
+
+    ReturnType(BeanClass bean, Method method, Findings findings) {
+        this.bean = bean;
+        this.method = method;
+        this.findings = findings;
+        type = DeclaredType.of(bean.javaClass())
+                .resolve(method.getGenericReturnType())
+                .raw();
+    }
+
+    Plan.Result check(Locked locked) {
+        boolean stage = type == CompletionStage.class || type == CompletableFuture.class;
+        if (locked.skipIfBusy() && type != void.class && type != Optional.class) {
+            findings.problem(method, "skipIfBusy has no value to return when it skips; return void or Optional");
+        }
+        if (has(MICROPROFILE_ASYNCHRONOUS)) {
+            checkBodyOnAnotherThread(locked, stage);
+        } else if (!stage) {
+            checkEndsOnReturn();
+        }
+        if (stage) {
+            return has(JAKARTA_ASYNCHRONOUS) ? Plan.Result.CONTAINER_STAGE : Plan.Result.STAGE;
+        }
+        if (type == void.class) {
+            return Plan.Result.NOTHING;
+        }
+        return type == Optional.class ? Plan.Result.OPTIONAL : Plan.Result.VALUE;
+    }
+
+    /** Fault Tolerance runs inside the lock, so the stage is the only sign that the body is over. */
+    private void checkBodyOnAnotherThread(Locked locked, boolean stage) {
+        if (!stage) {
+            findings.problem(
+                    method,
+                    "under MicroProfile @Asynchronous the body would run after the release; return CompletionStage");
+        }
+        if (has(MICROPROFILE_TIMEOUT)) {
+            findings.problem(
+                    method,
+                    "under MicroProfile @Asynchronous, @Timeout ends the stage and so the lock while the body still"
+                            + " runs; move @Locked to a method of another bean that this one calls");
+        }
+        if (locked.interruptOnLoss()) {
+            findings.problem(
+                    method,
+                    "interruptOnLoss cannot reach the thread that MicroProfile @Asynchronous runs the body on;"
+                            + " move @Locked to a method of another bean that this one calls");
+        }
+    }
+
+    private void checkEndsOnReturn() {
+        if (CompletionStage.class.isAssignableFrom(type)) {
+            findings.problem(
+                    method,
+                    "the lock cannot make a %s that ends after the release; declare CompletionStage or CompletableFuture"
+                            .formatted(type.getName()));
+        } else if (isLazy() || (Future.class.isAssignableFrom(type) && !has(EJB_ASYNCHRONOUS))) {
+            findings.warning(
+                    method,
+                    "the lock is released on return, and work that the %s does later is not locked; return a finished"
+                                    .formatted(type.getName())
+                            + " value or a CompletionStage");
+        } else if (Arrays.stream(method.getParameterTypes())
+                .anyMatch(parameter -> parameter.getName().equals(ASYNC_RESPONSE))) {
+            findings.warning(
+                    method, "the lock is released on return, not when the response resumes; return a CompletionStage");
+        }
+    }
+
+    private boolean isLazy() {
+        return new Hierarchy(type).types().stream().anyMatch(supertype -> LAZY.contains(supertype.getName()));
+    }
+
+    private boolean has(String annotation) {
+        return bean.methodOrClassHas(method, annotation);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.cdilock.internal.jta;
+
+import jakarta.enterprise.inject.Instance;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.Optional;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
+
+/** Transactions through JTA's registry, the one handle that both EJBs and {@code @Transactional} beans may use. */
+final class RegistryTransactions implements Transactions {
+    private final TransactionSynchronizationRegistry registry;
+
+    private RegistryTransactions(TransactionSynchronizationRegistry registry) {
+        this.registry = registry;
+    }
+
+    /** Servers bind the registry in JNDI; WildFly and a standalone Narayana also make it a bean. */
+    static Optional<Transactions> find(BeanManager beans) {
+        return inJndi().or(() -> asBean(beans)).map(RegistryTransactions::new);
+    }
+
+    @Override
+    public boolean join(Participant participant) {
+        int status = registry.getTransactionStatus();
+        if (status != Status.STATUS_ACTIVE && status != Status.STATUS_MARKED_ROLLBACK) {
+            return false;
+        }
+        participant.transactionJoined();
+        try {
+            registry.registerInterposedSynchronization(new Callbacks(participant));
+        } catch (RuntimeException refused) {
+            participant.transactionEnded(false);
+            // A manager may refuse once the transaction is doomed, and then there is no commit to wait for.
+            if (canCommit()) {
+                throw refused;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public void preventCommit() {
+        try {
+            if (canCommit()) {
+                registry.setRollbackOnly();
+            }
+        } catch (IllegalStateException refused) {
+            // A timeout may have rolled it back since the check.
+            if (canCommit()) {
+                throw refused;
+            }
+        }
+    }
+
+    private boolean canCommit() {
+        return registry.getTransactionStatus() == Status.STATUS_ACTIVE;
+    }
+
+    @SuppressWarnings("BanJNDI") // The name is a constant, and the one that Jakarta Transactions specifies.
+    private static Optional<TransactionSynchronizationRegistry> inJndi() {
+        try {
+            return Optional.ofNullable(InitialContext.doLookup("java:comp/TransactionSynchronizationRegistry"));
+        } catch (NamingException notBound) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<TransactionSynchronizationRegistry> asBean(BeanManager beans) {
+        Instance<TransactionSynchronizationRegistry> bean =
+                beans.createInstance().select(TransactionSynchronizationRegistry.class);
+        return bean.isUnsatisfied() ? Optional.empty() : Optional.of(bean.get());
+    }
+
+    private final class Callbacks implements Synchronization {
+        private final Participant participant;
+
+        Callbacks(Participant participant) {
+            this.participant = participant;
+        }
+
+        @Override
+        public void beforeCompletion() {
+            try {
+                participant.ensureValid();
+            } catch (RuntimeException lost) {
+                // The mark is what stops the commit; the exception becomes the cause of the container's own.
+                preventCommit();
+                throw lost;
+            }
+        }
+
+        @Override
+        public void afterCompletion(int status) {
+            participant.transactionEnded(status == Status.STATUS_COMMITTED);
+        }
+    }
+}

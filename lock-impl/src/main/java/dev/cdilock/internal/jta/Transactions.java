@@ -1,0 +1,26 @@
+package dev.cdilock.internal.jta;
+
+import dev.cdilock.internal.config.OptionalApi;
+import jakarta.enterprise.inject.spi.BeanManager;
+import java.util.Optional;
+
+/** The calling thread's transaction. This type names nothing of JTA. */
+public interface Transactions {
+    /** Finds the container's transactions; empty if it has none. */
+    static Optional<Transactions> find(BeanManager beans) {
+        return OptionalApi.isPresent("jakarta.transaction.TransactionSynchronizationRegistry")
+                ? RegistryTransactions.find(beans)
+                : Optional.empty();
+    }
+
+    /**
+     * Has the current transaction, if there is one, ask the participant before it commits and tell it when it ends.
+     *
+     * @return whether the thread has a transaction that has not ended
+     * @throws IllegalStateException if the transaction could still commit, but takes no more participants
+     */
+    boolean join(Participant participant);
+
+    /** Makes sure that the current transaction, if there is one, does not commit. */
+    void preventCommit();
+}
