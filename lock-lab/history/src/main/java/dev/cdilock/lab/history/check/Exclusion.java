@@ -1,0 +1,33 @@
+package dev.cdilock.lab.history.check;
+
+import dev.cdilock.lab.history.journal.Grant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** {@link Rule#EXCLUSION}: the holders of a name can first clash only when one arrives, so it looks at each arrival. */
+final class Exclusion {
+    private Exclusion() {}
+
+    static List<Finding> check(List<Grant> byStart, List<DataLoss> losses) {
+        List<Finding> findings = new ArrayList<>();
+        List<Grant> holders = new ArrayList<>();
+        for (Grant arrival : byStart) {
+            if (arrival.wasValid()) {
+                holders.removeIf(holder -> holder.until() <= arrival.from());
+                holders.add(arrival);
+                if (!fit(holders)) {
+                    boolean explained =
+                            losses.stream().anyMatch(loss -> loss.explains(holders, arrival.from(), Exclusion::fit));
+                    findings.add(Finding.among(Rule.EXCLUSION, explained, holders));
+                }
+            }
+        }
+        return findings;
+    }
+
+    /** Readers fit with readers only. Otherwise the smallest number of permits rules, which for a writer is 1. */
+    private static boolean fit(List<Grant> holders) {
+        return holders.stream().allMatch(holder -> holder.terms().shared())
+                || holders.stream().allMatch(holder -> holders.size() <= holder.terms().permits());
+    }
+}

@@ -1,0 +1,46 @@
+package dev.cdilock.lab.history.check;
+
+import dev.cdilock.lab.history.journal.Grant;
+import dev.cdilock.lab.history.journal.Write;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * All that happened in a run.
+ *
+ * @param writes by name, in the order in which the register accepted them
+ */
+public record History(List<Grant> grants, Map<String, List<Write>> writes, List<DataLoss> losses) {
+    /** Applies the rules that can be judged afterwards, name by name. */
+    public List<Finding> check() {
+        List<Finding> findings = new ArrayList<>();
+        Map<String, List<Grant>> byName = grants.stream()
+                .sorted(Comparator.comparingLong(Grant::from))
+                .collect(Collectors.groupingBy(Grant::name, TreeMap::new, Collectors.toList()));
+        for (List<Grant> byStart : byName.values()) {
+            findings.addAll(Exclusion.check(byStart, losses));
+            findings.addAll(MinHold.check(byStart, losses));
+            findings.addAll(TokenOrder.check(byStart, losses));
+            findings.addAll(SingleLoad.check(byStart, losses));
+        }
+        writes.forEach((name, accepted) -> findings.addAll(lostUpdates(name, accepted)));
+        return findings;
+    }
+
+    /** Every writer adds one to what it read. No data loss excuses a miss, as that is what the fence is for. */
+    private static List<Finding> lostUpdates(String name, List<Write> accepted) {
+        List<Finding> findings = new ArrayList<>();
+        Write previous = new Write(0, 0);
+        for (Write write : accepted) {
+            if (write.value() != previous.value() + 1) {
+                findings.add(Finding.violation(Rule.NO_LOST_UPDATE, name + ": " + write + " came after " + previous));
+            }
+            previous = write;
+        }
+        return findings;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.cdilock.lab.history.client;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import dev.cdilock.Locks;
+import dev.cdilock.lab.history.journal.Board;
+import dev.cdilock.lab.history.journal.FencedRegister;
+import dev.cdilock.lab.history.journal.Journal;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.util.SplittableRandom;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** A client process: one node with default settings, and its workers. It ends when the checker does. */
+public final class ClientMain {
+    private static final System.Logger LOG = System.getLogger(ClientMain.class.getName());
+
+    private ClientMain() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        Launch launch = Launch.parse(args);
+        Thread.setDefaultUncaughtExceptionHandler((thread, e) -> noteSurprise(launch, thread, e));
+        new Thread(ClientMain::endWithTheChecker, "lifeline").start();
+
+        Worker.Node node = new Worker.Node(
+                connect(launch),
+                new Journal(launch.folder(), launch.name()),
+                new FencedRegister(launch.folder()),
+                new Board(launch.folder()));
+        SplittableRandom random = new SplittableRandom(launch.seed());
+        for (int number = 0; number < Role.WORKERS.size(); number++) {
+            new Thread(new Worker(number, node, random.split()), "worker-" + number).start();
+        }
+    }
+
+    /** Sentinel and Cluster clients connect in their constructors, and a fault may be in the way. */
+    private static Locks connect(Launch launch) throws InterruptedException {
+        while (true) {
+            try {
+                return launch.kind()
+                        .connect(launch.entryPorts(), launch.masterName(), launch.proxies())
+                        .build();
+            } catch (JedisException e) {
+                LOG.log(Level.INFO, "Could not make the client yet: {0}", e.toString());
+                Thread.sleep(100);
+            }
+        }
+    }
+
+    private static void endWithTheChecker() {
+        try {
+            System.in.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            LOG.log(Level.INFO, "The pipe from the checker broke", e);
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    private static synchronized void noteSurprise(Launch launch, Thread thread, Throwable surprise) {
+        try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(launch.surprises(), CREATE, APPEND))) {
+            out.print(launch.name() + ", thread " + thread.getName() + ": ");
+            surprise.printStackTrace(out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

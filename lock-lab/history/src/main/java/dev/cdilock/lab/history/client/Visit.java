@@ -1,0 +1,86 @@
+package dev.cdilock.lab.history.client;
+
+import dev.cdilock.Lease;
+import dev.cdilock.lab.history.journal.FencedRegister;
+import dev.cdilock.lab.history.journal.Journal;
+import dev.cdilock.lab.history.journal.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.locks.LockSupport;
+
+/** A worker's time inside a lock, recorded as it goes. */
+final class Visit {
+    private static final long LOOK_EVERY_NANOS = 3_000_000;
+
+    private final Call call;
+    private final Lease lease;
+    private final Journal journal;
+    private final List<Journal.Row> rows = new ArrayList<>();
+    private boolean seenInvalid;
+
+    /** Call as soon as the lease is there. */
+    Visit(Call call, Lease lease, Journal journal, long requestedAt) {
+        long from = System.nanoTime();
+        this.call = call;
+        this.lease = lease;
+        this.journal = journal;
+        for (String name : call.names().stream().distinct().toList()) {
+            long token = call.terms().exclusive() ? lease.fencingToken(name) : 0;
+            rows.add(journal.granted(name, call.terms(), token, requestedAt, from));
+        }
+        journal.count(Tally.GRANTED);
+        look();
+    }
+
+    /**
+     * Stays for the call's time, and under an exclusive lease adds one to the register meanwhile. It reads and writes even
+     * if it knows the lease lost, like the careless holder that a fence has to stop.
+     */
+    void work(FencedRegister register) {
+        if (!call.terms().exclusive()) {
+            stay();
+            return;
+        }
+        String name = call.names().get(0);
+        long token = lease.fencingToken(name);
+        OptionalLong value = register.read(name, token);
+        stay();
+        if (value.isEmpty() || !register.write(name, token, value.getAsLong() + 1)) {
+            journal.count(Tally.STOPPED_BY_FENCE);
+        }
+        look();
+    }
+
+    /** Notes that the cache holds this generation, provided that the lease has lasted. */
+    void stored(long generation) {
+        if (look()) {
+            rows.forEach(row -> row.filled(generation));
+        }
+    }
+
+    boolean seenInvalid() {
+        return seenInvalid;
+    }
+
+    private void stay() {
+        long start = System.nanoTime();
+        for (long left = call.work(); left > 0; left = call.work() - (System.nanoTime() - start)) {
+            LockSupport.parkNanos(Math.min(left, LOOK_EVERY_NANOS));
+            look();
+        }
+    }
+
+    private boolean look() {
+        long before = System.nanoTime();
+        if (!lease.isValid()) {
+            seenInvalid = true;
+            return false;
+        }
+        if (seenInvalid) {
+            throw new IllegalStateException("A lease turned valid again: " + call);
+        }
+        rows.forEach(row -> row.validAt(before));
+        return true;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.cdilock.lab.history.client;
+
+import dev.cdilock.HeldLease;
+import dev.cdilock.LockBusyException;
+import dev.cdilock.LockLostException;
+import dev.cdilock.LockUnavailableException;
+import dev.cdilock.Locks;
+import dev.cdilock.lab.history.journal.Board;
+import dev.cdilock.lab.history.journal.FencedRegister;
+import dev.cdilock.lab.history.journal.Journal;
+import dev.cdilock.lab.history.journal.Style;
+import dev.cdilock.lab.history.journal.Tally;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
+
+/** One thread's endless series of calls. Any exception that it does not count ends the thread, and fails the run. */
+final class Worker implements Runnable {
+    private static final long BREATHER_NANOS = 5_000_000;
+
+    /** The cached value goes out of date this often. */
+    private static final long GENERATION_NANOS = 100_000_000;
+
+    /** What the workers of one client have in common. */
+    record Node(Locks locks, Journal journal, FencedRegister register, Board board) {}
+
+    private final int number;
+    private final Node node;
+    private final Journal journal;
+    private final SplittableRandom random;
+    private final Workload workload;
+
+    Worker(int number, Node node, SplittableRandom random) {
+        this.number = number;
+        this.node = node;
+        this.journal = node.journal();
+        this.random = random;
+        this.workload = new Workload(Role.WORKERS.get(number), random.split());
+    }
+
+    @Override
+    public void run() {
+        while (true) {
+            long rest = node.board().restRequest();
+            if (rest == 0) {
+                attempt(workload.next());
+            } else {
+                journal.resting(number, rest);
+                LockSupport.parkNanos(4 * BREATHER_NANOS);
+            }
+        }
+    }
+
+    private void attempt(Call call) {
+        if (call.before() > 0) {
+            LockSupport.parkNanos(call.before());
+        }
+        long requestedAt = System.nanoTime();
+        try {
+            if (call.terms().style() == Style.FILL_ONCE) {
+                fill(call, requestedAt);
+            } else {
+                hold(call, requestedAt);
+            }
+            journal.served(number, requestedAt);
+        } catch (LockBusyException e) {
+            journal.count(Tally.BUSY);
+            workload.moveOn();
+        } catch (LockUnavailableException e) {
+            journal.count(Tally.UNAVAILABLE);
+            workload.moveOn();
+            LockSupport.parkNanos(BREATHER_NANOS);
+        } catch (LockLostException e) {
+            journal.count(Tally.LOST);
+        } catch (CancellationException e) {
+            journal.count(Tally.CANCELLED);
+        }
+    }
+
+    private void hold(Call call, long requestedAt) {
+        boolean async = call.terms().style() == Style.ASYNC;
+        Visit visit;
+        try (HeldLease lease =
+                async ? acquireAsync(call) : call.request(node.locks()).acquire()) {
+            visit = new Visit(call, lease, journal, requestedAt);
+            if (!async && random.nextInt(16) == 0) {
+                // If leaving the inner hold released the lock, another holder would overlap with the rest of the visit.
+                call.request(node.locks()).acquire().close();
+            }
+            visit.work(node.register());
+        }
+        if (visit.seenInvalid()) {
+            throw new IllegalStateException("close() did not report a lease that was seen lost: " + call);
+        }
+    }
+
+    /** Now and then cancels, at about the time when the grant arrives. */
+    private HeldLease acquireAsync(Call call) {
+        CompletableFuture<HeldLease> lease =
+                call.request(node.locks()).acquireAsync().toCompletableFuture();
+        if (random.nextInt(8) == 0) {
+            LockSupport.parkNanos(random.nextLong(1_000_000));
+            lease.cancel(false);
+        }
+        try {
+            return lease.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    private void fill(Call call, long requestedAt) {
+        String name = call.names().get(0);
+        Board board = node.board();
+        long wanted = requestedAt / GENERATION_NANOS;
+        long got = call.request(node.locks())
+                .fillOnce(() -> Optional.of(board.cached(name)).filter(cached -> cached >= wanted), lease -> {
+                    Visit visit = new Visit(call, lease, journal, requestedAt);
+                    visit.work(node.register());
+                    board.cache(name, wanted);
+                    visit.stored(wanted);
+                    return wanted;
+                });
+        if (got < wanted) {
+            throw new IllegalStateException("fillOnce returned generation " + got + " for " + wanted);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.cdilock.lab.history.client;
+
+import dev.cdilock.lab.history.journal.Names;
+import dev.cdilock.lab.history.journal.Style;
+import dev.cdilock.lab.history.journal.Terms;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** Draws one worker's calls from a seed. */
+final class Workload {
+    private static final long MICROS = 1_000;
+    private static final long MILLIS = 1_000_000;
+
+    /** Shorter than many faults, and than the time for which a pushed grant can be claimed. */
+    private static final long SHORT_LEASE = 500 * MILLIS;
+
+    /** Longer than both. */
+    private static final long LONG_LEASE = 1_500 * MILLIS;
+
+    /** Calls in a row on one name. A worker that changed names at each call would soon be stuck on a stalled one. */
+    private static final int STAY = 200;
+
+    private static final List<Style> MIXED_STYLES = List.of(
+            Style.PLAIN, Style.FAIR, Style.SHARED, Style.PERMITS, Style.SEVERAL_NAMES, Style.ASYNC);
+    private static final List<Style> SLOW_STYLES =
+            List.of(Style.PLAIN, Style.PLAIN, Style.FAIR, Style.SHARED, Style.PERMITS, Style.ASYNC);
+
+    private final Role role;
+    private final SplittableRandom random;
+    private String name;
+
+    Workload(Role role, SplittableRandom random) {
+        this.role = role;
+        this.random = random;
+        this.name = anyName();
+    }
+
+    Call next() {
+        if (role == Role.SLOW || random.nextInt(STAY) == 0) {
+            moveOn();
+        }
+        return switch (role) {
+            case HOT -> call(new Terms(Style.PLAIN, 1, SHORT_LEASE, 0), 1_000, 0, random.nextLong(600 * MICROS));
+            case MIXED ->
+                call(terms(oneOf(MIXED_STYLES)), oneOf(List.of(0, 5, 50, 50, 300)), 0, random.nextLong(200 * MICROS));
+            case SLOW -> call(terms(oneOf(SLOW_STYLES)), 6_000, 0, oneOf(List.of(20, 20, 100, 100, 250, 700)) * MILLIS);
+            case JOB ->
+                call(new Terms(Style.MIN_HOLD, 1, SHORT_LEASE, 40 * MILLIS), oneOf(List.of(0, 0, 0, 30)), 20 * MILLIS, 0);
+            case CACHE -> call(terms(Style.FILL_ONCE), 1_000, 20 * MILLIS, random.nextLong(20 * MILLIS));
+        };
+    }
+
+    void moveOn() {
+        name = anyName();
+    }
+
+    private Call call(Terms terms, int maxWaitMillis, long before, long work) {
+        List<String> names = terms.style() == Style.SEVERAL_NAMES ? List.of(name, anyName()) : List.of(name);
+        return new Call(names, terms, Duration.ofMillis(maxWaitMillis), before, work);
+    }
+
+    private Terms terms(Style style) {
+        int permits =
+                switch (style) {
+                    case SHARED -> Terms.SHARED;
+                    case PERMITS -> 2 + random.nextInt(2);
+                    case FAIR, ASYNC, SEVERAL_NAMES -> oneOf(List.of(1, 1, 1, 1, Terms.SHARED, 2));
+                    default -> 1;
+                };
+        return new Terms(style, permits, random.nextInt(4) == 0 ? LONG_LEASE : SHORT_LEASE, 0);
+    }
+
+    private String anyName() {
+        return oneOf(
+                switch (role) {
+                    case HOT -> Names.HOT;
+                    case MIXED -> Names.MIXED;
+                    case SLOW -> Names.SLOW;
+                    case JOB -> Names.JOB;
+                    case CACHE -> Names.CACHE;
+                });
+    }
+
+    private <T> T oneOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

@@ -1,0 +1,33 @@
+package dev.cdilock.lab.history.journal;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The lock names of a run. They are few, so that every one is contended. */
+public final class Names {
+    /** Taken with one set of plain options, which lets a node hand the lock from thread to thread. */
+    public static final List<String> HOT = numbered("hot", 2);
+
+    /** Taken briefly in every mode. */
+    public static final List<String> MIXED = numbered("mixed", 12);
+
+    /** Held across renewals and waited for patiently, so that a fault finds a holder and a waiter. */
+    public static final List<String> SLOW = numbered("slow", 2);
+
+    /** Taken with {@code minHold}. */
+    public static final List<String> JOB = numbered("job", 1);
+
+    /** Taken by {@code fillOnce}. */
+    public static final List<String> CACHE = numbered("cache", 1);
+
+    /** A name's position here stands for it in the files. */
+    public static final List<String> ALL =
+            Stream.of(HOT, MIXED, SLOW, JOB, CACHE).flatMap(List::stream).toList();
+
+    private Names() {}
+
+    private static List<String> numbered(String kind, int count) {
+        return IntStream.range(0, count).mapToObj(i -> kind + ":" + i).toList();
+    }
+}

@@ -1,0 +1,13 @@
+package dev.cdilock.lab.history.journal;
+
+/** The way in which a lock was asked for. */
+public enum Style {
+    PLAIN,
+    FAIR,
+    SHARED,
+    PERMITS,
+    SEVERAL_NAMES,
+    ASYNC,
+    MIN_HOLD,
+    FILL_ONCE
+}

@@ -1,0 +1,11 @@
+package dev.cdilock.lab.history.journal;
+
+/** The outcomes that a client counts. An acquire of several names counts once. */
+public enum Tally {
+    GRANTED,
+    BUSY,
+    UNAVAILABLE,
+    CANCELLED,
+    LOST,
+    STOPPED_BY_FENCE
+}

@@ -1,0 +1,166 @@
+package dev.cdilock.lab.history.run;
+
+import dev.cdilock.lab.history.check.Finding;
+import dev.cdilock.lab.history.check.Rule;
+import dev.cdilock.lab.history.client.ClientMain;
+import dev.cdilock.lab.history.client.Launch;
+import dev.cdilock.lab.history.client.Role;
+import dev.cdilock.lab.history.journal.Journal;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The checker's side of one client: its links, and the series of JVMs that replace each other as they are killed. */
+final class Client implements AutoCloseable {
+    private record Life(Launch launch, Journal journal, Process process) {}
+
+    private final int number;
+    private final Plan plan;
+    private final Servers servers;
+    private final SplittableRandom seeds;
+    private final Links links;
+    private final List<Life> lives = new CopyOnWriteArrayList<>();
+    private final List<Finding> crashes = new CopyOnWriteArrayList<>();
+
+    /** A paused JVM cannot notice that the checker has gone. */
+    private final Thread killAtExit = new Thread(this::kill);
+
+    Client(int number, Plan plan, Servers servers, SplittableRandom seeds) {
+        this.number = number;
+        this.plan = plan;
+        this.servers = servers;
+        this.seeds = seeds;
+        this.links = new Links(servers.all());
+        start();
+        Runtime.getRuntime().addShutdownHook(killAtExit);
+    }
+
+    String name() {
+        return "client-" + number;
+    }
+
+    List<Fault> faults() {
+        Stream<Fault> own = Stream.of(
+                new Fault("client killed", 1, random -> {
+                    crashes.addAll(crash());
+                    kill();
+                    start();
+                    return true;
+                }),
+                new Fault("client paused", 2, Fault.lasting(200, 2_500, () -> signal("STOP"), () -> signal("CONT"))));
+        return Stream.concat(own, links.faults().stream()).toList();
+    }
+
+    boolean usesItsLinks() {
+        return links.carryScripts();
+    }
+
+    List<Journal> journals() {
+        return lives.stream().map(Life::journal).toList();
+    }
+
+    /** Names the running JVM's workers that do not meet a condition. */
+    List<String> workersFailing(BiPredicate<Journal, Integer> condition) {
+        Life life = current();
+        return IntStream.range(0, Role.WORKERS.size())
+                .filter(worker -> !condition.test(life.journal(), worker))
+                .mapToObj(worker -> "%s worker-%d (%s)".formatted(life.launch().name(), worker, Role.WORKERS.get(worker)))
+                .toList();
+    }
+
+    List<Finding> surprises() {
+        List<Finding> findings = new ArrayList<>(crashes);
+        findings.addAll(crash());
+        for (Life life : lives) {
+            Path file = life.launch().surprises();
+            if (Files.exists(file)) {
+                try {
+                    findings.add(Finding.violation(Rule.API_CONTRACT, Files.readString(file)));
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        }
+        return findings;
+    }
+
+    /** Has the JVM write its threads' stacks to its log. */
+    void dumpThreads() {
+        signal("QUIT");
+    }
+
+    @Override
+    public void close() {
+        kill();
+        links.close();
+        Runtime.getRuntime().removeShutdownHook(killAtExit);
+    }
+
+    private List<Finding> crash() {
+        Life life = current();
+        return life.process().isAlive()
+                ? List.of()
+                : List.of(Finding.violation(Rule.API_CONTRACT, life.launch().name() + " ended by itself: see its log"));
+    }
+
+    private void start() {
+        Launch launch = new Launch(
+                plan.folder(),
+                name() + "." + lives.size(),
+                seeds.nextLong(),
+                plan.topology().clientKind(number),
+                servers.entryPorts(),
+                servers.masterName(),
+                links.ports());
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Xmx128m",
+                "-cp",
+                plan.classPath(),
+                ClientMain.class.getName()));
+        command.addAll(launch.toArguments());
+        try {
+            Journal journal = new Journal(plan.folder(), launch.name());
+            Process process = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(plan.folder().resolve(launch.name() + ".log").toFile())
+                    .start();
+            lives.add(new Life(launch, journal, process));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void kill() {
+        current().process().destroyForcibly().onExit().join();
+    }
+
+    private void signal(String signal) {
+        Process process = current().process();
+        try {
+            if (process.isAlive()) {
+                Process kill = new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid()).start();
+                if (kill.onExit().join().exitValue() != 0) {
+                    throw new IllegalStateException("Could not send SIG" + signal + " to " + name());
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Life current() {
+        return lives.get(lives.size() - 1);
+    }
+}

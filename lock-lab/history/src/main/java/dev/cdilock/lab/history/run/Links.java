@@ -1,0 +1,114 @@
+package dev.cdilock.lab.history.run;
+
+import dev.cdilock.testkit.FaultProxy;
+import dev.cdilock.testkit.ProxiedConnection;
+import dev.cdilock.testkit.RedisServer;
+import dev.cdilock.testkit.Trap;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** One client's network: a proxy of its own to each server and Sentinel, and the ways to break them. */
+final class Links implements AutoCloseable {
+    private static final Predicate<List<String>> SCRIPT = FaultProxy.command("EVALSHA");
+
+    private final Map<Integer, FaultProxy> proxies = new HashMap<>();
+
+    Links(List<RedisServer> servers) {
+        servers.forEach(server -> proxies.put(server.port(), FaultProxy.to(server.port())));
+    }
+
+    Map<Integer, Integer> ports() {
+        return proxies.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().port()));
+    }
+
+    /** A client that went round its proxies would make every link fault an empty one. */
+    boolean carryScripts() {
+        return !connectionsThatSent("EVALSHA").isEmpty();
+    }
+
+    List<Fault> faults() {
+        return List.of(
+                new Fault("links cut", 2, Fault.lasting(0, 1, () -> each(FaultProxy::cut), this::heal)),
+                new Fault("links refused", 1, Fault.lasting(50, 1_200, () -> each(FaultProxy::refuse), this::heal)),
+                new Fault(
+                        "links black-holed",
+                        2,
+                        Fault.lasting(200, 2_000, () -> each(FaultProxy::blackHole), this::heal)),
+                new Fault("replies delayed", 1, random -> delay(random.nextInt(5, 700), random)),
+                new Fault("replies delayed, then links black-holed", 2, this::fade),
+                new Fault("one connection black-holed", 1, random -> blackHoleOne("EVALSHA", random)),
+                new Fault("wake-ups held back", 1, random -> blackHoleOne("SUBSCRIBE", random)),
+                new Fault("reply dropped", 2, random -> trap(proxy -> proxy.dropReply(SCRIPT), () -> {}, 0)),
+                new Fault(
+                        "request delivered after its connection closed",
+                        2,
+                        random -> trap(
+                                proxy -> proxy.holdRequest(SCRIPT),
+                                () -> each(FaultProxy::cut),
+                                random.nextInt(50, 1_500))));
+    }
+
+    @Override
+    public void close() {
+        each(FaultProxy::close);
+    }
+
+    private boolean delay(int millis, SplittableRandom random) throws InterruptedException {
+        return Fault.lasting(700, 1_500, () -> each(proxy -> proxy.delay(Duration.ofMillis(millis))), this::heal)
+                .inject(random);
+    }
+
+    /** The last renewal that the holder hears of is then an old one. */
+    private boolean fade(SplittableRandom random) throws InterruptedException {
+        Duration delay = Duration.ofMillis(random.nextInt(100, 300));
+        each(proxy -> proxy.delay(delay));
+        Thread.sleep(random.nextInt(400, 800));
+        return Fault.lasting(600, 1_200, () -> each(FaultProxy::blackHole), this::heal)
+                .inject(random);
+    }
+
+    private boolean blackHoleOne(String command, SplittableRandom random) throws InterruptedException {
+        List<ProxiedConnection> candidates = connectionsThatSent(command);
+        if (candidates.isEmpty()) {
+            return false;
+        }
+        ProxiedConnection connection = candidates.get(random.nextInt(candidates.size()));
+        return Fault.lasting(500, 2_000, connection::blackHole, this::heal).inject(random);
+    }
+
+    private boolean trap(Function<FaultProxy, Trap> set, Runnable onceSprung, int lastingMillis)
+            throws InterruptedException {
+        List<Trap> traps = proxies.values().stream().map(set).toList();
+        boolean sprung = Poll.until(Duration.ofSeconds(1), () -> traps.stream().anyMatch(Trap::isSprung));
+        if (sprung) {
+            onceSprung.run();
+            Thread.sleep(lastingMillis);
+        }
+        heal();
+        return sprung;
+    }
+
+    private List<ProxiedConnection> connectionsThatSent(String command) {
+        return proxies.values().stream()
+                .flatMap(proxy -> proxy.connections().stream())
+                .filter(connection -> connection.hasSent(command))
+                .toList();
+    }
+
+    private void heal() {
+        each(FaultProxy::heal);
+    }
+
+    private void each(Consumer<FaultProxy> action) {
+        proxies.values().forEach(action);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.cdilock.lab.history.run;
+
+import dev.cdilock.lab.history.check.Finding;
+import dev.cdilock.lab.history.check.History;
+import dev.cdilock.lab.history.journal.Grant;
+import dev.cdilock.lab.history.journal.Style;
+import dev.cdilock.lab.history.journal.Tally;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * The figures and findings of a run.
+ *
+ * @param namesByStyle names granted, so an acquire of two counts twice
+ * @param slowestRecovery the longest time from the end of a round's faults until every worker had been served
+ */
+record Outcome(
+        List<Finding> findings,
+        Map<Tally, Long> tallies,
+        Map<Style, Long> namesByStyle,
+        long handOffs,
+        long writes,
+        Map<String, Long> faults,
+        int dataLosses,
+        Duration slowestRecovery,
+        Duration took) {
+    static Outcome of(
+            History history,
+            List<Finding> findings,
+            Map<Tally, Long> tallies,
+            Map<String, Long> faults,
+            Duration slowestRecovery,
+            Duration took) {
+        return new Outcome(
+                findings,
+                tallies,
+                history.grants().stream()
+                        .collect(Collectors.groupingBy(grant -> grant.terms().style(), Collectors.counting())),
+                history.grants().stream().filter(Grant::handedOff).count(),
+                history.writes().values().stream().mapToLong(List::size).sum(),
+                faults,
+                history.losses().size(),
+                slowestRecovery,
+                took);
+    }
+
+    List<Finding> violations() {
+        return findings.stream().filter(finding -> !finding.inLossWindow()).toList();
+    }
+
+    long count(Tally tally) {
+        return tallies.getOrDefault(tally, 0L);
+    }
+
+    long faultCount() {
+        return faults.values().stream().mapToLong(Long::longValue).sum();
+    }
+}

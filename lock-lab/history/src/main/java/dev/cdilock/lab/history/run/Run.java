@@ -1,0 +1,162 @@
+package dev.cdilock.lab.history.run;
+
+import dev.cdilock.lab.history.check.Finding;
+import dev.cdilock.lab.history.check.History;
+import dev.cdilock.lab.history.journal.Board;
+import dev.cdilock.lab.history.journal.FencedRegister;
+import dev.cdilock.lab.history.journal.Journal;
+import dev.cdilock.lab.history.journal.Names;
+import dev.cdilock.lab.history.journal.Tally;
+import dev.cdilock.redis.RedisLocks;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Carries out a {@link Plan}. Each round is a storm of faults, a {@link Calm}, and a check of the history so far. */
+final class Run {
+    private static final int CLIENTS = 4;
+    private static final int CLIENT_GAP_MILLIS = 1_500;
+
+    /** Longer than any lease, so that no lease lives through two data losses. */
+    private static final int SERVER_GAP_MILLIS = 2_500;
+
+    private final long startedAt = System.nanoTime();
+    private final Plan plan;
+    private final Losses losses = new Losses();
+    private final FaultLog faults = new FaultLog();
+    private final List<Client> clients = new ArrayList<>();
+    private final List<Lane> lanes = new ArrayList<>();
+    private Duration slowestRecovery = Duration.ZERO;
+
+    private Run(Plan plan) {
+        this.plan = plan;
+    }
+
+    /** Leaves {@code faults.log}, {@code findings.log} and the clients' journals and logs in the plan's folder. */
+    static Outcome of(Plan plan) throws IOException, InterruptedException {
+        return new Run(plan).execute();
+    }
+
+    private Outcome execute() throws IOException, InterruptedException {
+        Files.createDirectories(plan.folder());
+        SplittableRandom random = new SplittableRandom(plan.seed());
+        try (Servers servers = plan.topology().start(losses);
+                RedisLocks observer = plan.topology()
+                        .clientKind(0)
+                        .connect(servers.entryPorts(), servers.masterName(), Map.of())
+                        .build()) {
+            try {
+                addLane("Redis", servers.faults(), SERVER_GAP_MILLIS, random.split());
+                while (clients.size() < CLIENTS) {
+                    Client client = new Client(clients.size(), plan, servers, random.split());
+                    clients.add(client);
+                    addLane(client.name(), client.faults(), CLIENT_GAP_MILLIS, random.split());
+                }
+                Outcome outcome = rounds(new Calm(clients, new Board(plan.folder()), observer));
+                Files.write(
+                        plan.folder().resolve("findings.log"),
+                        outcome.findings().stream().map(Finding::toString).toList());
+                return outcome;
+            } finally {
+                clients.forEach(Client::close);
+                Files.write(plan.folder().resolve("faults.log"), faults.lines());
+            }
+        }
+    }
+
+    private void addLane(String target, List<Fault> all, int gapMillis, SplittableRandom random) {
+        List<Fault> allowed =
+                all.stream().filter(fault -> plan.allowed().test(fault.name())).toList();
+        lanes.add(new Lane(target, allowed, gapMillis, random, faults));
+    }
+
+    private Outcome rounds(Calm calm) throws InterruptedException {
+        List<Finding> atStart = calm.awaitProgress();
+        if (!atStart.isEmpty()) {
+            return judge(atStart);
+        }
+        for (int round = 1; ; round++) {
+            storm();
+            long healedAt = System.nanoTime();
+            List<Finding> findings = new ArrayList<>(calm.awaitProgress());
+            Duration recovery = Duration.ofNanos(System.nanoTime() - healedAt);
+            slowestRecovery = recovery.compareTo(slowestRecovery) > 0 ? recovery : slowestRecovery;
+            findings.addAll(calm.awaitNothingHeld());
+            Outcome outcome = judge(findings);
+            if (!outcome.violations().isEmpty() || hasEnough() || round == plan.maxRounds()) {
+                return outcome;
+            }
+            calm.resumeWork();
+        }
+    }
+
+    private void storm() throws InterruptedException {
+        CountDownLatch calm = new CountDownLatch(1);
+        List<FutureTask<Lane>> running = new ArrayList<>();
+        for (Lane lane : lanes) {
+            FutureTask<Lane> task = new FutureTask<>(() -> {
+                lane.runUntil(calm);
+                return lane;
+            });
+            new Thread(task, "faults").start();
+            running.add(task);
+        }
+        try {
+            Poll.until(plan.storm(), this::hasEnough);
+        } finally {
+            calm.countDown();
+        }
+        IllegalStateException failure = null;
+        for (FutureTask<Lane> task : running) {
+            try {
+                task.get();
+            } catch (ExecutionException e) {
+                failure = new IllegalStateException("The checker could not inject or undo a fault", e.getCause());
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private boolean hasEnough() {
+        return total(Tally.GRANTED) >= plan.grants() && faults.size() >= plan.faults();
+    }
+
+    private Outcome judge(List<Finding> seenLive) {
+        FencedRegister register = new FencedRegister(plan.folder());
+        History history = new History(
+                journals().flatMap(journal -> journal.grants().stream()).toList(),
+                Names.ALL.stream().collect(Collectors.toMap(name -> name, register::writes)),
+                losses.all());
+        List<Finding> findings = new ArrayList<>();
+        clients.forEach(client -> findings.addAll(client.surprises()));
+        findings.addAll(seenLive);
+        findings.addAll(history.check());
+        return Outcome.of(
+                history,
+                findings,
+                Arrays.stream(Tally.values()).collect(Collectors.toMap(tally -> tally, this::total)),
+                faults.counts(),
+                slowestRecovery,
+                Duration.ofNanos(System.nanoTime() - startedAt));
+    }
+
+    private long total(Tally tally) {
+        return journals().mapToLong(journal -> journal.total(tally)).sum();
+    }
+
+    private Stream<Journal> journals() {
+        return clients.stream().flatMap(client -> client.journals().stream());
+    }
+}

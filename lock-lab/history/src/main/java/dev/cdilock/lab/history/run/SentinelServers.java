@@ -1,0 +1,62 @@
+package dev.cdilock.lab.history.run;
+
+import dev.cdilock.lab.history.journal.Names;
+import dev.cdilock.testkit.RedisSentinels;
+import dev.cdilock.testkit.RedisServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A primary, a replica and three Sentinels. */
+final class SentinelServers implements Servers {
+    private final RedisSentinels group = RedisSentinels.start(1);
+    private final Losses losses;
+
+    SentinelServers(Losses losses) {
+        this.losses = losses;
+        for (RedisServer sentinel : group.sentinels()) {
+            sentinel.command("SENTINEL", "SET", masterName(), "down-after-milliseconds", NEVER_BY_THEMSELVES_MILLIS);
+        }
+    }
+
+    @Override
+    public List<RedisServer> all() {
+        return Stream.of(List.of(group.primary()), group.replicas(), group.sentinels())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @Override
+    public List<Integer> entryPorts() {
+        return group.sentinels().stream().map(RedisServer::port).toList();
+    }
+
+    @Override
+    public String masterName() {
+        return group.masterName();
+    }
+
+    @Override
+    public List<Fault> faults() {
+        List<Fault> faults = new ArrayList<>(Servers.commonFaults(random -> group.primary()));
+        faults.add(new Fault("failover", 1, random -> {
+            failover();
+            return true;
+        }));
+        faults.add(new Fault("failover to a stale replica", 1, random -> {
+            Servers.withStaleReplica(group.replicas().get(0), random, this::failover);
+            return true;
+        }));
+        return faults;
+    }
+
+    @Override
+    public void close() {
+        group.close();
+    }
+
+    private void failover() {
+        losses.kill(group.primary(), Names.ALL);
+        group.failover();
+    }
+}

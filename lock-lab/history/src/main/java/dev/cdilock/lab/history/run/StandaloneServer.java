@@ -1,0 +1,52 @@
+package dev.cdilock.lab.history.run;
+
+import dev.cdilock.lab.history.journal.Names;
+import dev.cdilock.testkit.RedisServer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** One Redis with an append-only file, so that it can be restarted both with and without its data. */
+final class StandaloneServer implements Servers {
+    private final RedisServer redis =
+            RedisServer.start("--appendonly", "yes", "--appendfsync", "no", "--auto-aof-rewrite-min-size", "8mb");
+    private final Losses losses;
+
+    StandaloneServer(Losses losses) {
+        this.losses = losses;
+    }
+
+    @Override
+    public List<RedisServer> all() {
+        return List.of(redis);
+    }
+
+    @Override
+    public List<Integer> entryPorts() {
+        return List.of(redis.port());
+    }
+
+    @Override
+    public List<Fault> faults() {
+        List<Fault> faults = new ArrayList<>(Servers.commonFaults(random -> redis));
+        // Redis writes to the file before it replies, so this loses nothing and excuses nothing.
+        faults.add(new Fault("Redis restarted with its data", 2, Fault.lasting(0, 500, redis::kill, redis::restart)));
+        faults.add(new Fault("Redis restarted empty", 2, Fault.lasting(0, 200, this::killAndErase, redis::restart)));
+        return faults;
+    }
+
+    @Override
+    public void close() {
+        redis.close();
+    }
+
+    private void killAndErase() {
+        List<?> setting = (List<?>) Objects.requireNonNull(redis.command("CONFIG", "GET", "dir"));
+        Path folder = Path.of(String.valueOf(setting.get(1)));
+        losses.kill(redis, Names.ALL);
+        // A file up to Redis 6.2, a folder since.
+        Folders.delete(folder.resolve("appendonly.aof"));
+        Folders.delete(folder.resolve("appendonlydir"));
+    }
+}
