@@ -54,7 +54,7 @@ public final class Node implements AutoCloseable {
     }
 
     public LockInspector inspector() {
-        return store.inspector();
+        return store.inspector(engine);
     }
 
     public LockSettings settings() {

@@ -5,6 +5,7 @@ import dev.cdilock.LockInterruptedException;
 import dev.cdilock.LockUnavailableException;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Names;
+import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.store.Tokens;
 import java.time.Duration;
@@ -30,8 +31,10 @@ final class RedisInspector implements LockInspector {
 
     private final Router router;
     private final Keys keys;
+    private final Pushes pushes;
 
-    RedisInspector(Router router, Keys keys) {
+    RedisInspector(Router router, Keys keys, Pushes pushes) {
+        this.pushes = pushes;
         this.router = router;
         this.keys = keys;
     }
@@ -79,7 +82,12 @@ final class RedisInspector implements LockInspector {
     @Override
     public boolean forceRelease(String name, long expectedToken) {
         Raw base = Raw.of(Tokens.baseOf(expectedToken));
-        return RedisStore.isYes(await(name, run(Script.REVOKE, Names.checked(name), base)));
+        if (await(name, run(Script.REVOKE, Names.checked(name), base)) instanceof byte[] id) {
+            // A holder in this node need not wait for the push.
+            pushes.revoked(name, Raw.text(id));
+            return true;
+        }
+        return false;
     }
 
     private static Optional<LockInfo> describe(String name, Object reply) {

@@ -115,7 +115,7 @@ public final class RedisStore implements Store, AutoCloseable {
                 script, keys.of(name), arguments, timeout, reply -> answer.answered(isYes(reply)), answer::failed));
     }
 
-    static boolean isYes(@Nullable Object reply) {
+    private static boolean isYes(@Nullable Object reply) {
         return reply instanceof Long number && number == 1;
     }
 
@@ -130,8 +130,8 @@ public final class RedisStore implements Store, AutoCloseable {
         return limits.replicaAcks() == 0;
     }
 
-    public LockInspector inspector() {
-        return new RedisInspector(router, keys);
+    public LockInspector inspector(Pushes pushes) {
+        return new RedisInspector(router, keys, pushes);
     }
 
     /** Tells, with no I/O, whether every primary answered when it was last asked. */

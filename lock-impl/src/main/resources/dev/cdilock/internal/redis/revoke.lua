@@ -1,5 +1,5 @@
 -- Removes the grant whose token has the base `token`, tells its node, and offers the lock to the queue.
--- Returns 1 if there was such a grant.
+-- Returns the grant's id, or 0 if there was none.
 local key = KEYS[1]
 local token = ARGV[1]
 
@@ -15,7 +15,7 @@ for index, holder in ipairs(lock and lock.holders or {}) do
     notify(holder.id, 'revoked', 0, token)
     advance(lock)
     save(lock)
-    return 1
+    return holder.id
   end
 end
 return 0
