@@ -1,0 +1,92 @@
+package dev.cdilock.bench;
+
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs jobs in fresh JVMs. The job goes there, and its result comes back, through one temporary file. */
+public final class Fork {
+    /** The same fixed heap for every subject, so that none is measured while its heap grows. */
+    static final List<String> COMMON_OPTIONS =
+            List.of("-Xms1g", "-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+
+    private final List<String> jvmOptions = new ArrayList<>(COMMON_OPTIONS);
+
+    Fork(List<String> extraJvmOptions) {
+        jvmOptions.addAll(extraJvmOptions);
+    }
+
+    List<String> jvmOptions() {
+        return List.copyOf(jvmOptions);
+    }
+
+    @SuppressWarnings("unchecked") // The child wrote what job.run() returned.
+    <R> R run(Job<R> job) throws IOException, InterruptedException, ClassNotFoundException {
+        Path file = Files.createTempFile("cdilock-bench", ".ser");
+        try {
+            write(file, job);
+            Process child = java(jvmOptions, Fork.class, file.toString())
+                    .redirectOutput(Redirect.INHERIT)
+                    .start();
+            if (child.waitFor() != 0) {
+                throw new IllegalStateException("Failed with exit code " + child.exitValue() + ": " + job);
+            }
+            return (R) read(file);
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    static ProcessBuilder java(List<String> jvmOptions, Class<?> main, String... arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command).redirectError(Redirect.INHERIT);
+    }
+
+    /** Ends this JVM when its parent ends, which closes its standard input. */
+    static void endWithParent() {
+        Thread watcher = new Thread(() -> {
+            try {
+                System.in.transferTo(OutputStream.nullOutputStream());
+            } catch (IOException e) {
+                System.err.println("Lost the parent: " + e);
+            }
+            System.exit(1);
+        });
+        watcher.setDaemon(true);
+        watcher.start();
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        // The exits do not wait for threads that a subject leaves running.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            thread.getThreadGroup().uncaughtException(thread, failure);
+            System.exit(1);
+        });
+        endWithParent();
+        Path file = Path.of(arguments[0]);
+        write(file, ((Job<?>) read(file)).run());
+        System.exit(0);
+    }
+
+    private static void write(Path file, Object value) throws IOException {
+        try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(file))) {
+            out.writeObject(value);
+        }
+    }
+
+    private static Object read(Path file) throws IOException, ClassNotFoundException {
+        try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(file))) {
+            return in.readObject();
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package dev.cdilock.bench;
+
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import redis.clients.jedis.Jedis;
+
+/** The relay workload on any number of nodes. */
+record ManyNodes(int port, int count, Duration warmUp, Duration measure) implements Job<Sample> {
+    @Override
+    public Sample run() throws InterruptedException, ExecutionException {
+        try (Nodes nodes = new Nodes(Subject.CDILOCK, port);
+                Jedis redis = new Jedis(Subject.HOST, port)) {
+            return new Trial(nodes, redis).run(new Load(count, 1, Load.Names.ONE, true), warmUp, measure);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package dev.cdilock.bench;
+
+/** What a run can be asked for. */
+enum Part {
+    LOOPBACK,
+    DELAYED,
+    ANNOTATION,
+    LEASES,
+    NODES,
+    FOOTPRINT
+}

@@ -1,0 +1,116 @@
+package dev.cdilock.bench;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** The command line. */
+record Plan(
+        List<Part> parts,
+        List<Subject> subjects,
+        List<Workload> workloads,
+        int rounds,
+        Duration warmUp,
+        Duration measure,
+        List<String> jvmOptions,
+        Path out) {
+
+    static final String USAGE = """
+            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 11 minutes.
+              --parts      loopback,delayed,annotation,leases,nodes,footprint
+              --subjects   cdilock,redisson,spring-spin,spring-pubsub
+              --workloads  solo,spread,hot,hot-work,no-lock,relay
+              --only       SUBJECT:WORKLOAD, for profiling: one round, over loopback unless --parts says otherwise
+              --rounds     3
+              --warm-up    8, in seconds for each JVM; up to 2.5 times that in the race, while the JIT compiler is busy
+              --measure    1.5, in seconds for each workload, after a lead-in of a quarter of that
+              --jvm        one option for the measured JVMs; repeat it for more
+              --out        lock-lab/bench/target/report, the directory for benchmark.md and benchmark.svg
+            Example: ./benchmark --only cdilock:spread --measure 10 --jvm -XX:StartFlightRecording=filename=spread.jfr
+            """;
+
+    /** @throws IllegalArgumentException naming the option that is wrong */
+    static Plan parse(String... arguments) {
+        Map<String, String> given = new HashMap<>();
+        List<String> jvmOptions = new ArrayList<>();
+        for (int i = 0; i < arguments.length; i += 2) {
+            if (i + 1 == arguments.length) {
+                throw new IllegalArgumentException(arguments[i] + " is not an option with a value");
+            }
+            if (arguments[i].equals("--jvm")) {
+                jvmOptions.add(arguments[i + 1]);
+            } else {
+                given.put(arguments[i], arguments[i + 1]);
+            }
+        }
+        expandOnly(given);
+        Plan plan = new Plan(
+                choices(given, "--parts", Part.values()),
+                choices(given, "--subjects", Subject.values()),
+                choices(given, "--workloads", Workload.values()),
+                Integer.parseInt(take(given, "--rounds", "3", "[1-9]\\d{0,2}", "a whole number from 1 to 999")),
+                seconds(given, "--warm-up", "8"),
+                seconds(given, "--measure", "1.5"),
+                jvmOptions,
+                Path.of(take(given, "--out", "lock-lab/bench/target/report", ".+", "a directory")));
+        if (!given.isEmpty()) {
+            throw new IllegalArgumentException("Unknown option: " + String.join(", ", given.keySet()));
+        }
+        return plan;
+    }
+
+    boolean has(Part part) {
+        return parts.contains(part);
+    }
+
+    private static void expandOnly(Map<String, String> given) {
+        if (given.containsKey("--only")) {
+            String[] pair =
+                    take(given, "--only", "", "[^:]+:[^:]+", "SUBJECT:WORKLOAD").split(":", 2);
+            given.put("--subjects", pair[0]);
+            given.put("--workloads", pair[1]);
+            given.putIfAbsent("--parts", "loopback");
+            given.putIfAbsent("--rounds", "1");
+        }
+    }
+
+    private static Duration seconds(Map<String, String> given, String option, String fallback) {
+        double seconds = Double.parseDouble(take(given, option, fallback, "\\d{1,4}(\\.\\d+)?", "a number of seconds"));
+        if (seconds < 0.05) {
+            throw new IllegalArgumentException(option + " must be at least 0.05");
+        }
+        return Duration.ofMillis(Math.round(seconds * 1000));
+    }
+
+    private static String take(
+            Map<String, String> given, String option, String fallback, String form, String expected) {
+        String value =
+                Objects.requireNonNullElse(given.remove(option), fallback).strip();
+        if (!value.matches(form)) {
+            throw new IllegalArgumentException(option + " must be " + expected + ", not \"" + value + "\"");
+        }
+        return value;
+    }
+
+    private static <E extends Enum<E>> List<E> choices(Map<String, String> given, String option, E[] all) {
+        String typed = given.remove(option);
+        if (typed == null) {
+            return List.of(all);
+        }
+        return Arrays.stream(typed.split(",", -1))
+                .map(word -> Arrays.stream(all)
+                        .filter(choice -> choice.name()
+                                .equals(word.strip().replace('-', '_').toUpperCase(Locale.ROOT)))
+                        .findAny()
+                        .orElseThrow(() -> new IllegalArgumentException(option + " has no \"" + word + "\"")))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+}

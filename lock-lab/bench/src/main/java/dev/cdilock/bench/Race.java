@@ -1,0 +1,66 @@
+package dev.cdilock.bench;
+
+import dev.cdilock.testkit.RedisServer;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Gives every subject a turn in each round, so that a slow minute of the machine falls on all of them. */
+record Race(Plan plan, RedisServer redis, Fork fork) {
+    private static final int PINGS = 2_000;
+
+    /** Writes the chart and returns the tables. */
+    String run() throws Exception {
+        StringBuilder report = new StringBuilder();
+        Map<Network, Integer> ports = new EnumMap<>(Network.class);
+        List<Heat.Result> results;
+        try (DelayedLink link = plan.has(Part.DELAYED) ? DelayedLink.to(redis.port()) : null) {
+            if (plan.has(Part.LOOPBACK)) {
+                ports.put(Network.LOOPBACK, redis.port());
+            }
+            if (link != null) {
+                ports.put(Network.DELAYED, link.port());
+                report.append(delay(link));
+            }
+            results = rounds(ports);
+        }
+        List<Standings> all = ports.keySet().stream()
+                .map(network -> new Standings(network, results))
+                .toList();
+        all.forEach(standings -> report.append(new RaceTables(standings).markdown()));
+        Files.writeString(plan.out().resolve("benchmark.svg"), Chart.svg(all));
+        return report.toString();
+    }
+
+    private List<Heat.Result> rounds(Map<Network, Integer> ports) throws Exception {
+        List<Heat.Result> results = new ArrayList<>();
+        List<Subject> order = new ArrayList<>(plan.subjects());
+        for (int round = 1; round <= plan.rounds(); round++) {
+            for (Subject subject : order) {
+                // The work with no lock is the same for all, so only one subject's JVM measures it.
+                List<Workload> workloads = plan.workloads().stream()
+                        .filter(workload -> workload != Workload.NO_LOCK || subject == Subject.CDILOCK)
+                        .toList();
+                if (!workloads.isEmpty()) {
+                    System.err.println("Round " + round + " of " + plan.rounds() + ": " + subject.title);
+                    redis.command("FLUSHALL");
+                    results.addAll(
+                            fork.run(new Heat(subject, workloads, redis.port(), ports, plan.warmUp(), plan.measure())));
+                }
+            }
+            Collections.rotate(order, 1);
+        }
+        return results;
+    }
+
+    private String delay(DelayedLink link) {
+        double delayed = DelayedLink.roundTripMillis(link.port(), PINGS);
+        double direct = DelayedLink.roundTripMillis(redis.port(), PINGS);
+        return "A PING takes " + Table.number("%.2f ms", direct) + " over loopback and "
+                + Table.number("%.2f ms", delayed) + " through the delay proxy, which adds "
+                + Table.number("%.2f ms", delayed - direct) + " and runs on the same cores.\n\n";
+    }
+}

@@ -1,0 +1,74 @@
+package dev.cdilock.bench;
+
+import dev.cdilock.HeldLease;
+import dev.cdilock.LockRequest;
+import dev.cdilock.bench.Client.Mutex;
+import dev.cdilock.redis.RedisLocks;
+import java.net.URI;
+import org.redisson.Redisson;
+import org.redisson.api.RedissonClient;
+import org.redisson.config.Config;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.integration.redis.util.RedisLockRegistry;
+import org.springframework.integration.redis.util.RedisLockRegistry.RedisLockType;
+
+/** A lock under test. Each is given Redis's address and keeps every other default. */
+enum Subject {
+    CDILOCK("cdi-lock"),
+    REDISSON("Redisson"),
+    SPRING_SPIN("Spring, spin"),
+    SPRING_PUBSUB("Spring, pub/sub");
+
+    static final String HOST = "127.0.0.1";
+
+    final String title;
+
+    Subject(String title) {
+        this.title = title;
+    }
+
+    Client connect(int port) {
+        return switch (this) {
+            case CDILOCK -> cdiLock(port);
+            case REDISSON -> redisson(port);
+            case SPRING_SPIN -> spring(port, RedisLockType.SPIN_LOCK);
+            case SPRING_PUBSUB -> spring(port, RedisLockType.PUB_SUB_LOCK);
+        };
+    }
+
+    static URI uri(int port) {
+        return URI.create("redis://" + HOST + ":" + port);
+    }
+
+    private static Client cdiLock(int port) {
+        RedisLocks locks = RedisLocks.builder(uri(port)).build();
+        return new Client(
+                name -> {
+                    LockRequest request = locks.named(name);
+                    return body -> {
+                        try (HeldLease unused = request.acquire()) {
+                            body.run();
+                        }
+                    };
+                },
+                locks::close);
+    }
+
+    private static Client redisson(int port) {
+        Config config = new Config();
+        config.useSingleServer().setAddress(uri(port).toString());
+        RedissonClient redisson = Redisson.create(config);
+        return new Client(name -> Mutex.of(redisson.getLock(name)), redisson::shutdown);
+    }
+
+    private static Client spring(int port, RedisLockType type) {
+        LettuceConnectionFactory connections = new LettuceConnectionFactory(HOST, port);
+        connections.afterPropertiesSet();
+        RedisLockRegistry registry = new RedisLockRegistry(connections, "spring");
+        registry.setRedisLockType(type);
+        return new Client(name -> Mutex.of(registry.obtain(name)), () -> {
+            registry.destroy();
+            connections.destroy();
+        });
+    }
+}

@@ -1,0 +1,95 @@
+package dev.cdilock.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.cdilock.testkit.RedisServer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import redis.clients.jedis.Jedis;
+
+/** Shows that each part runs. It asserts nothing about speed. */
+class HarnessTest {
+    private static final Duration BRIEFLY = Duration.ofMillis(50);
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private static RedisServer redis;
+
+    @BeforeAll
+    static void startRedis() {
+        redis = RedisServer.start();
+    }
+
+    @AfterAll
+    static void stopRedis() {
+        redis.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everySubjectExcludesAcrossNodes(Subject subject) {
+        try (Nodes nodes = new Nodes(subject, redis.port());
+                Jedis direct = new Jedis(Subject.HOST, redis.port())) {
+            Trial trial = new Trial(nodes, direct);
+            await().atMost(PATIENCE)
+                    .until(
+                            () -> trial.run(Workload.HOT_WORK.load(), Duration.ZERO, BRIEFLY),
+                            sample -> sample.cyclesPerSecond() > 0 && sample.roundTrips() > 0);
+        }
+    }
+
+    @Test
+    void aLockThatDoesNotExcludeFailsTheTrial() {
+        try (Nodes nodes = new Nodes(Subject.CDILOCK, redis.port());
+                Jedis direct = new Jedis(Subject.HOST, redis.port())) {
+            Load unlocked = new Load(1, 8, Load.Names.NO_LOCK, true);
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThatThrownBy(
+                                    () -> new Trial(nodes, direct).run(unlocked, Duration.ZERO, BRIEFLY))
+                            .hasMessageStartingWith("Exclusion failed"));
+        }
+    }
+
+    @Test
+    void aFreshJvmMeasuresEveryWorkloadThroughTheDelayProxy() throws Exception {
+        try (DelayedLink link = DelayedLink.to(redis.port())) {
+            Heat heat = new Heat(
+                    Subject.CDILOCK,
+                    List.of(Workload.values()),
+                    redis.port(),
+                    Map.of(Network.DELAYED, link.port()),
+                    BRIEFLY,
+                    BRIEFLY);
+            assertThat(new Fork(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")).run(heat))
+                    .extracting(Heat.Result::workload)
+                    .containsExactly(Workload.values());
+        }
+    }
+
+    @Test
+    void manyLeasesAreTakenAndReleased() throws Exception {
+        assertThat(new ManyLeases(redis.port(), 300, BRIEFLY).run().lost()).isZero();
+    }
+
+    @Test
+    void bothSidesOfTheAnnotationBenchmarkRun() {
+        System.setProperty(AnnotationBenchmark.PORT_PROPERTY, Integer.toString(redis.port()));
+        AnnotationBenchmark benchmark = new AnnotationBenchmark();
+        benchmark.reentered = true;
+        benchmark.start();
+        try {
+            benchmark.enter();
+            assertThat(benchmark.annotated()).isEqualTo(benchmark.programmatic());
+            benchmark.leave();
+        } finally {
+            benchmark.stop();
+        }
+    }
+}
