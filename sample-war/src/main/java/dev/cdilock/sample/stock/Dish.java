@@ -1,0 +1,52 @@
+package dev.cdilock.sample.stock;
+
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+
+/** A row of the menu. It has no version column: the lock and the fence guard it. */
+@Entity
+public class Dish {
+    @Id
+    long id;
+
+    String name = "";
+    int stock;
+    long loads;
+
+    /** The highest fencing token that has read or written this row. */
+    long fence;
+
+    protected Dish() {}
+
+    Dish(long id, String name, int stock, long fence) {
+        this.id = id;
+        this.name = name;
+        this.stock = stock;
+        this.fence = fence;
+    }
+
+    /** The name that the template {@code dish:{dishId}} gives. */
+    static String lockName(long dishId) {
+        return "dish:" + dishId;
+    }
+
+    /** Returns what remains. */
+    int take(int quantity) {
+        if (quantity > stock) {
+            throw new TooFewLeftException(id, stock, quantity);
+        }
+        stock -= quantity;
+        return stock;
+    }
+
+    void replace(String name, int stock) {
+        this.name = name;
+        this.stock = stock;
+    }
+
+    /** Returns the stock for the cache, and counts the load so that a stampede would show. */
+    int load() {
+        loads++;
+        return stock;
+    }
+}

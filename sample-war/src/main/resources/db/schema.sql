@@ -1,0 +1,37 @@
+-- For H2 and PostgreSQL. The launcher runs this once before it starts the nodes; a second run changes nothing.
+
+-- No CHECK on the stock: the sample shows what the lock does without one. A real shop would add it.
+CREATE TABLE IF NOT EXISTS dish (
+  id    BIGINT PRIMARY KEY,
+  name  VARCHAR(100) NOT NULL,
+  stock INTEGER NOT NULL,
+  loads BIGINT DEFAULT 0 NOT NULL,
+  fence BIGINT DEFAULT 0 NOT NULL
+);
+
+CREATE SEQUENCE IF NOT EXISTS sale_id START WITH 50 INCREMENT BY 50;
+
+CREATE TABLE IF NOT EXISTS sale (
+  id       BIGINT PRIMARY KEY,
+  dish_id  BIGINT NOT NULL REFERENCES dish (id),
+  quantity INTEGER NOT NULL
+);
+
+CREATE INDEX IF NOT EXISTS sale_by_dish ON sale (dish_id);
+
+CREATE TABLE IF NOT EXISTS report (
+  taken_at BIGINT PRIMARY KEY,
+  node     VARCHAR(100) NOT NULL,
+  sold     BIGINT NOT NULL
+);
+
+INSERT INTO dish (id, name, stock)
+SELECT * FROM (VALUES
+  (1, 'Kung pao chicken', 50),
+  (2, 'Mapo tofu', 40),
+  (3, 'Pork dumplings', 120),
+  (4, 'Dan dan noodles', 30),
+  (5, 'Smashed cucumber', 25),
+  (6, 'Mango pudding', 8)
+) AS menu (id, name, stock)
+WHERE NOT EXISTS (SELECT 1 FROM dish);

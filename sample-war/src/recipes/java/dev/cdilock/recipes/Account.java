@@ -1,0 +1,13 @@
+package dev.cdilock.recipes;
+
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+
+@Entity
+public class Account {
+    @Id
+    long id;
+
+    long cents;
+    long fence;
+}

@@ -1,0 +1,6 @@
+package dev.cdilock.recipes;
+
+/** A slow service that limits its callers. */
+public interface RateService {
+    String fetch(String currency);
+}

@@ -1,0 +1,187 @@
+package dev.cdilock.recipes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.cdilock.LockInspector;
+import dev.cdilock.LockLostException;
+import dev.cdilock.sample.fixture.LocalDatabase;
+import dev.cdilock.testkit.LockTestExtension;
+import jakarta.enterprise.inject.Disposes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jboss.weld.environment.se.Weld;
+import org.jboss.weld.junit5.EnableWeld;
+import org.jboss.weld.junit5.WeldInitiator;
+import org.jboss.weld.junit5.WeldSetup;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import redis.clients.jedis.JedisPool;
+
+@EnableWeld
+class RecipesTest {
+    @RegisterExtension
+    static final LockTestExtension redis = new LockTestExtension();
+
+    @WeldSetup
+    final WeldInitiator weld = WeldInitiator.of(new Weld()
+            .addBeanClasses(Warehouse.class, Bank.class, NightlyBilling.class, RateCache.class, RateClient.class)
+            .addBeanClasses(Outside.class, LocalDatabase.class, LocalDatabase.Transactions.class));
+
+    @Inject
+    Outside outside;
+
+    @Inject
+    LockInspector inspector;
+
+    @Test
+    void theWarehouseReservesNoMoreThanItHas() {
+        sql("insert into item (id, stock) values (1, 4)");
+        Warehouse warehouse = bean(Warehouse.class);
+        assertThat(warehouse.reserve(1, 1)).isTrue();
+
+        assertThat(joined(atOnce(8, i -> warehouse.reserve(1, 1))))
+                .filteredOn(reserved -> reserved)
+                .hasSize(3);
+    }
+
+    @Test
+    void transfersInOppositeDirectionsAllArrive() {
+        sql("insert into account (id, cents, fence) values (1, 100, 0), (2, 100, 0)");
+        Bank bank = bean(Bank.class);
+
+        joined(atOnce(10, i -> {
+            bank.transfer(1 + i % 2, 2 - i % 2, i % 2 == 0 ? 3 : 1);
+            return i;
+        }));
+        bank.transfer(1, 1, 5);
+
+        assertThat(List.of(cents(1), cents(2))).containsExactly(90L, 110L);
+    }
+
+    @Test
+    void aTransferBehindAFenceMovesNothing() {
+        sql("insert into account (id, cents, fence) values (1, 100, 0), (2, 100, " + Long.MAX_VALUE + ")");
+
+        assertThatThrownBy(() -> bean(Bank.class).transfer(1, 2, 5)).isInstanceOf(LockLostException.class);
+
+        assertThat(List.of(cents(1), cents(2))).containsExactly(100L, 100L);
+    }
+
+    @Test
+    void aNightlyJobThatFiresAgainAtOnceIsSkipped() {
+        bean(NightlyBilling.class).run();
+        bean(NightlyBilling.class).run();
+
+        assertThat(outside.sent).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void aNightlyJobStopsWhenItsLeaseIsLost() {
+        outside.afterSend = () -> redis.loseLease("nightly-billing");
+
+        assertThatThrownBy(bean(NightlyBilling.class)::run).isInstanceOf(LockLostException.class);
+
+        assertThat(outside.sent).containsExactly(1L);
+    }
+
+    @Test
+    void manyMissesFetchOneRate() {
+        RateCache cache = bean(RateCache.class);
+        List<CompletableFuture<String>> calls = atOnce(8, i -> cache.rate("EUR"));
+        await().atMost(Duration.ofSeconds(30)).until(() -> outside.fetches.get() > 0);
+
+        outside.rate.complete("1.17");
+
+        assertThat(joined(calls)).containsOnly("1.17");
+        assertThat(outside.fetches).hasValue(1);
+    }
+
+    @Test
+    void aFourthCallWaitsForAPermit() {
+        RateClient client = bean(RateClient.class);
+        List<CompletableFuture<String>> calls = atOnce(4, i -> client.fetch("EUR"));
+
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> outside.fetches.get() == 3
+                        && inspector.find("rate-service").orElseThrow().waiters() == 1);
+        outside.rate.complete("1.17");
+
+        assertThat(joined(calls)).hasSize(4).containsOnly("1.17");
+    }
+
+    private <T> T bean(Class<T> type) {
+        return weld.select(type).get();
+    }
+
+    private void sql(String update) {
+        try (EntityManager database = bean(EntityManagerFactory.class).createEntityManager()) {
+            database.getTransaction().begin();
+            database.createNativeQuery(update).executeUpdate();
+            database.getTransaction().commit();
+        }
+    }
+
+    private long cents(long account) {
+        try (EntityManager database = bean(EntityManagerFactory.class).createEntityManager()) {
+            return database.find(Account.class, account).cents;
+        }
+    }
+
+    private static <T> List<CompletableFuture<T>> atOnce(int count, IntFunction<T> call) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> CompletableFuture.supplyAsync(() -> call.apply(i), task -> new Thread(task).start()))
+                .toList();
+    }
+
+    private static <T> List<T> joined(List<CompletableFuture<T>> calls) {
+        return calls.stream().map(CompletableFuture::join).toList();
+    }
+
+    /** What the recipes call. */
+    @Singleton
+    static class Outside implements Invoices, RateService {
+        final List<Long> sent = new ArrayList<>();
+        final AtomicInteger fetches = new AtomicInteger();
+        final CompletableFuture<String> rate = new CompletableFuture<>();
+        Runnable afterSend = () -> {};
+
+        @Override
+        public List<Long> unsent() {
+            return List.of(1L, 2L);
+        }
+
+        @Override
+        public void send(long invoiceId) {
+            sent.add(invoiceId);
+            afterSend.run();
+        }
+
+        @Override
+        public String fetch(String currency) {
+            fetches.incrementAndGet();
+            return rate.join();
+        }
+
+        @Produces
+        @Singleton
+        static JedisPool pool() {
+            return new JedisPool(redis.uri());
+        }
+
+        static void close(@Disposes JedisPool pool) {
+            pool.close();
+        }
+    }
+}
