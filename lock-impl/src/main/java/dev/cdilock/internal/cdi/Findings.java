@@ -3,7 +3,6 @@ package dev.cdilock.internal.cdi;
 import jakarta.enterprise.inject.spi.DefinitionException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -31,11 +30,10 @@ final class Findings {
         warnings.forEach(warning -> LOG.log(System.Logger.Level.WARNING, "@Locked on " + warning));
     }
 
-    Optional<DefinitionException> failure() {
-        return problems.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new DefinitionException(
-                        "@Locked cannot work as written:\n  - " + String.join("\n  - ", problems)));
+    void throwProblems() {
+        if (!problems.isEmpty()) {
+            throw new DefinitionException("@Locked cannot work as written:\n  - " + String.join("\n  - ", problems));
+        }
     }
 
     static String describe(Method method) {

@@ -68,15 +68,12 @@ public class LockExtension implements Extension {
         discovered.values().forEach(type -> deployment().plans().add(type, findings));
         discovered.clear();
         findings.logWarnings();
-        findings.failure().ifPresent(event::addDefinitionError);
+        findings.throwProblems();
     }
 
+    /** Throws rather than adds its problem, since OpenWebBeans only logs the text of one that is added. */
     void checkSetup(@Observes AfterDeploymentValidation event) {
-        try {
-            deployment().validate(injected);
-        } catch (RuntimeException e) {
-            event.addDeploymentProblem(e);
-        }
+        deployment().validate(injected);
     }
 
     /** For a deployment that failed after the node had started, which gets no event from the application context. */

@@ -80,7 +80,7 @@ final class Plans {
     private CheckedClass checkLate(Class<?> type) {
         Findings findings = new Findings();
         CheckedClass result = check(beans.createAnnotatedType(type), findings);
-        throwIfFailed(findings);
+        findings.throwProblems();
         if (checked.putIfAbsent(type, result) == null) {
             findings.logWarnings();
         }
@@ -91,7 +91,7 @@ final class Plans {
     private static Plan planLate(BeanClass bean, Method method) {
         Findings findings = new Findings();
         Plan plan = new Planner(bean, method, findings).plan();
-        throwIfFailed(findings);
+        findings.throwProblems();
         return plan;
     }
 
@@ -101,12 +101,6 @@ final class Plans {
         Map<Method, Plan> plans = new ConcurrentHashMap<>();
         methods.forEach(method -> plans.put(method, new Planner(bean, method, findings).plan()));
         return new CheckedClass(bean, plans);
-    }
-
-    private static void throwIfFailed(Findings findings) {
-        findings.failure().ifPresent(failure -> {
-            throw failure;
-        });
     }
 
     private record CheckedClass(BeanClass bean, Map<Method, Plan> plans) {}

@@ -1,0 +1,276 @@
+package dev.cdilock.internal.cdi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cdilock.Locked;
+import dev.cdilock.testkit.LockTestExtension;
+import jakarta.annotation.PostConstruct;
+import jakarta.ejb.Schedule;
+import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.inject.Stereotype;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.container.AsyncResponse;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.faulttolerance.Asynchronous;
+import org.eclipse.microprofile.faulttolerance.Timeout;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+@SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // The beans are only looked at.
+class DeploymentChecksTest {
+    @RegisterExtension
+    static final LockTestExtension redis = new LockTestExtension();
+
+    static class OwnFuture extends CompletableFuture<String> {}
+
+    @Dependent
+    static class Broken {
+        @Locked("{dish}")
+        void unknownParameter(long dishId) {}
+
+        @Locked("{text.size}")
+        void unknownProperty(String text) {}
+
+        @Locked("{price}")
+        void noSpelling(double price) {}
+
+        @Locked("\ud800")
+        void unpairedSurrogate() {}
+
+        @Locked(maxWait = "5", lease = "10ms")
+        void twoBadDurations() {}
+
+        @Locked
+        private void hidden() {}
+
+        @Locked
+        static void classWide() {}
+
+        @Locked
+        @PostConstruct
+        void callback() {}
+
+        @Locked
+        @Inject
+        void initializer(BeanManager beans) {}
+
+        @Locked(shared = true, permits = 2)
+        void sharedPermits() {}
+
+        @Locked(permits = 0)
+        void noPermits() {}
+
+        @Locked(minHold = "2s", maxHold = "1s")
+        void holds() {}
+
+        @Locked(skipIfBusy = true)
+        int skipped() {
+            return 0;
+        }
+
+        @Locked
+        OwnFuture ownFuture() {
+            return new OwnFuture();
+        }
+
+        @Locked
+        @Asynchronous
+        Future<String> plainFuture() {
+            return new OwnFuture();
+        }
+
+        @Locked(interruptOnLoss = true)
+        @Asynchronous
+        @Timeout
+        CompletionStage<String> timed() {
+            return new OwnFuture();
+        }
+
+        @Locked("{0}")
+        void sound(long id) {}
+    }
+
+    @Dependent
+    @Locked("{0}")
+    static class BrokenClass {
+        void noParameter() {}
+
+        @Schedule
+        private void privateTimer() {}
+
+        private void soundHelper() {}
+    }
+
+    @Stereotype
+    @Locked("a")
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface A {}
+
+    @Stereotype
+    @Locked("b")
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface B {}
+
+    @A
+    @B
+    @Dependent
+    static class TwoStereotypes {
+        void torn() {}
+    }
+
+    @Test
+    void aFailedDeploymentListsEveryOffendingMethodWithItsFix() {
+        String failure = App.failure(redis.settings(), Broken.class, BrokenClass.class, TwoStereotypes.class);
+        assertThat(failure).contains("@Locked cannot work as written");
+        List<String> lines = failure.lines()
+                .filter(line -> line.startsWith("  - "))
+                .distinct()
+                .toList();
+        assertSays(
+                lines,
+                "#unknownParameter(long)|use one of [dishId]",
+                "#unknownProperty(String)|public getter",
+                "#noSpelling(double)|name a property that is a string",
+                "#unpairedSurrogate()|unpaired surrogate",
+                "#twoBadDurations()|maxWait \"5\" has no unit; write 5ms or 5s",
+                "#twoBadDurations()|lease must be from 100 ms",
+                "#hidden()|remove \"private\"",
+                "#classWide()|remove \"static\"",
+                "#callback()|lifecycle callbacks",
+                "#initializer(BeanManager)|initializers",
+                "#sharedPermits()|cannot have permits",
+                "#noPermits()|1 or more",
+                "#holds()|minHold must not be longer than maxHold",
+                "#skipped()|return void or Optional",
+                "#ownFuture()|declare CompletionStage or CompletableFuture",
+                "#plainFuture()|return CompletionStage",
+                "#timed()|@Timeout ends the stage",
+                "#timed()|interruptOnLoss cannot reach",
+                "#noParameter()|has no parameters",
+                "#privateTimer()|remove \"private\"",
+                "#torn()|write one @Locked directly");
+    }
+
+    @Dependent
+    @Locked
+    static class FinalMethods {
+        @Locked
+        public final void sealedItself() {}
+
+        public final void sealedInClass() {}
+    }
+
+    @Dependent
+    static final class FinalClass {
+        @Locked
+        public void sealedByClass() {}
+    }
+
+    @Test
+    void finalMethodsAndClassesFailDeployment() {
+        String failure = App.failure(redis.settings(), FinalMethods.class, FinalClass.class);
+        if (App.CONTAINER.startsWith("OpenWebBeans")) {
+            // It refuses the first one itself, before an extension is shown the bean.
+            assertThat(failure).containsPattern("(?i)final.*DeploymentChecksTest.Final|DeploymentChecksTest.Final.* final");
+        } else {
+            assertThat(failure)
+                    .contains(
+                            "#sealedItself(): CDI does not intercept a final method",
+                            "#sealedInClass(): CDI does not intercept a final method",
+                            "#sealedByClass(): CDI does not intercept a final class");
+        }
+    }
+
+    @Locked
+    interface Api {
+        @Locked
+        void onInterface();
+
+        @Locked
+        void repeated();
+    }
+
+    static class Parent {
+        @Locked
+        void dropped() {}
+    }
+
+    @Dependent
+    static class Doubtful extends Parent implements Api {
+        @Override
+        public void onInterface() {}
+
+        @Override
+        @Locked
+        public void repeated() {}
+
+        @Override
+        void dropped() {}
+
+        @Locked
+        Stream<String> stream() {
+            return Stream.empty();
+        }
+
+        @Locked
+        IntStream numbers() {
+            return IntStream.empty();
+        }
+
+        @Locked
+        Flow.Publisher<String> publisher() {
+            return subscriber -> {};
+        }
+
+        @Locked
+        Future<String> future() {
+            return new OwnFuture();
+        }
+
+        @Locked
+        void suspended(AsyncResponse response) {}
+
+        @Locked
+        @jakarta.ejb.Asynchronous
+        Future<String> soundEjbFuture() {
+            return new OwnFuture();
+        }
+    }
+
+    @Test
+    void aLockThatMayNotCoverWhatItSeemsToGetsAWarningThatNamesTheMethod() {
+        try (Logs logs = new Logs()) {
+            App.start(redis.settings(), Doubtful.class).close();
+            assertSays(
+                    logs.warnings(),
+                    "$Api: |CDI ignores it on an interface",
+                    "$Api#onInterface()|put it on " + Doubtful.class.getName() + "#onInterface()",
+                    "$Parent#dropped()|repeat it on " + Doubtful.class.getName() + "#dropped()",
+                    "#stream()|released on return",
+                    "#numbers()|released on return",
+                    "#publisher()|released on return",
+                    "#future()|released on return",
+                    "#suspended(AsyncResponse)|released on return");
+        }
+    }
+
+    /** Each expectation is a place and a fix, and there is one line for each and no other. */
+    private static void assertSays(List<String> lines, String... expectations) {
+        for (String expectation : expectations) {
+            String[] placeAndFix = expectation.split("\\|", 2);
+            assertThat(lines)
+                    .as(expectation)
+                    .anyMatch(line -> line.contains(placeAndFix[0]) && line.contains(placeAndFix[1]));
+        }
+        assertThat(lines).hasSameSizeAs(expectations);
+    }
+}
