@@ -24,8 +24,9 @@ class AllJarIT {
     private static final Path JAR = Path.of(System.getProperty("all.jar"));
 
     /** Weld SE and the APIs that CDI itself needs: no JTA, EJB, Concurrency, JAX-RS or MicroProfile. */
-    private static final Pattern WELD_SE = Pattern.compile("(weld-(se|core|environment|api|spi|lite)|jboss-logging-[0-9]"
-            + "|jboss-classfilewriter|jakarta\\.(enterprise\\.(cdi|lang)|inject|interceptor|annotation|el)).*");
+    private static final Pattern WELD_SE =
+            Pattern.compile("(weld-(se|core|environment|api|spi|lite)|jboss-logging-[0-9]"
+                    + "|jboss-classfilewriter|jakarta\\.(enterprise\\.(cdi|lang)|inject|interceptor|annotation|el)).*");
 
     @Test
     void itIsAtMostTwoAndAHalfMegabytes() throws IOException {
@@ -68,7 +69,8 @@ class AllJarIT {
         Path output = application.resolve("output.txt");
         try (RedisServer redis = RedisServer.start()) {
             Process process = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
                             "-XX:TieredStopAtLevel=1",
                             "-XX:+UseSerialGC",
                             "-Dcdilock.redis.url=" + redis.uri(),

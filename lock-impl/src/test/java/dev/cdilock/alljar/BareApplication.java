@@ -28,7 +28,8 @@ public class BareApplication {
 
     public static void main(String[] args) {
         try (SeContainer container = SeContainerInitializer.newInstance().initialize()) {
-            BareApplication application = container.select(BareApplication.class).get();
+            BareApplication application =
+                    container.select(BareApplication.class).get();
             CompletableFuture<String> work = new CompletableFuture<>();
             CompletableFuture<String> first = application.order(7, work);
             try {

@@ -52,7 +52,9 @@ final class ApplicationBeans {
     /** Returns the bean qualified {@code @LockRedis}, else the unqualified pool or client; throws if there are several. */
     Optional<Bean<?>> client() {
         Optional<Bean<?>> marked = one(
-                bean -> has(bean, LockRedis.class), "Several beans are qualified @LockRedis", "Leave it on one of them");
+                bean -> has(bean, LockRedis.class),
+                "Several beans are qualified @LockRedis",
+                "Leave it on one of them");
         if (marked.isPresent() && !isClient(marked.get())) {
             throw new DeploymentException("The bean qualified @LockRedis is not a Jedis pool or client: " + marked.get()
                     + ". Produce a JedisPool, JedisSentinelPool, RedisClient, RedisSentinelClient, RedisClusterClient"
@@ -112,7 +114,8 @@ final class ApplicationBeans {
         try {
             return candidates.isEmpty() ? Optional.empty() : Optional.ofNullable(beans.resolve(candidates));
         } catch (AmbiguousResolutionException e) {
-            List<String> names = candidates.stream().map(Object::toString).sorted().toList();
+            List<String> names =
+                    candidates.stream().map(Object::toString).sorted().toList();
             throw new DeploymentException(problem + ":\n  - " + String.join("\n  - ", names) + "\n" + fix + ".", e);
         }
     }

@@ -87,6 +87,7 @@ final class BeanClass {
 
     private static boolean anyNamed(Collection<Annotation> annotations, Set<String> names) {
         return annotations.stream()
-                .anyMatch(annotation -> names.contains(annotation.annotationType().getName()));
+                .anyMatch(
+                        annotation -> names.contains(annotation.annotationType().getName()));
     }
 }

@@ -36,7 +36,8 @@ public class LockBeans {
 
     /** Late, since the application's own observers may prepare what its producer of the Redis client needs. */
     public void start(
-            @Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) @Initialized(ApplicationScoped.class) Object event) {
+            @Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) @Initialized(ApplicationScoped.class)
+                    Object event) {
         deployment.applicationStarted();
     }
 

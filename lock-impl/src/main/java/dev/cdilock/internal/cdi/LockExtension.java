@@ -36,7 +36,8 @@ public class LockExtension implements Extension {
 
     void register(@Observes BeforeBeanDiscovery event, BeanManager beans) {
         deployment = new Deployment(beans);
-        List<Class<?>> classes = new ArrayList<>(List.of(LockInterceptor.class, CommitInterceptor.class, LockBeans.class));
+        List<Class<?>> classes =
+                new ArrayList<>(List.of(LockInterceptor.class, CommitInterceptor.class, LockBeans.class));
         classes.addAll(Monitoring.beanClasses());
         for (Class<?> type : classes) {
             event.addAnnotatedType(beans.createAnnotatedType(type), type.getName());

@@ -37,8 +37,8 @@ final class Plans {
     /** Tells whether a locked method, or its class, has the named annotation. */
     boolean anyHas(String annotation) {
         return checked.values().stream()
-                .anyMatch(type ->
-                        type.plans().keySet().stream().anyMatch(method -> type.bean().methodOrClassHas(method, annotation)));
+                .anyMatch(type -> type.plans().keySet().stream()
+                        .anyMatch(method -> type.bean().methodOrClassHas(method, annotation)));
     }
 
     /** Returns the plan of an intercepted call, or throws: a call with no plan must not run. */

@@ -13,7 +13,8 @@ import java.util.function.Supplier;
 
 /** Decides which Redis holds an application's locks. There is no default: localhost would give each node its own. */
 final class RedisSource {
-    private static final Set<Class<?>> LASTING_SCOPES = Set.of(Singleton.class, ApplicationScoped.class, Dependent.class);
+    private static final Set<Class<?>> LASTING_SCOPES =
+            Set.of(Singleton.class, ApplicationScoped.class, Dependent.class);
 
     private RedisSource() {}
 
@@ -36,8 +37,9 @@ final class RedisSource {
 
     private static Supplier<?> fromBean(ApplicationBeans application, Bean<?> client) {
         if (!LASTING_SCOPES.contains(client.getScope())) {
-            throw new DeploymentException("The Redis client of cdi-lock must last as long as the application, but %s is @%s. Make it @Singleton."
-                    .formatted(client, client.getScope().getSimpleName()));
+            throw new DeploymentException(
+                    "The Redis client of cdi-lock must last as long as the application, but %s is @%s. Make it @Singleton."
+                            .formatted(client, client.getScope().getSimpleName()));
         }
         ClassLoader applicationLoader = Thread.currentThread().getContextClassLoader();
         // While Redis is down the producer is tried again on a library thread, where it must find its configuration.

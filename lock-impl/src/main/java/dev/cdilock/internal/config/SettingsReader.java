@@ -59,7 +59,8 @@ public final class SettingsReader {
         List<String> effective =
                 presentKeys().stream().map(SettingsReader::dotted).toList();
         return StreamSupport.stream(source.keys().spliterator(), false)
-                .filter(key -> dotted(key).startsWith("cdilock.") && !dotted(key).startsWith("cdilock.testkit."))
+                .filter(key ->
+                        dotted(key).startsWith("cdilock.") && !dotted(key).startsWith("cdilock.testkit."))
                 .filter(key -> !knownKeys().contains(key) && !effective.contains(dotted(key)))
                 .sorted()
                 .toList();

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class Part {
     private static final int MOST_ELEMENTS = 1_000;
     private static final Pattern POSITION = Pattern.compile("[0-9]{1,3}");
-    private static final Pattern IDENTIFIER = Pattern.compile("\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*");
+    private static final Pattern IDENTIFIER =
+            Pattern.compile("\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*");
 
     private final String description;
     private final int parameter;
@@ -24,7 +25,8 @@ final class Part {
 
     /** Resolves the text against the declared types, or throws an {@link IllegalArgumentException} with the fix. */
     Part(String text, Method method, DeclaredType bean) {
-        description = "{%s} in the lock name of %s#%s".formatted(text, bean.raw().getName(), method.getName());
+        description =
+                "{%s} in the lock name of %s#%s".formatted(text, bean.raw().getName(), method.getName());
         List<String> steps = List.of(text.strip().split("\\.", -1));
         parameter = parameterIndex(steps.get(0), method);
         DeclaredType type = bean.resolve(method.getGenericParameterTypes()[parameter]);

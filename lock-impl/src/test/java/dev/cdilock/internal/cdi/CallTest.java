@@ -226,7 +226,8 @@ class CallTest {
 
     @Test
     void maxHoldInterruptsTheBodyAndLeavesNoInterruptBehind() {
-        Throwable thrown = catchThrowable(() -> service.bounded(() -> new CountDownLatch(1).await(1, TimeUnit.MINUTES)));
+        Throwable thrown =
+                catchThrowable(() -> service.bounded(() -> new CountDownLatch(1).await(1, TimeUnit.MINUTES)));
         assertThat(thrown).isInstanceOf(InterruptedException.class);
         assertThat(thrown.getSuppressed()).singleElement().isInstanceOf(LockLostException.class);
 
@@ -248,8 +249,12 @@ class CallTest {
 
     @Test
     void sharedAdmitsAnotherReaderAndNoWriter() throws Exception {
-        try (HeldLease reader =
-                app.locks().named("menu").shared().acquireAsync().toCompletableFuture().get()) {
+        try (HeldLease reader = app.locks()
+                .named("menu")
+                .shared()
+                .acquireAsync()
+                .toCompletableFuture()
+                .get()) {
             assertThat(service.read(() -> app.holders("menu"))).hasSize(2);
             assertThat(reader.isValid()).isTrue();
         }
@@ -259,8 +264,12 @@ class CallTest {
 
     @Test
     void permitsAdmitThatManyHolders() throws Exception {
-        Callable<HeldLease> permit = () ->
-                app.locks().named("ovens").permits(2).acquireAsync().toCompletableFuture().get();
+        Callable<HeldLease> permit = () -> app.locks()
+                .named("ovens")
+                .permits(2)
+                .acquireAsync()
+                .toCompletableFuture()
+                .get();
         try (HeldLease first = permit.call()) {
             assertThat(service.bake(() -> app.holders("ovens"))).hasSize(2);
             try (HeldLease second = permit.call()) {

@@ -180,7 +180,8 @@ class DeploymentChecksTest {
         String failure = App.failure(redis.settings(), FinalMethods.class, FinalClass.class);
         if (App.CONTAINER.startsWith("OpenWebBeans")) {
             // It refuses the first one itself, before an extension is shown the bean.
-            assertThat(failure).containsPattern("(?i)final.*DeploymentChecksTest.Final|DeploymentChecksTest.Final.* final");
+            assertThat(failure)
+                    .containsPattern("(?i)final.*DeploymentChecksTest.Final|DeploymentChecksTest.Final.* final");
         } else {
             assertThat(failure)
                     .contains(

@@ -202,8 +202,7 @@ public class InheritanceTest {
     void theContainerIsTheOneThatThisRunAskedFor() {
         Class<?> manager = app.get(BeanManager.class).getClass();
         String name = manager.getName().startsWith("org.jboss.weld") ? "Weld " : "OpenWebBeans ";
-        assertThat(name + manager.getPackage().getImplementationVersion())
-                .startsWith(App.CONTAINER);
+        assertThat(name + manager.getPackage().getImplementationVersion()).startsWith(App.CONTAINER);
     }
 
     @Test

@@ -201,7 +201,8 @@ class SetupTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"redis://:sec ret@127.0.0.1:1", "http://:secret@127.0.0.1:1", "redis://:secret@127.0.0.1:1/x"})
+    @ValueSource(
+            strings = {"redis://:sec ret@127.0.0.1:1", "http://:secret@127.0.0.1:1", "redis://:secret@127.0.0.1:1/x"})
     void aBadUrlFailsDeploymentWithoutShowingThePassword(String url) {
         assertThat(App.failure(LockSettings.defaults().withRedisUrl(url), Service.class))
                 .containsIgnoringCase("url")
@@ -277,7 +278,8 @@ class SetupTest {
 
     private static String databaseUsed(LockSettings settings, Class<?>... beans) {
         try (App app = App.start(settings, beans)) {
-            String keyspace = app.get(Service.class).call(() -> "" + redis.server().command("INFO", "keyspace"));
+            String keyspace =
+                    app.get(Service.class).call(() -> "" + redis.server().command("INFO", "keyspace"));
             return String.join(
                     ",",
                     keyspace.lines()

@@ -252,7 +252,9 @@ class TransactionTest {
         assertThat(app.held()).isEmpty();
 
         service.locked(() -> assertThat(app.held()).containsExactly("name"));
-        assertThat(app.held()).as("after a call in the transaction that had timed out").isEmpty();
+        assertThat(app.held())
+                .as("after a call in the transaction that had timed out")
+                .isEmpty();
     }
 
     @Test
