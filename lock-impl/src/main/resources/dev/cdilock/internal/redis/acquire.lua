@@ -42,7 +42,7 @@ advance(lock, id)
 local mine = find(lock, id)
 if mine then
   extend(mine, tonumber(lease), about)
-  if minHold ~= '0' then mine.minHold = age(mine) + tonumber(minHold) end
+  if minHold ~= '0' then mine.minHold = math.max(0, age(mine) + tonumber(minHold)) end
   save(lock)
   return tonumber(mine.token)
 end

@@ -5,9 +5,22 @@ local id, lease, about = unpack(ARGV)
 local time = redis.call('TIME')
 local now = time[1] * 1000000 + time[2]
 
+-- The fast path: the value is this holder alone, with no minHold. Its key then expires with it.
+local value = redis.pcall('GET', key)
+if type(value) == 'string' and not string.find(value, '\n', 3, true) then
+  local head, holder, lasts, grant, granted = string.match(value, '^(1\nh (%S+) %d+ 0 )(%d+)( (%d+) %d+ )')
+  local elapsed = holder == id and math.ceil((now - granted) / 1000)
+  if elapsed and elapsed < tonumber(lasts) and tonumber(lasts) <= elapsed + lease then
+    -- See save() for why this comes first.
+    redis.call('PEXPIRE', key, lease)
+    redis.call('SET', key, head .. (elapsed + lease) .. grant .. about, 'KEEPTTL')
+    return 1
+  end
+end
+
 --include state.lua
 
-local lock = load(redis.pcall('GET', key))
+local lock = load(value)
 local mine = lock and find(lock, id)
 if not mine or mine.kind == 'r' then return 0 end
 extend(mine, tonumber(lease), about)
