@@ -104,6 +104,9 @@ final class Acquisition {
         } catch (RuntimeException refusal) {
             abort(refusal);
             throw refusal;
+        } catch (Error e) {
+            abort(new IllegalStateException("The acquire failed", e));
+            throw e;
         }
         call.granted(hold.openedAt() - start);
         return hold;

@@ -28,6 +28,9 @@ final class Bid implements Store.AcquireAnswer {
 
     private static final long POLL = MILLISECONDS.toNanos(50);
 
+    /** After a longer wait one more round trip costs little, and brings the whole lease and not the offer's window. */
+    private static final long FRESH = MILLISECONDS.toNanos(100);
+
     final Contender contender;
     final String id;
     final Terms terms;
@@ -116,7 +119,7 @@ final class Bid implements Store.AcquireAnswer {
     void offered(int ask, long tokenBase) {
         long now = engine.scheduler.now();
         long window = MILLISECONDS.toNanos(Math.min(terms.leaseMillis(), Store.OFFER_MILLIS));
-        boolean fresh = ask == asks && now - sentAt < window / 2;
+        boolean fresh = ask == asks && now - sentAt < Math.min(FRESH, window / 2);
         // An offer records no minHold: only a request that the store answers does.
         if (fresh && terms.minHoldMillis() == 0 && engine.store.offersGrant()) {
             win(tokenBase, Grant.validUntil(sentAt, window), now + Grant.CLAIM_DELAY, now);
@@ -234,6 +237,19 @@ final class Bid implements Store.AcquireAnswer {
     /** Tells whether the store's last word was that someone else holds the lock. */
     boolean isWaitingItsTurn() {
         return placed && !inFlight && failure == null;
+    }
+
+    /** Like {@link #isWaitingItsTurn}, but asks again if that word is old, as it may be for a bid that is not first. */
+    boolean confirmsAHolder(long now) {
+        if (isWaitingItsTurn() && now - sentAt > 2 * RECHECK) {
+            ask();
+        }
+        return isWaitingItsTurn();
+    }
+
+    /** Tells whether the store is failing this bid, or has been silent for too long. */
+    boolean isInOutage() {
+        return failure != null || (inFlight && engine.scheduler.now() - sentAt > engine.patience);
     }
 
     String holder() {

@@ -110,7 +110,7 @@ final class Contender {
         }
         if (grant != null) {
             refuse(waiter, busy(grant.holder()));
-        } else if (bid != null && bid.isWaitingItsTurn()) {
+        } else if (bid != null && bid.confirmsAHolder(now)) {
             refuse(waiter, busy(bid.holder()));
         } else if (now >= waiter.deadline + line.engine.patience) {
             refuse(waiter, unavailable(bid == null ? null : bid.failure()));

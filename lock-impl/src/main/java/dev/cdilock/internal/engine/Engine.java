@@ -42,6 +42,7 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
     final long patience;
 
     private volatile boolean closed;
+    private volatile boolean stopped;
 
     public Engine(Store store, Scheduler scheduler, LockSettings settings, List<LockListener> listeners) {
         this.store = store;
@@ -83,6 +84,11 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
 
     boolean isClosed() {
         return closed;
+    }
+
+    /** Tells whether shutdown is over, after which the store answers nothing. */
+    boolean isStopped() {
+        return stopped;
     }
 
     static LockUnavailableException shuttingDown(String name) {
@@ -130,6 +136,7 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
         long deadline = scheduler.now() + settings.grace().toNanos();
         awaitUntil(() -> lines.isEmpty() && releasing.get() == 0, deadline);
         lines.values().forEach(line -> line.update(line::loseAll));
+        stopped = true;
     }
 
     private void awaitUntil(BooleanSupplier done, long deadline) {

@@ -66,7 +66,7 @@ final class Fill<T> {
                 }
             }
         } catch (GaveUp gaveUp) {
-            return lookup.get().orElseThrow(() -> gaveUp.busy);
+            return lookup.get().orElseThrow(() -> gaveUp.refusal);
         }
     }
 
@@ -178,11 +178,11 @@ final class Fill<T> {
     /** Sets this fill's own busy result apart from one that the caller's functions throw. */
     private static final class GaveUp extends RuntimeException {
         private static final long serialVersionUID = 1L;
-        private final LockBusyException busy;
+        private final LockException refusal;
 
-        GaveUp(LockBusyException busy) {
+        GaveUp(LockException refusal) {
             super(null, null, false, false);
-            this.busy = busy;
+            this.refusal = refusal;
         }
     }
 }

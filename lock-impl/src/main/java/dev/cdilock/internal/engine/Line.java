@@ -1,6 +1,7 @@
 package dev.cdilock.internal.engine;
 
 import dev.cdilock.LockBusyException;
+import dev.cdilock.LockException;
 import dev.cdilock.internal.store.Outbox;
 import java.util.ArrayList;
 import java.util.List;
@@ -203,9 +204,20 @@ final class Line {
         List.copyOf(grants).forEach(grant -> grant.lose("this node shut down"));
     }
 
-    static LockBusyException overloaded(Engine engine, String name) {
+    /** The refusal of a caller beyond {@code max-waiters}. If the waiters pile up behind an outage, it says that. */
+    static LockException overloaded(Engine engine, String name) {
+        Line line = engine.lines.get(name);
+        LockException outage = line == null ? null : line.outage();
+        if (outage != null) {
+            return outage;
+        }
         String reason = engine.settings.maxWaiters() + " callers in this node wait for it (cdilock.max-waiters)";
         return new LockBusyException(name, holderOf(engine, name), reason);
+    }
+
+    private synchronized @Nullable LockException outage() {
+        Bid first = bids.isEmpty() ? null : bids.get(0);
+        return first != null && first.isInOutage() ? first.contender.unavailable(first.failure()) : null;
     }
 
     /** Describes a holder of the name, as far as this node knows one. */

@@ -47,7 +47,7 @@ final class LossSignal {
             return;
         }
         if (toInterrupt != null) {
-            scheduler.callBack(this::interrupt);
+            scheduler.at(0, this::interrupt);
         }
         if (actions != null) {
             actions.forEach(scheduler::callBack);

@@ -14,40 +14,24 @@ final class Answers {
     private static final int MAX_DETOURS = 8;
 
     private final Router router;
-    private final Limits limits;
 
-    Answers(Router router, Limits limits) {
+    Answers(Router router) {
         this.router = router;
-        this.limits = limits;
     }
 
-    /** {@code acks} is the reply to the batch's {@code WAIT}, if it had one. */
-    void deliver(Call call, Object reply, @Nullable Object acks, Lane lane) {
+    /** {@code unsafe} is why a grant or a renewal in this reply must not count, if there is a reason. */
+    void deliver(Call call, Object reply, @Nullable Failure unsafe, Lane lane) {
         try {
             if (reply instanceof RuntimeException error) {
                 refused(call, error, lane);
-            } else if (acks != null && call.grants() && reply instanceof Long yes && yes > 0 && !isEnough(acks)) {
-                call.onFailure.accept(unacknowledged(acks));
+            } else if (unsafe != null && call.grants() && reply instanceof Long yes && yes > 0) {
+                call.onFailure.accept(unsafe);
             } else {
                 call.onReply.accept(reply);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             LOG.log(Level.ERROR, "cdi-lock could not handle a reply from Redis", e);
         }
-    }
-
-    private boolean isEnough(Object acks) {
-        return acks instanceof Long count && count >= limits.replicaAcks();
-    }
-
-    private Failure unacknowledged(Object acks) {
-        return acks instanceof RuntimeException error
-                ? Errors.failure(error, true)
-                : new Failure(
-                        acks + " replicas confirmed it in time, and cdilock.replica-acks is " + limits.replicaAcks(),
-                        null,
-                        true,
-                        false);
     }
 
     private void refused(Call call, RuntimeException error, Lane lane) {
@@ -78,7 +62,7 @@ final class Answers {
         for (Call call : calls) {
             try {
                 call.onFailure.accept(failure);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 LOG.log(Level.ERROR, "cdi-lock could not handle a failed call", e);
             }
         }

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.redis;
 
+import dev.cdilock.internal.store.Failure;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,12 +9,14 @@ import redis.clients.jedis.Protocol.Command;
 
 /** Calls that share one round trip, and with {@code replica-acks} one {@code WAIT} behind them. */
 final class Batch {
-    final List<Call> calls;
+    private static final Failure REPLACED = new Failure("Redis has a new primary", null, true, false);
+
+    private final List<Call> calls;
     private final Limits limits;
     private List<Object> replies = List.of();
     private int commands;
     private boolean waits;
-    private @Nullable RuntimeException broken;
+    private @Nullable Throwable broken;
 
     Batch(List<Call> calls, Limits limits) {
         this.calls = calls;
@@ -53,7 +56,7 @@ final class Batch {
                                 .add(Raw.of(waitMillis)));
             }
             wire.flush(timeoutMillis);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             broken = e;
         }
     }
@@ -67,14 +70,14 @@ final class Batch {
         if (broken == null) {
             try {
                 replies = wire.read(commands);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 broken = e;
             }
         }
     }
 
     @Nullable
-    RuntimeException broken() {
+    Throwable broken() {
         return broken;
     }
 
@@ -82,17 +85,25 @@ final class Batch {
         return replies;
     }
 
-    /** Gives each call its reply or its failure. */
-    void answer(Answers answers, Lane lane) {
+    /** Gives each call its reply or its failure. {@code replaced} says that the server is no longer a primary. */
+    void answer(Answers answers, Lane lane, boolean replaced) {
         if (broken != null) {
             answers.fail(calls, Errors.failure(broken, true));
             return;
         }
-        Object acks = waits ? replies.get(commands - 1) : null;
+        Failure unsafe = replaced ? REPLACED : waits ? unacknowledged(replies.get(commands - 1)) : null;
         int at = 0;
         for (Call call : calls) {
             at += call.asking ? 1 : 0;
-            answers.deliver(call, replies.get(at++), acks, lane);
+            answers.deliver(call, replies.get(at++), unsafe, lane);
         }
+    }
+
+    private @Nullable Failure unacknowledged(Object acks) {
+        if (acks instanceof RuntimeException error) {
+            return Errors.failure(error, true);
+        }
+        String shortfall = acks + " replicas confirmed it in time, and cdilock.replica-acks is " + limits.replicaAcks();
+        return (Long) acks >= limits.replicaAcks() ? null : new Failure(shortfall, null, true, false);
     }
 }

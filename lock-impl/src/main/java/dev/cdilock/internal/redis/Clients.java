@@ -6,9 +6,11 @@ import java.util.function.Supplier;
 import org.apache.commons.pool2.PooledObjectFactory;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
+import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisSentinelPool;
 import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.providers.ClusterConnectionProvider;
 import redis.clients.jedis.providers.PooledConnectionProvider;
@@ -40,7 +42,7 @@ final class Clients {
             return SinglePrimary.standalone(() -> make(factory));
         }
         if (source instanceof JedisSentinelPool pool) {
-            return new SinglePrimary(pool::getCurrentHostMaster, () -> make(pool.getFactory()));
+            return new SinglePrimary(pool::getCurrentHostMaster, address -> make(pool.getFactory()));
         }
         if (source instanceof Pool<?> pool) {
             return SinglePrimary.standalone(() -> make(pool.getFactory()));
@@ -49,13 +51,7 @@ final class Clients {
             return SinglePrimary.standalone(() -> make(provider.getPool().getFactory()));
         }
         if (source instanceof SentineledConnectionProvider provider) {
-            return new SinglePrimary(
-                    provider::getCurrentMaster,
-                    () -> make(provider.getConnectionMap()
-                            .values()
-                            .iterator()
-                            .next()
-                            .getFactory()));
+            return new SinglePrimary(provider::getCurrentMaster, address -> connect(provider, address));
         }
         if (source instanceof ClusterConnectionProvider provider) {
             return new ClusterSlots(provider);
@@ -64,6 +60,18 @@ final class Clients {
                 + (client == null ? "null" : client.getClass().getName())
                 + ": give it a JedisPool, JedisSentinelPool, RedisClient, RedisSentinelClient, RedisClusterClient"
                 + " or JedisCluster");
+    }
+
+    /** In a failover the provider names the new primary a moment before it has that primary's pool. */
+    private static Connection connect(SentineledConnectionProvider provider, HostAndPort address) throws Exception {
+        Connection connection =
+                make(provider.getConnectionMap().values().iterator().next().getFactory());
+        // Jedis 7.5 shows a connection's address nowhere else.
+        if (!connection.toString().contains("{" + address + "}")) {
+            connection.close();
+            throw new JedisConnectionException("the Sentinel client is still switching to " + address);
+        }
+        return connection;
     }
 
     private static Connection make(PooledObjectFactory<?> factory) throws Exception {

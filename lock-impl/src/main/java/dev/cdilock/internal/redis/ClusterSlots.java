@@ -2,6 +2,7 @@ package dev.cdilock.internal.redis;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import redis.clients.jedis.Connection;
@@ -15,6 +16,7 @@ import redis.clients.jedis.util.JedisClusterCRC16;
 final class ClusterSlots implements Topology {
     private final ClusterConnectionProvider provider;
     private final AtomicReferenceArray<HostAndPort> table = new AtomicReferenceArray<>(Keys.BUCKETS);
+    private final AtomicInteger refreshes = new AtomicInteger();
     private volatile List<HostAndPort> primaries = List.of(UNNAMED);
 
     ClusterSlots(ClusterConnectionProvider provider) {
@@ -72,9 +74,15 @@ final class ClusterSlots implements Topology {
         return pool.getFactory().makeObject().getObject();
     }
 
+    /** Asks the primaries in turn. Jedis would always ask its first seed, whose view is stale if it is cut off. */
     @Override
     public void refresh() {
-        provider.renewSlotCache();
+        List<HostAndPort> known = primaries;
+        try (Connection witness = connect(known.get(Math.floorMod(refreshes.getAndIncrement(), known.size())))) {
+            provider.renewSlotCache(witness);
+        } catch (Exception unreachable) {
+            provider.renewSlotCache();
+        }
         copyTable();
     }
 

@@ -9,7 +9,7 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 final class Errors {
     private static final Pattern LASTING = Pattern.compile(
             "\\b(CDILOCK|WRONGPASS|NOAUTH|NOPERM|OOM|WRONGTYPE|AUTH|ACL)\\b|user executing the script|DB index");
-    private static final Pattern WRONG_SERVER = Pattern.compile("\\b(READONLY|NOAUTH)\\b");
+    private static final Pattern WRONG_SERVER = Pattern.compile("\\b(READONLY|NOAUTH|CLUSTERDOWN)\\b");
 
     private Errors() {}
 
@@ -36,7 +36,7 @@ final class Errors {
         return failure.cause() instanceof JedisDataException;
     }
 
-    /** Tells whether a new connection might do better, as when a host name has moved to a new primary. */
+    /** Tells whether a new connection might do better, as when a host name or a slot has moved to a new primary. */
     static boolean callsForNewConnection(Object reply) {
         return reply instanceof JedisDataException error
                 && WRONG_SERVER.matcher(String.valueOf(error.getMessage())).find();

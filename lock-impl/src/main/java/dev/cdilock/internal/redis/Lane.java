@@ -108,8 +108,12 @@ final class Lane implements Outbox {
             endTurn();
         }
         if (batch != null) {
-            batch.answer(router.answers, this);
+            answer(batch);
         }
+    }
+
+    private void answer(Batch batch) {
+        batch.answer(router.answers, this, server.wasReplaced());
     }
 
     private void endTurn() {
@@ -165,7 +169,7 @@ final class Lane implements Outbox {
         while (sent != null) {
             link.read(sent);
             Batch next = writeNext();
-            sent.answer(router.answers, this);
+            answer(sent);
             sent = next;
         }
     }
@@ -203,6 +207,11 @@ final class Lane implements Outbox {
     /** Tells how long the lane has had nothing to do. */
     long idleFor(long now) {
         return turn == Turn.NOBODY ? now - usedAt : 0;
+    }
+
+    /** Tells whether the lane was closed, or its thread has died. */
+    boolean isClosed() {
+        return closed;
     }
 
     void close() {

@@ -39,7 +39,8 @@ final class Link {
             while (!closed && router.scheduler.now() < retryAt) {
                 LockSupport.parkNanos(this, retryAt - router.scheduler.now());
             }
-            if (failures > 0) {
+            // A refresh can be slow, so a connection that was only stale is replaced without one.
+            if (failures > 1) {
                 router.topology.refresh();
             }
             if (closed || (failures > 0 && server.wasReplaced())) {
@@ -51,7 +52,7 @@ final class Link {
                 close();
             }
             return null;
-        } catch (Exception e) {
+        } catch (Exception | LinkageError e) {
             Failure failure = Errors.failure(e, false);
             failed();
             server.down(failure);
@@ -62,6 +63,10 @@ final class Link {
     }
 
     void write(Batch batch, int timeoutMillis) {
+        if (overdueAt != NOT) {
+            // An Error kept the last turn from reading its replies, which this batch must not take for its own.
+            cut();
+        }
 
         overdueAt = router.scheduler.now() + MILLISECONDS.toNanos(timeoutMillis);
         batch.write(Objects.requireNonNull(wire), timeoutMillis);
@@ -70,7 +75,7 @@ final class Link {
     void read(Batch batch) {
         batch.read(Objects.requireNonNull(wire));
         overdueAt = NOT;
-        RuntimeException broken = batch.broken();
+        Throwable broken = batch.broken();
         if (broken != null) {
 
             // One broken connection may only have been stale. Two in a row are an outage.

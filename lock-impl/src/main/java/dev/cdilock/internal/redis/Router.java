@@ -27,7 +27,7 @@ final class Router {
         this.limits = limits;
         this.scheduler = scheduler;
         this.threads = threads;
-        answers = new Answers(this, limits);
+        answers = new Answers(this);
     }
 
     /** The pause before connecting again: none after one failure, then doubling to half a second. */

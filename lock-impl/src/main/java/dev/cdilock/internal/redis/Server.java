@@ -51,10 +51,13 @@ final class Server {
         return wasPrimary && !router.topology.primaries().contains(address);
     }
 
-    /** Returns false once the server has no role and no work, and can be closed. */
+    /** Returns false if it should be closed: it has no role and no work, or has lost a thread and must be made anew. */
     boolean watch(long now, boolean isPrimary) {
         boolean needed = isPrimary;
         for (Lane lane : List.of(commands, renewals)) {
+            if (lane.isClosed()) {
+                return false;
+            }
             lane.watch(now, isPrimary);
             long idle = lane.idleFor(now);
             needed |= idle < PING_AFTER;
@@ -67,11 +70,12 @@ final class Server {
 
     /** Keeps an idle connection open, finds a dead one before a lock does, and tells when an outage is over. */
     private void ping(Lane lane) {
-        lane.add(new Call(new CommandArguments(Command.PING), router.limits.timeoutMillis(), pong -> {}, failure -> {
-                    if (Errors.isRefusal(failure)) {
-                        down(failure);
-                    }
-                }))
+        lane.add(new Call(
+                        new CommandArguments(Command.PING), router.limits.timeoutMillis() / 2, pong -> {}, failure -> {
+                            if (Errors.isRefusal(failure)) {
+                                down(failure);
+                            }
+                        }))
                 .send();
     }
 

@@ -7,9 +7,13 @@ import redis.clients.jedis.Connection;
 import redis.clients.jedis.HostAndPort;
 
 /** A standalone server, or the primary that the user's Sentinel client follows. */
-record SinglePrimary(Supplier<HostAndPort> current, Callable<Connection> factory) implements Topology {
+record SinglePrimary(Supplier<HostAndPort> current, Connector connector) implements Topology {
+    interface Connector {
+        Connection connect(HostAndPort address) throws Exception;
+    }
+
     static SinglePrimary standalone(Callable<Connection> factory) {
-        return new SinglePrimary(() -> UNNAMED, factory);
+        return new SinglePrimary(() -> UNNAMED, address -> factory.call());
     }
 
     @Override
@@ -24,6 +28,6 @@ record SinglePrimary(Supplier<HostAndPort> current, Callable<Connection> factory
 
     @Override
     public Connection connect(HostAndPort address) throws Exception {
-        return factory.call();
+        return connector.connect(address);
     }
 }

@@ -18,17 +18,19 @@ final class Callbacks {
     private final ThreadPoolExecutor pool;
     private final Scheduler scheduler;
     private final AtomicBoolean watching = new AtomicBoolean();
+    private long completed;
 
     Callbacks(Threads threads, Scheduler scheduler) {
         this.scheduler = scheduler;
         pool = new ThreadPoolExecutor(
-                1,
+                MAX_THREADS,
                 MAX_THREADS,
                 1,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),
                 work -> threads.create("callbacks", work),
                 (afterShutdown, executor) -> afterShutdown.run());
+        pool.setCorePoolSize(1);
     }
 
     void execute(Runnable callback) {
@@ -44,9 +46,13 @@ final class Callbacks {
 
     private void check() {
         watching.set(false);
+        long progress = pool.getCompletedTaskCount() - completed;
+        completed += progress;
         if (pool.getQueue().peek() instanceof Queued oldest) {
-            if (scheduler.now() - oldest.since() >= STALL) {
-                pool.setCorePoolSize(Math.min(MAX_THREADS, pool.getPoolSize() + 1));
+            // A long queue of quick callbacks needs no more threads.
+            if (scheduler.now() - oldest.since() >= STALL && progress < 10L * pool.getPoolSize()) {
+                // Raising the core size starts the threads, and lowering it lets them end once they are idle.
+                pool.setCorePoolSize(Math.min(MAX_THREADS, 2 * pool.getPoolSize()));
                 pool.setCorePoolSize(1);
             }
             watch();

@@ -76,11 +76,11 @@ class BiddingTest {
     void anOfferLastsOnlyForItsWindowUnlessARenewalIsAnswered() {
         var pending = ask(lock);
         ManualStore.Ask ask = queued();
-        time.advance(400);
+        time.advance(90);
         engine.offered("a", ask.id(), ask.number(), 5);
         HeldLease lease = got(pending);
 
-        time.advance(700);
+        time.advance(1_010);
         assertThat(lease.isValid()).isTrue();
         assertThat(store.renewals).hasSize(1);
         time.advance(100);
@@ -159,6 +159,31 @@ class BiddingTest {
     }
 
     @Test
+    void anOldAnswerIsNoEvidenceOfAHolderOnceTheStoreIsDown() {
+        var first = ask(lock.shared());
+        var second = ask(lock.shared().maxWait(Duration.ofSeconds(5)));
+        queued();
+        queued();
+        time.advance(6_000);
+
+        assertThat(refusal(second)).isInstanceOf(LockUnavailableException.class);
+        assertThat(first).isNotDone();
+    }
+
+    @Test
+    void aCallerBeyondMaxWaitersHearsOfTheOutageThatTheWaitersPileUpBehind() {
+        Engine small = new Engine(store, time, LockSettings.defaults().withMaxWaiters(1), List.of());
+        var waiter = ask(small.named("a"));
+        queued();
+        assertThat(refusal(ask(small.named("a")))).isInstanceOf(LockBusyException.class);
+
+        time.advance(500);
+        store.asks.remove().answer().failed(CUT);
+        assertThat(refusal(ask(small.named("a")))).isInstanceOf(LockUnavailableException.class);
+        assertThat(waiter).isNotDone();
+    }
+
+    @Test
     void aTryDoesNotTakeTheAnswerToARequestThatLeftBeforeIt() {
         var first = ask(lock.maxWait(Duration.ZERO));
         time.advance(1);
@@ -172,10 +197,10 @@ class BiddingTest {
 
     @Test
     void theNodeKeepsItsPlaceWhenItsFirstWaiterGivesUp() {
-        var first = ask(lock.maxWait(Duration.ofMillis(100)));
+        var first = ask(lock.maxWait(Duration.ofMillis(50)));
         var second = ask(lock);
         ManualStore.Ask ask = queued();
-        time.advance(100);
+        time.advance(50);
         assertThat(refusal(first)).isInstanceOf(LockBusyException.class);
 
         engine.offered("a", ask.id(), ask.number(), 5);

@@ -20,7 +20,7 @@ final class ClockedScripts implements AutoCloseable {
                 local args = {...}
                 if command == 'TIME' then return real.call('HMGET', 'test', 'seconds', 'micros') end
                 if command == 'PUBLISH' then return real.call('RPUSH', 'messages', args[1] .. ' ' .. args[2]) end
-                if command == 'PEXPIRE' then return 1 end
+                if command == 'PEXPIRE' then return real.call('HSET', 'test', 'ttl', args[2]) end
                 if command == 'SET' and args[#args - 1] == 'PX' then
                   local reply = call('SET', unpack(args, 1, #args - 2))
                   if reply then real.call('HSET', 'test', 'ttl', args[#args]) end
