@@ -191,7 +191,7 @@ class InspectorTest {
                     .withLease(LEASE)
                     .withGrace(Duration.ofSeconds(5));
             Node node = Node.start(() -> client, settings, List.of());
-            opened.add(node::close);
+            opened.add(node);
             return node;
         }
     }

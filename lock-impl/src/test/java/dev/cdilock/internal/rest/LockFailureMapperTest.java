@@ -29,8 +29,8 @@ import org.junit.jupiter.api.Test;
 
 /** Runs on Jersey, in applications that list their classes and name none of ours. */
 class LockFailureMapperTest {
-    private static final LockException BUSY = new LockBusyException("secret-name", "secret-node", "secret-reason");
-    private static final LockException LOST = new LockLostException("secret-name", "secret-reason");
+    private final LockException busy = new LockBusyException("secret-name", "secret-node", "secret-reason");
+    private final LockException lost = new LockLostException("secret-name", "secret-reason");
 
     private final Failing resource = new Failing();
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
@@ -39,9 +39,9 @@ class LockFailureMapperTest {
     void everyLockFailureIsA503ProblemThatRepeatsNothingOfTheException() throws Exception {
         ApplicationHandler application = application();
         Map<LockException, String> reasons = Map.of(
-                BUSY,
+                busy,
                 "busy",
-                LOST,
+                lost,
                 "lost",
                 new LockInterruptedException("secret-name"),
                 "unavailable",
@@ -64,22 +64,22 @@ class LockFailureMapperTest {
 
     @Test
     void anApplicationsMapperForLockExceptionWins() throws Exception {
-        assertThat(get(application(ForLocks.class), BUSY).getStatus()).isEqualTo(423);
+        assertThat(get(application(ForLocks.class), busy).getStatus()).isEqualTo(423);
     }
 
     @Test
     void anApplicationsMapperForOneFailureWinsForThatOne() throws Exception {
         ApplicationHandler application = application(ForBusy.class);
-        assertThat(get(application, BUSY).getStatus()).isEqualTo(409);
-        assertThat(get(application, LOST).getStatus()).isEqualTo(503);
+        assertThat(get(application, busy).getStatus()).isEqualTo(409);
+        assertThat(get(application, lost).getStatus()).isEqualTo(503);
     }
 
     @Test
     void aCatchAllMapperKeepsEverythingButLockFailures() throws Exception {
         ApplicationHandler application = application(ForEverything.class);
-        Throwable rollback = new RollbackException().initCause(LOST);
+        Throwable rollback = new RollbackException().initCause(lost);
 
-        assertThat(get(application, BUSY).getStatus()).isEqualTo(503);
+        assertThat(get(application, busy).getStatus()).isEqualTo(503);
         assertThat(get(application, new IllegalStateException()).getStatus()).isEqualTo(418);
         assertThat(get(application, new TransactionalException("", rollback)).getStatus())
                 .isEqualTo(418);

@@ -1,6 +1,7 @@
 package dev.cdilock.bench;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -29,7 +30,7 @@ public final class DelayProxy {
     private final InetSocketAddress redis;
 
     private DelayProxy(int redisPort) {
-        redis = new InetSocketAddress(Subject.HOST, redisPort);
+        redis = new InetSocketAddress(InetAddress.getLoopbackAddress(), redisPort);
     }
 
     /** Takes Redis's port, and prints its own. */
@@ -41,7 +42,8 @@ public final class DelayProxy {
         writer.start();
         try (Selector selector = Selector.open();
                 ServerSocketChannel listener = ServerSocketChannel.open()) {
-            listener.bind(new InetSocketAddress(Subject.HOST, 0), 1024).configureBlocking(false);
+            listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1024)
+                    .configureBlocking(false);
             listener.register(selector, SelectionKey.OP_ACCEPT);
             System.out.println(listener.socket().getLocalPort());
             while (writer.isAlive()) {
