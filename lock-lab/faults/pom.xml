@@ -21,5 +21,119 @@
       <groupId>dev.cdilock</groupId>
       <artifactId>lock-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>jakarta.ejb</groupId>
+      <artifactId>jakarta.ejb-api</artifactId>
+      <!-- The compiler reads the annotations on the exceptions. -->
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests wait more than they compute, and the optimizing compiler would take a core from them. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Runs the contract on every client, then the tests tagged "protocol" on other servers and an older Jedis. -->
+    <profile>
+      <id>wide</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <systemPropertyVariables>
+                    <cdilock.lab.clients>all</cdilock.lab.clients>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>redis-6.2</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>protocol</groups>
+                  <reportNameSuffix>redis-6.2</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <cdilock.lab.clients>cluster</cdilock.lab.clients>
+                    <cdilock.lab.server>embedded</cdilock.lab.server>
+                    <cdilock.lab.server-version>redis_version:6.2.</cdilock.lab.server-version>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>redis-8</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>protocol</groups>
+                  <reportNameSuffix>redis-8</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <cdilock.lab.clients>cluster</cdilock.lab.clients>
+                    <cdilock.lab.server>REDIS8_SERVER</cdilock.lab.server>
+                    <cdilock.lab.server-version>redis_version:8.</cdilock.lab.server-version>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>valkey</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>protocol</groups>
+                  <reportNameSuffix>valkey</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <cdilock.lab.clients>cluster</cdilock.lab.clients>
+                    <cdilock.lab.server>VALKEY_SERVER</cdilock.lab.server>
+                    <cdilock.lab.server-version>valkey_version:</cdilock.lab.server-version>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>jedis-7.5</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>protocol</groups>
+                  <reportNameSuffix>jedis-7.5</reportNameSuffix>
+                  <classpathDependencyExcludes>redis.clients:jedis</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <additionalClasspathDependency>
+                      <groupId>redis.clients</groupId>
+                      <artifactId>jedis</artifactId>
+                      <version>7.5.3</version>
+                    </additionalClasspathDependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <cdilock.lab.jedis-version>7.5.3</cdilock.lab.jedis-version>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,48 @@
+package dev.cdilock.lab.contract;
+
+import dev.cdilock.LockSettings;
+import dev.cdilock.lab.rig.Mode;
+import dev.cdilock.lab.rig.Scene;
+import dev.cdilock.lab.rig.SharedSites;
+import dev.cdilock.lab.rig.Site;
+import dev.cdilock.lab.rig.TestNode;
+import dev.cdilock.lab.rig.Wiring;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * The contract suite. Each subclass is a chapter of rules and runs once for each client, on servers that all tests
+ * share. After every test the {@link Scene} checks that nothing is left.
+ */
+@Tag("protocol")
+@ParameterizedClass(name = "{0}")
+@MethodSource("dev.cdilock.lab.rig.Wiring#chosen")
+abstract class Contract {
+    static final String DISH = "dish";
+
+    @RegisterExtension
+    final Scene scene = new Scene();
+
+    @Parameter
+    Wiring wiring;
+
+    Site site() {
+        return SharedSites.of(wiring.client().topology());
+    }
+
+    TestNode node() {
+        return node(UnaryOperator.identity());
+    }
+
+    TestNode node(Mode mode) {
+        return node(mode::settings);
+    }
+
+    TestNode node(UnaryOperator<LockSettings> settings) {
+        return scene.node(site(), wiring.client(), wiring.config().build(), settings);
+    }
+}

@@ -1,0 +1,8 @@
+package dev.cdilock.lab.rig;
+
+/** How Redis is deployed. */
+public enum Topology {
+    STANDALONE,
+    SENTINEL,
+    CLUSTER
+}
