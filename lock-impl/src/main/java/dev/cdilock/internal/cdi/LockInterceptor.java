@@ -72,6 +72,7 @@ public class LockInterceptor implements Serializable {
         return finish(call, plan, container, result);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // An interceptor returns every result as an Object.
     private static @Nullable Object finish(
             LockedCall call, Plan plan, @Nullable ContainerFuture container, @Nullable Object result) {
         if (result == null && container != null && container.standIn().isDone()) {

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -79,9 +80,9 @@ final class LockedCall implements Participant {
      */
     <T> void returnedStage(CompletionStage<? extends T> stage, CompletableFuture<T> callers) {
         hold.leaveStack();
-        CompletableFuture<?> finished = new CompletableFuture<>();
+        AtomicBoolean ended = new AtomicBoolean();
         stage.whenComplete((value, failure) -> {
-            finished.complete(null);
+            ended.set(true);
             LockLostException lost = finish();
             if (failure != null) {
                 Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
@@ -93,7 +94,8 @@ final class LockedCall implements Participant {
                 callers.complete(value);
             }
         });
-        if (!finished.isDone()) {
+        // After a stage that was complete already, the thread may re-enter until its transaction ends.
+        if (!ended.get()) {
             hold.leaveThread();
         }
     }
