@@ -38,7 +38,8 @@ final class Conversation {
 
     /** Of the confirmations that a subscription to several channels gets, the first counts as its answer. */
     private boolean answers(Frame message, String name) {
-        boolean subscribed = names.contains("subscribe") || names.contains("psubscribe") || names.contains("ssubscribe");
+        boolean subscribed =
+                names.contains("subscribe") || names.contains("psubscribe") || names.contains("ssubscribe");
         if (!message.isPush() && !subscribed) {
             return true;
         }

@@ -223,7 +223,7 @@ public final class FaultProxy implements AutoCloseable {
 
     private void connect(Socket client) {
         try {
-            ProxiedConnection connection = new ProxiedConnection(this, client, new Socket(Ports.HOST, targetPort));
+            ProxiedConnection connection = new ProxiedConnection(this, client, Ports.connect(targetPort));
             connections.add(connection);
             connection.start();
         } catch (IOException targetIsDown) {

@@ -4,6 +4,7 @@ import dev.cdilock.HeldLease;
 import dev.cdilock.LockInspector;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockSettings;
+import dev.cdilock.LockUnavailableException;
 import dev.cdilock.Locks;
 import java.net.URI;
 import java.util.List;
@@ -93,8 +94,7 @@ public final class LockTestExtension
      * @throws IllegalStateException if nobody holds it
      */
     public void loseLease(String name) {
-        Node node = given;
-        LockInspector inspector = node == null ? CdiBeans.find(LockInspector.class) : node.inspector();
+        LockInspector inspector = inspector();
         boolean taken = false;
         for (LockInspector.Holder holder :
                 inspector.find(name).map(LockInspector.LockInfo::holders).orElse(List.of())) {
@@ -110,9 +110,18 @@ public final class LockTestExtension
         proxy().refuse();
     }
 
-    /** Accepts connections again, and ends any fault that was set on the {@link #proxy}. */
+    /** Ends every fault on the {@link #proxy}, and returns once the node under test has reconnected. */
     public void bringRedisBack() {
         proxy().heal();
+        LockInspector inspector = inspector();
+        Await.until("the node under test reaches Redis", () -> {
+            try {
+                inspector.find("any name");
+                return true;
+            } catch (LockUnavailableException notYet) {
+                return false;
+            }
+        });
     }
 
     /** Returns the server itself. Its commands bypass the proxy, and so work while Redis is away. */
@@ -151,6 +160,11 @@ public final class LockTestExtension
         if (--openClasses == 0) {
             stop();
         }
+    }
+
+    private LockInspector inspector() {
+        Node node = given;
+        return node == null ? CdiBeans.find(LockInspector.class) : node.inspector();
     }
 
     private synchronized Running running() {

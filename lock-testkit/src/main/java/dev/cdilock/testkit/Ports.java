@@ -1,8 +1,10 @@
 package dev.cdilock.testkit;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -31,12 +33,20 @@ final class Ports {
     static ServerSocket listen(int port) throws IOException {
         ServerSocket socket = new ServerSocket();
         try {
-            socket.bind(new InetSocketAddress(HOST, port), 512);
+            socket.bind(new InetSocketAddress(address(), port), 512);
             return socket;
         } catch (IOException e) {
             socket.close();
             throw e;
         }
+    }
+
+    static Socket connect(int port) throws IOException {
+        return new Socket(address(), port);
+    }
+
+    private static InetAddress address() throws IOException {
+        return InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     }
 
     private static boolean isFree(int port) {

@@ -62,8 +62,9 @@ public final class RedisCluster implements AutoCloseable {
         for (int i = primaries; i < nodes.size(); i++) {
             RedisServer replica = nodes.get(i);
             String primaryId = nodes.get(i % primaries).text("CLUSTER", "MYID");
-            Await.until("a replica has met its primary", () -> "OK"
-                    .equals(replica.command("CLUSTER", "REPLICATE", primaryId)));
+            Await.until(
+                    "a replica has met its primary",
+                    () -> "OK".equals(replica.command("CLUSTER", "REPLICATE", primaryId)));
         }
         awaitAgreement(view -> nodes.stream().filter(view::isPrimary).count() == primaries);
     }

@@ -143,7 +143,7 @@ public final class RedisServer implements AutoCloseable {
         if (args.length == 0) {
             throw new IllegalArgumentException("A command needs a name");
         }
-        try (Socket socket = new Socket(Ports.HOST, port)) {
+        try (Socket socket = Ports.connect(port)) {
             socket.setSoTimeout(REPLY_TIMEOUT_MILLIS);
             FrameReader replies = new FrameReader(socket.getInputStream());
             Optional<String> password = password();

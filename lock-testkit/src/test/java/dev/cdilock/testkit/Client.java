@@ -9,7 +9,7 @@ final class Client implements AutoCloseable {
     private final FrameReader replies;
 
     Client(int port) throws IOException {
-        socket = new Socket(Ports.HOST, port);
+        socket = Ports.connect(port);
         socket.setSoTimeout(30_000);
         replies = new FrameReader(socket.getInputStream());
     }
