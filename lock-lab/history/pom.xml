@@ -21,6 +21,7 @@
       <groupId>dev.cdilock</groupId>
       <artifactId>lock-testkit</artifactId>
     </dependency>
+    <!-- The test kit's JUnit extension is tested here: it needs lock-impl, whose own tests need the kit. -->
     <dependency>
       <groupId>org.jboss.weld</groupId>
       <artifactId>weld-junit5</artifactId>

@@ -22,9 +22,8 @@ public record DataLoss(Set<String> names, long at, long atMicros) {
         return time > at
                 && names.contains(clash.get(0).name())
                 && fit.test(clash.stream().filter(this::surelyCameBefore).toList())
-                && fit.test(clash.stream()
-                        .filter(grant -> !mayBeForgotten(grant))
-                        .toList());
+                && fit.test(
+                        clash.stream().filter(grant -> !mayBeForgotten(grant)).toList());
     }
 
     /** Tells whether the successor could have granted {@code later} for not knowing of {@code earlier}. */

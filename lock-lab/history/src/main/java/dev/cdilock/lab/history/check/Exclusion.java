@@ -28,6 +28,7 @@ final class Exclusion {
     /** Readers fit with readers only. Otherwise the smallest number of permits rules, which for a writer is 1. */
     private static boolean fit(List<Grant> holders) {
         return holders.stream().allMatch(holder -> holder.terms().shared())
-                || holders.stream().allMatch(holder -> holders.size() <= holder.terms().permits());
+                || holders.stream()
+                        .allMatch(holder -> holders.size() <= holder.terms().permits());
     }
 }

@@ -16,8 +16,8 @@ final class SingleLoad {
         for (Grant second : byStart) {
             Grant first = second.filled() == 0 ? null : loaders.put(second.filled(), second);
             if (first != null) {
-                boolean explained =
-                        losses.stream().anyMatch(loss -> loss.separates(first, second) || loss.separates(second, first));
+                boolean explained = losses.stream()
+                        .anyMatch(loss -> loss.separates(first, second) || loss.separates(second, first));
                 findings.add(Finding.among(Rule.SINGLE_LOAD, explained, List.of(first, second)));
             }
         }

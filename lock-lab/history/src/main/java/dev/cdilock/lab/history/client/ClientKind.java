@@ -44,8 +44,10 @@ public enum ClientKind {
         return switch (this) {
             case JEDIS_POOL -> RedisLocks.builder(new JedisPool(only, config));
             case REDIS_CLIENT ->
-                RedisLocks.builder(
-                        RedisClient.builder().hostAndPort(only).clientConfig(config).build());
+                RedisLocks.builder(RedisClient.builder()
+                        .hostAndPort(only)
+                        .clientConfig(config)
+                        .build());
             case JEDIS_SENTINEL_POOL -> RedisLocks.builder(new JedisSentinelPool(masterName, entries, config, config));
             case REDIS_SENTINEL_CLIENT ->
                 RedisLocks.builder(RedisSentinelClient.builder()

@@ -11,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** A worker's time inside a lock, recorded as it goes. */
 final class Visit {
-    private static final long LOOK_EVERY_NANOS = 3_000_000;
+    private static final long LOOK_EVERY_NANOS = 5_000_000;
 
     private final Call call;
     private final Lease lease;

@@ -21,8 +21,8 @@ final class Workload {
     /** Calls in a row on one name. A worker that changed names at each call would soon be stuck on a stalled one. */
     private static final int STAY = 200;
 
-    private static final List<Style> MIXED_STYLES = List.of(
-            Style.PLAIN, Style.FAIR, Style.SHARED, Style.PERMITS, Style.SEVERAL_NAMES, Style.ASYNC);
+    private static final List<Style> MIXED_STYLES =
+            List.of(Style.PLAIN, Style.FAIR, Style.SHARED, Style.PERMITS, Style.SEVERAL_NAMES, Style.ASYNC);
     private static final List<Style> SLOW_STYLES =
             List.of(Style.PLAIN, Style.PLAIN, Style.FAIR, Style.SHARED, Style.PERMITS, Style.ASYNC);
 
@@ -41,12 +41,17 @@ final class Workload {
             moveOn();
         }
         return switch (role) {
-            case HOT -> call(new Terms(Style.PLAIN, 1, SHORT_LEASE, 0), 1_000, 0, random.nextLong(600 * MICROS));
+            case HOT -> call(new Terms(Style.PLAIN, 1, SHORT_LEASE, 0), 1_000, 0, random.nextLong(300 * MICROS));
             case MIXED ->
                 call(terms(oneOf(MIXED_STYLES)), oneOf(List.of(0, 5, 50, 50, 300)), 0, random.nextLong(200 * MICROS));
-            case SLOW -> call(terms(oneOf(SLOW_STYLES)), 6_000, 0, oneOf(List.of(20, 20, 100, 100, 250, 700)) * MILLIS);
+            case SLOW ->
+                call(terms(oneOf(SLOW_STYLES)), 6_000, 0, oneOf(List.of(20, 100, 100, 300, 300, 900)) * MILLIS);
             case JOB ->
-                call(new Terms(Style.MIN_HOLD, 1, SHORT_LEASE, 40 * MILLIS), oneOf(List.of(0, 0, 0, 30)), 20 * MILLIS, 0);
+                call(
+                        new Terms(Style.MIN_HOLD, 1, SHORT_LEASE, 40 * MILLIS),
+                        oneOf(List.of(0, 0, 0, 30)),
+                        20 * MILLIS,
+                        0);
             case CACHE -> call(terms(Style.FILL_ONCE), 1_000, 20 * MILLIS, random.nextLong(20 * MILLIS));
         };
     }
@@ -61,13 +66,12 @@ final class Workload {
     }
 
     private Terms terms(Style style) {
-        int permits =
-                switch (style) {
-                    case SHARED -> Terms.SHARED;
-                    case PERMITS -> 2 + random.nextInt(2);
-                    case FAIR, ASYNC, SEVERAL_NAMES -> oneOf(List.of(1, 1, 1, 1, Terms.SHARED, 2));
-                    default -> 1;
-                };
+        int permits = switch (style) {
+            case SHARED -> Terms.SHARED;
+            case PERMITS -> 2 + random.nextInt(2);
+            case FAIR, ASYNC, SEVERAL_NAMES -> oneOf(List.of(1, 1, 1, 1, Terms.SHARED, 2));
+            default -> 1;
+        };
         return new Terms(style, permits, random.nextInt(4) == 0 ? LONG_LEASE : SHORT_LEASE, 0);
     }
 

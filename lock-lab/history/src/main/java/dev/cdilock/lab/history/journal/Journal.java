@@ -11,6 +11,9 @@ import java.util.Map;
  * comes last, so a process that is killed leaves no half of one.
  */
 public final class Journal {
+    private static final List<Style> STYLES = List.of(Style.values());
+    private static final List<Tally> OUTCOMES = List.of(Tally.values());
+
     private static final int ROW_COUNT = 0;
     private static final int TALLIES = 8;
     private static final int SERVED = 64;
@@ -56,7 +59,7 @@ public final class Journal {
 
     public Row granted(String name, Terms terms, long token, long requestedAt, long from) {
         int row = longs.append(ROW_COUNT, ROWS, ROW_SIZE);
-        longs.set(row + STYLE, List.of(Style.values()).indexOf(terms.style()));
+        longs.set(row + STYLE, STYLES.indexOf(terms.style()));
         longs.set(row + PERMITS, terms.permits());
         longs.set(row + LEASE, terms.lease());
         longs.set(row + MIN_HOLD, terms.minHold());
@@ -76,7 +79,7 @@ public final class Journal {
             int name = (int) longs.get(row + NAME);
             if (name != 0) {
                 Terms terms = new Terms(
-                        Style.values()[(int) longs.get(row + STYLE)],
+                        STYLES.get((int) longs.get(row + STYLE)),
                         (int) longs.get(row + PERMITS),
                         longs.get(row + LEASE),
                         longs.get(row + MIN_HOLD));
@@ -121,6 +124,6 @@ public final class Journal {
     }
 
     private static int indexOf(Tally tally) {
-        return TALLIES + List.of(Tally.values()).indexOf(tally);
+        return TALLIES + OUTCOMES.indexOf(tally);
     }
 }

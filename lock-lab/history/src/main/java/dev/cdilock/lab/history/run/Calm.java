@@ -35,7 +35,8 @@ final class Calm {
     /** {@link Rule#PROGRESS}: every worker of every client completes a call that it began after now. */
     List<Finding> awaitProgress() throws InterruptedException {
         long healedAt = System.nanoTime();
-        List<Finding> findings = awaitWorkers("Not served", (journal, worker) -> journal.wasServedSince(worker, healedAt));
+        List<Finding> findings =
+                awaitWorkers("Not served", (journal, worker) -> journal.wasServedSince(worker, healedAt));
         if (findings.isEmpty() && !clients.stream().allMatch(Client::usesItsLinks)) {
             throw new IllegalStateException("A client reaches Redis without its proxies, so link faults would miss it");
         }
@@ -46,8 +47,8 @@ final class Calm {
     List<Finding> awaitNothingHeld() throws InterruptedException {
         long request = ++restRequests;
         board.requestRest(request);
-        List<Finding> findings =
-                new ArrayList<>(awaitWorkers("Still in a call", (journal, worker) -> journal.isResting(worker, request)));
+        List<Finding> findings = new ArrayList<>(
+                awaitWorkers("Still in a call", (journal, worker) -> journal.isResting(worker, request)));
         List<String> taken = new ArrayList<>(Names.ALL);
         Poll.until(PATIENCE, () -> {
             taken.removeIf(name -> obstacle(name).isEmpty());

@@ -48,8 +48,8 @@ public final class CheckHistory {
         }
         System.out.println();
         System.out.println(Table.of(outcomes));
-        boolean passed =
-                outcomes.values().stream().allMatch(outcome -> outcome.violations().isEmpty());
+        boolean passed = outcomes.values().stream()
+                .allMatch(outcome -> outcome.violations().isEmpty());
         System.out.println(passed ? "No violation." : "FAILED: see findings.log and faults.log under " + folder);
         return passed;
     }

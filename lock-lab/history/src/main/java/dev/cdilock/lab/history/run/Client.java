@@ -6,10 +6,12 @@ import dev.cdilock.lab.history.client.ClientMain;
 import dev.cdilock.lab.history.client.Launch;
 import dev.cdilock.lab.history.client.Role;
 import dev.cdilock.lab.history.journal.Journal;
+import dev.cdilock.lab.history.journal.Tally;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -49,12 +51,7 @@ final class Client implements AutoCloseable {
 
     List<Fault> faults() {
         Stream<Fault> own = Stream.of(
-                new Fault("client killed", 1, random -> {
-                    crashes.addAll(crash());
-                    kill();
-                    start();
-                    return true;
-                }),
+                new Fault("client killed", 1, random -> replace()),
                 new Fault("client paused", 2, Fault.lasting(200, 2_500, () -> signal("STOP"), () -> signal("CONT"))));
         return Stream.concat(own, links.faults().stream()).toList();
     }
@@ -72,7 +69,8 @@ final class Client implements AutoCloseable {
         Life life = current();
         return IntStream.range(0, Role.WORKERS.size())
                 .filter(worker -> !condition.test(life.journal(), worker))
-                .mapToObj(worker -> "%s worker-%d (%s)".formatted(life.launch().name(), worker, Role.WORKERS.get(worker)))
+                .mapToObj(
+                        worker -> "%s worker-%d (%s)".formatted(life.launch().name(), worker, Role.WORKERS.get(worker)))
                 .toList();
     }
 
@@ -102,6 +100,15 @@ final class Client implements AutoCloseable {
         kill();
         links.close();
         Runtime.getRuntime().removeShutdownHook(killAtExit);
+    }
+
+    /** Waits for the new JVM to get to work, so that the next fault has something to strike. */
+    private boolean replace() throws InterruptedException {
+        crashes.addAll(crash());
+        kill();
+        start();
+        Poll.until(Duration.ofSeconds(30), () -> current().journal().total(Tally.GRANTED) > 0);
+        return true;
     }
 
     private List<Finding> crash() {
@@ -134,7 +141,8 @@ final class Client implements AutoCloseable {
             Journal journal = new Journal(plan.folder(), launch.name());
             Process process = new ProcessBuilder(command)
                     .redirectErrorStream(true)
-                    .redirectOutput(plan.folder().resolve(launch.name() + ".log").toFile())
+                    .redirectOutput(
+                            plan.folder().resolve(launch.name() + ".log").toFile())
                     .start();
             lives.add(new Life(launch, journal, process));
         } catch (IOException e) {

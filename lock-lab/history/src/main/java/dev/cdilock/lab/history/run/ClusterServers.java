@@ -69,7 +69,8 @@ final class ClusterServers implements Servers {
         int slot = someSlot(random);
         RedisServer source = cluster.primaryOf(slot);
         List<RedisServer> targets = cluster.nodes().stream()
-                .filter(node -> !node.equals(source) && !cluster.replicasOf(node).isEmpty())
+                .filter(node ->
+                        !node.equals(source) && !cluster.replicasOf(node).isEmpty())
                 .toList();
         SlotMigration migration = cluster.beginMigration(slot, targets.get(random.nextInt(targets.size())));
         Thread.sleep(random.nextInt(200));

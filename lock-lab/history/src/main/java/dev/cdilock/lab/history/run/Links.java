@@ -43,7 +43,7 @@ final class Links implements AutoCloseable {
                         "links black-holed",
                         2,
                         Fault.lasting(200, 2_000, () -> each(FaultProxy::blackHole), this::heal)),
-                new Fault("replies delayed", 1, random -> delay(random.nextInt(5, 700), random)),
+                new Fault("replies delayed", 1, random -> delay(random.nextInt(5, 900), random)),
                 new Fault("replies delayed, then links black-holed", 2, this::fade),
                 new Fault("one connection black-holed", 1, random -> blackHoleOne("EVALSHA", random)),
                 new Fault("wake-ups held back", 1, random -> blackHoleOne("SUBSCRIBE", random)),

@@ -36,8 +36,10 @@ interface Servers extends AutoCloseable {
                     return Fault.lasting(100, 1_500, primary::freeze, primary::thaw)
                             .inject(random);
                 }),
-                new Fault("scripts flushed", 1, random -> "OK"
-                        .equals(somePrimary.apply(random).command("SCRIPT", "FLUSH"))));
+                new Fault(
+                        "scripts flushed",
+                        1,
+                        random -> "OK".equals(somePrimary.apply(random).command("SCRIPT", "FLUSH"))));
     }
 
     /**

@@ -41,7 +41,9 @@ final class Table {
         sum("**Grants**", outcome -> outcome.count(Tally.GRANTED));
         sum("handed off inside a node", Outcome::handOffs);
         for (Style style : Style.values()) {
-            sum("names granted: " + words(style), outcome -> outcome.namesByStyle().getOrDefault(style, 0L));
+            sum(
+                    "names granted: " + words(style),
+                    outcome -> outcome.namesByStyle().getOrDefault(style, 0L));
         }
         sum("Calls that ended busy", outcome -> outcome.count(Tally.BUSY));
         sum("Calls that ended unavailable", outcome -> outcome.count(Tally.UNAVAILABLE));
@@ -63,9 +65,11 @@ final class Table {
     private void verdict() {
         sum("**Data-loss windows**", Outcome::dataLosses);
         for (Rule rule : List.of(Rule.EXCLUSION, Rule.TOKEN_ORDER, Rule.MIN_HOLD, Rule.SINGLE_LOAD)) {
-            sum("breaches inside them: " + words(rule), outcome -> outcome.findings().stream()
-                    .filter(finding -> finding.inLossWindow() && finding.rule() == rule)
-                    .count());
+            sum(
+                    "breaches inside them: " + words(rule),
+                    outcome -> outcome.findings().stream()
+                            .filter(finding -> finding.inLossWindow() && finding.rule() == rule)
+                            .count());
         }
         sum("**Violations**", outcome -> outcome.violations().size());
         row(

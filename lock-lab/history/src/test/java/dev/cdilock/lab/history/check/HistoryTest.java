@@ -127,7 +127,9 @@ class HistoryTest {
 
         @Test
         void soAreAForgottenMinHoldAndASecondLoad() {
-            assertThat(check(loss, job(990), writer(1_010, 1_011))).singleElement().matches(Finding::inLossWindow);
+            assertThat(check(loss, job(990), writer(1_010, 1_011)))
+                    .singleElement()
+                    .matches(Finding::inLossWindow);
             assertThat(check(loss, loader(999, 7), loader(1_010, 7)))
                     .singleElement()
                     .matches(Finding::inLossWindow);
@@ -162,8 +164,7 @@ class HistoryTest {
             assertThat(check(loss, forgotten, permit(2, 1_010, 1_050), permit(2, 1_011, 1_050)))
                     .singleElement()
                     .matches(Finding::inLossWindow);
-            assertViolation(
-                    loss, forgotten, permit(2, 1_010, 1_050), permit(2, 1_011, 1_050), permit(2, 1_012, 1_050));
+            assertViolation(loss, forgotten, permit(2, 1_010, 1_050), permit(2, 1_011, 1_050), permit(2, 1_012, 1_050));
         }
 
         @Test
@@ -212,7 +213,8 @@ class HistoryTest {
     }
 
     private static Grant grant(Terms terms, long from, long until, long filled) {
-        return new Grant("a", "x", terms, terms.exclusive() ? token(from) : 0, from * MS, from * MS, until * MS, filled);
+        return new Grant(
+                "a", "x", terms, terms.exclusive() ? token(from) : 0, from * MS, from * MS, until * MS, filled);
     }
 
     private static Grant withToken(Grant grant, long token) {
