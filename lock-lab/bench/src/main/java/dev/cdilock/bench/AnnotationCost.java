@@ -36,12 +36,13 @@ record AnnotationCost(Plan plan, int port, Fork fork) {
             Result<?> byHand = find(results, "programmatic", reentered);
             Result<?> annotated = find(results, "annotated", reentered);
             double difference = annotated.getScore() - byHand.getScore();
+            double error = Math.hypot(annotated.getScoreError(), byHand.getScoreError());
             table.row(
                     reentered ? "re-entered, no round trip" : "through Redis",
                     score(byHand),
                     score(annotated),
-                    number("%+.3f", difference),
-                    reentered ? Table.atMost(difference, 1) : "-");
+                    number("%+.3f", difference) + " ± " + number("%.3f", error),
+                    Math.abs(difference - 1) > error ? Table.atMost(difference, 1) : "too noisy to tell");
         }
         return "## The annotation\n\nMicroseconds a call on Weld, with a one-parameter template, and JMH's 99.9% interval."
                 + " Only the re-entered case can resolve 1 µs.\n\n" + table;
