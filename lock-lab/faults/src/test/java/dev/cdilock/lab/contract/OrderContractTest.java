@@ -3,7 +3,6 @@ package dev.cdilock.lab.contract;
 import static dev.cdilock.lab.rig.Caller.holding;
 import static dev.cdilock.lab.rig.Waits.await;
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.LockRequest;
@@ -80,10 +79,15 @@ final class OrderContractTest extends Contract {
             }
         });
         await("the crowd").until(() -> room.visits() > 10);
+        List<Integer> overtaken = new ArrayList<>();
 
         try {
             for (int round = 0; round < 5; round++) {
-                Mode.PLAIN.run(modest.named(DISH).maxWait(ofSeconds(5)), lease -> room.visit(ofMillis(2)));
+                int before = room.visits();
+                Mode.PLAIN.run(modest.named(DISH), lease -> {
+                    overtaken.add(room.visits() - before);
+                    room.visit(ofMillis(2));
+                });
             }
         } finally {
             done.set(true);
@@ -91,6 +95,10 @@ final class OrderContractTest extends Contract {
 
         crowd.forEach(Waits::result);
         assertThat(room.mostAtOnce()).isOne();
+        // A node passes a lock among its own threads at most 64 times before it goes back to the queue.
+        assertThat(overtaken.stream().sorted().toList().get(2))
+                .as("median of %s", overtaken)
+                .isLessThan(2 * 64);
     }
 
     private void join(int number, LockRequest request) {

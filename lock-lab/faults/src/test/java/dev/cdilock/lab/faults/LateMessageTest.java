@@ -128,8 +128,10 @@ final class LateMessageTest extends Faults {
         connect();
         TestNode hasty = scene.node(redis, link, Faults::defaultGrace).warmedUp();
         var acquire = link.holdRequest(scene.scriptOn(DISH));
+        var retries = link.failAll(scene.scriptOn(DISH), LOADING);
         Caller caller = asking(hasty.named(DISH).maxWait(Duration.ZERO));
         assertThat(caller.awaitRefusal()).isInstanceOf(LockUnavailableException.class);
+        retries.release();
         hasty.assertIdle();
         await("the clean-up")
                 .until(() -> redis.command("EXISTS", scene.key(DISH)).equals(1L));

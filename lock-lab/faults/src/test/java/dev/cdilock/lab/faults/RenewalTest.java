@@ -78,10 +78,8 @@ final class RenewalTest extends Faults {
         FaultProxy link = scene.proxy(redis);
         TestNode node = scene.node(redis, link);
         Caller holder = holding(node.named(DISH).lease(ofSeconds(3)));
-        var cachesTheScript = link.holdReply(scene.scriptOn(DISH));
-        cachesTheScript.awaitReply();
-        cachesTheScript.release();
-        await("the first renewal").until(() -> node.holders(DISH).get(0).age().compareTo(ofMillis(1500)) > 0);
+        await("the first renewal, which caches the script")
+                .until(() -> node.holders(DISH).get(0).age().compareTo(ofMillis(1500)) > 0);
         var renewal = link.holdRequest(scene.scriptOn(DISH));
         renewal.awaitRequest();
         holder.release();

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -23,7 +24,7 @@ public final class Child implements AutoCloseable {
 
     private final Process process;
     private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
-    private final StringBuffer noise = new StringBuffer();
+    private final List<String> noise = new CopyOnWriteArrayList<>();
 
     private Child(Process process) {
         this.process = process;
@@ -112,11 +113,11 @@ public final class Child implements AutoCloseable {
                 if (line.startsWith("> ")) {
                     answers.add(line.substring(2));
                 } else {
-                    noise.append(line).append('\n');
+                    noise.add(line);
                 }
             }
         } catch (IOException killed) {
-            noise.append(killed);
+            noise.add(killed.toString());
         }
         answers.add(ENDED);
     }

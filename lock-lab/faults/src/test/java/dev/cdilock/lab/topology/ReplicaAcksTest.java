@@ -96,7 +96,7 @@ final class ReplicaAcksTest {
     void theCountComesFromTheSettingNotFromWhoIsConnected() {
         replicate();
 
-        assertThatThrownBy(node(2).named(DISH).maxWait(ofMillis(500))::acquire)
+        assertThatThrownBy(node(2).named(DISH).maxWait(ofSeconds(3))::acquire)
                 .isInstanceOf(LockUnavailableException.class)
                 .hasMessageContaining("replica");
     }

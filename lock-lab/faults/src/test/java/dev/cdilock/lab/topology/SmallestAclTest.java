@@ -7,7 +7,6 @@ import static dev.cdilock.lab.rig.Waits.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.cdilock.LockSettings;
 import dev.cdilock.LockUnavailableException;
 import dev.cdilock.lab.rig.Caller;
 import dev.cdilock.lab.rig.Client;
@@ -25,7 +24,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -86,7 +84,8 @@ final class SmallestAclTest {
                 .clientName("shop")
                 .build();
 
-        scene.node(site, Client.JEDIS_POOL, config, UnaryOperator.identity()).warmedUp();
+        scene.node(site, Client.JEDIS_POOL, config, settings -> settings.withPrefix("cdilock"))
+                .warmedUp();
 
         assertThat(site.onEveryPrimary("CLIENT", "LIST").toString()).contains(" name=shop ", " db=3 ");
         assertThat(denials(site)).isEmpty();
@@ -157,8 +156,7 @@ final class SmallestAclTest {
                 site,
                 wiring.client(),
                 wiring.config().user("cdilock").password("secret").build(),
-                settings ->
-                        settings.withPrefix(LockSettings.defaults().prefix()).withReplicaAcks(replicaAcks));
+                settings -> settings.withPrefix("cdilock").withReplicaAcks(replicaAcks));
     }
 
     /** Jedis announces its version to servers that know how, and goes on if it may not. */

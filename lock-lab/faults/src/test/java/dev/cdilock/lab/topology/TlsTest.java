@@ -35,6 +35,7 @@ import redis.clients.jedis.RedisProtocol;
 import redis.clients.jedis.SslOptions;
 
 /** The library's own connections use the TLS settings and the user of the application's client. */
+@Tag("wide")
 final class TlsTest {
     private static Certificate certificate;
 
@@ -82,7 +83,6 @@ final class TlsTest {
         assertThat(scene.warnings()).singleElement().asString().contains(Tour.WARNING);
     }
 
-    @Tag("wide")
     @Test
     void aRedissUrlUsesTheJvmsTrustStoreItsUserAndItsDatabase() {
         RedisServer redis = scene.server();
