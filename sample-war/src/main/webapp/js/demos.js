@@ -22,7 +22,7 @@ async function rush(dish, sendAll) {
     good: sold === STOCK && after.stock === 0 && cached.stock === 0,
     headline: `${sold} sold of ${STOCK} in stock`,
     detail: `${tally.special} accepted, ${tally.plain} refused${failures(tally)}. `
-      + `The database has ${after.stock} left and the cache has ${cached.stock}.`,
+      + `Left: ${after.stock} in the database, ${cached.stock} in the cache.`,
   };
 }
 

@@ -46,22 +46,25 @@ public final class LoadDriver {
         Duration quarter = total.dividedBy(4);
         out.printf(
                 Locale.ROOT, "%d clients on %d nodes, %d s of warm-up%n", CLIENTS, nodes.size(), total.toSeconds() / 2);
-        workload(MANY, quarter);
-        workload(1, quarter);
-        out.println("dishes    orders  orders/s    p50 ms    p99 ms    max ms");
-        out.println(workload(1, quarter));
-        out.println(workload(MANY, quarter));
-    }
-
-    private String workload(int dishes, Duration duration) throws IOException, InterruptedException {
-        for (long id = FIRST_DISH; id < FIRST_DISH + dishes; id++) {
+        for (long id = FIRST_DISH; id < FIRST_DISH + MANY; id++) {
             send(0, "PUT", id + "", "{\"name\":\"Load test " + id + "\",\"stock\":" + STOCK + "}");
         }
+        List<Result> results = new ArrayList<>();
+        for (int dishes : List.of(MANY, 1, 1, MANY)) {
+            results.add(workload(dishes, quarter));
+        }
+        requireStockFellBy(results.stream().mapToLong(Result::orders).sum());
+        out.println("dishes    orders  orders/s    p50 ms    p99 ms    max ms");
+        results.stream().skip(2).map(Result::row).forEach(out::println);
+    }
+
+    private record Result(int orders, String row) {}
+
+    private Result workload(int dishes, Duration duration) throws InterruptedException {
         long start = System.nanoTime();
         long[] latencies = orderUntil(start + duration.toNanos(), dishes);
         double seconds = (System.nanoTime() - start) / 1e9;
-        requireStockFellBy(latencies.length, dishes);
-        return String.format(
+        String row = String.format(
                 Locale.ROOT,
                 "%6d %9d %9.0f %9.1f %9.1f %9.1f",
                 dishes,
@@ -70,6 +73,7 @@ public final class LoadDriver {
                 millisAt(0.5, latencies),
                 millisAt(0.99, latencies),
                 millisAt(1, latencies));
+        return new Result(latencies.length, row);
     }
 
     /** Returns the latencies, sorted. */
@@ -105,9 +109,9 @@ public final class LoadDriver {
         return latencies.build();
     }
 
-    private void requireStockFellBy(long orders, int dishes) throws IOException, InterruptedException {
+    private void requireStockFellBy(long orders) throws IOException, InterruptedException {
         long fall = 0;
-        for (long id = FIRST_DISH; id < FIRST_DISH + dishes; id++) {
+        for (long id = FIRST_DISH; id < FIRST_DISH + MANY; id++) {
             String dish = send(0, "GET", id + "", "");
             fall += STOCK
                     - STOCK_FIELD

@@ -13,8 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -25,6 +28,7 @@ import org.openqa.selenium.interactions.Actions;
 
 /** Leaves {@code page-desktop.png} and {@code page-phone.png} in {@code target}. */
 @Tag("wide")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @ExtendWith(SharedSample.class)
 class PageIT {
     private final Sample sample;
@@ -42,8 +46,9 @@ class PageIT {
     }
 
     @Test
+    @Order(1) // Its screenshot is for the docs, and shows only the seeded menu.
     void theKeyboardAloneOrdersAndRunsBothDemonstrations() throws IOException {
-        open(1200, 900, false);
+        open(1280, 1000, false);
 
         tabTo("Order Mapo tofu");
         press(Keys.ENTER);
@@ -73,7 +78,7 @@ class PageIT {
 
     @Test
     void aPhoneShowsLiveStockHoldersOutagesAndNamesAsText() throws IOException {
-        open(360, 1700, true);
+        open(360, 1900, true);
         String markup = "<img src=x onerror=alert(1)><b>" + "W".repeat(60);
         long dish = sample.unusedId();
         String row = "[data-id='" + dish + "']";

@@ -1,14 +1,19 @@
 package dev.cdilock.sample.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.cdilock.sample.fixture.Answer;
+import dev.cdilock.sample.fixture.Node;
 import dev.cdilock.sample.fixture.Sample;
 import dev.cdilock.sample.fixture.Sample.State;
 import dev.cdilock.sample.fixture.SharedSample;
 import dev.cdilock.testkit.FaultProxy;
 import dev.cdilock.testkit.Trap;
+import java.nio.file.Files;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -79,6 +84,25 @@ class FaultsIT {
         sample.node(0).get("/api/dishes/" + dish + "/stock").problem(503);
 
         assertThat(sample.state(dish)).isEqualTo(new State(10, 0, null));
+    }
+
+    @Test
+    void aLeaseLostBeforeTheCommitRollsTheOrderBack() throws SQLException {
+        long dish = sample.newDish(10);
+        Node node = sample.node(0);
+        CompletableFuture<Answer> order;
+        try (Connection blocker = sample.lockRow(dish)) {
+            order = node.startOrder(dish, 1);
+            await().atMost(Duration.ofMinutes(1)).until(() -> sample.isARowAwaited(blocker));
+            sample.expireLease(dish);
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Files.readString(node.log()).contains("\"dish:" + dish + "\" was lost"));
+            blocker.rollback();
+        }
+
+        order.join().problem(503);
+
+        assertThat(sample.state(dish)).isIn(new State(10, 0, 10), new State(10, 0, null));
     }
 
     @Test

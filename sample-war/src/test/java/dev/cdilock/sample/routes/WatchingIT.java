@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -81,7 +80,7 @@ class WatchingIT {
                 .keySet()
                 .forEach(method -> described.add(method.toUpperCase(Locale.ROOT) + "\t" + path)));
 
-        assertThat(Files.readAllLines(logOf(node)))
+        assertThat(Files.readAllLines(node.log()))
                 .filteredOn(line -> line.matches("[A-Z]+\t/api/.*") && !line.endsWith(".wadl"))
                 .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(described);
@@ -111,7 +110,7 @@ class WatchingIT {
                 .filteredOn(line -> line.contains("payara-micro.jar --"))
                 .hasSize(2);
         texts.add(sample.launch().output());
-        texts.add(Files.readString(logOf(sample.node(0))));
+        texts.add(Files.readString(sample.node(0).log()));
 
         assertThat(texts).noneMatch(text -> text.contains("s3cret") || text.contains("PASSWORD="));
     }
@@ -138,9 +137,5 @@ class WatchingIT {
         return sample.node(0).get("/api/reports").expect(200).list().stream()
                 .map(run -> Instant.parse(run.getString("takenAt")))
                 .toList();
-    }
-
-    private static Path logOf(Node node) {
-        return Path.of("target", "node-" + node.url().getPort() + ".log");
     }
 }
