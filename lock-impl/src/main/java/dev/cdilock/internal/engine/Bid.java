@@ -46,7 +46,7 @@ final class Bid implements Store.AcquireAnswer {
     private boolean placed;
     private boolean leftTrace;
     private boolean doubtful;
-    private State state = State.STANDING;
+    private volatile State state = State.STANDING;
     private String holder = UNKNOWN_HOLDER;
     private @Nullable Failure failure;
     private Scheduler.@Nullable Timer timer;
@@ -95,6 +95,11 @@ final class Bid implements Store.AcquireAnswer {
             placed = false;
             ask();
         }
+    }
+
+    @Override
+    public boolean isWanted() {
+        return state == State.STANDING;
     }
 
     @Override

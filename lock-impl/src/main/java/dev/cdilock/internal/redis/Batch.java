@@ -11,54 +11,47 @@ import redis.clients.jedis.Protocol.Command;
 final class Batch {
     private static final Failure REPLACED = new Failure("Redis has a new primary", null, true, false);
 
+    final int bytes;
+    final int timeoutMillis;
+    long sentAt;
+
+    /** Why the batch has no replies. */
+    @Nullable
+    Throwable broken;
+
     private final List<Call> calls;
     private final Limits limits;
     private List<Object> replies = List.of();
     private int commands;
     private boolean waits;
-    private @Nullable Throwable broken;
 
-    Batch(List<Call> calls, Limits limits) {
+    Batch(List<Call> calls, int bytes, int timeoutMillis, Limits limits) {
         this.calls = calls;
+        this.bytes = bytes;
+        this.timeoutMillis = timeoutMillis;
         this.limits = limits;
     }
 
-    /** The most patient call sets the timeout, so that no call fails for another's haste. */
-    int timeoutMillis() {
-        int longest = 0;
+    void write(Wire wire) {
+        List<Script> loaded = new ArrayList<>();
         for (Call call : calls) {
-            longest = Math.max(longest, call.timeoutMillis);
-        }
-        return longest;
-    }
-
-    /** Does not throw: a failure is kept for {@link #answer}. */
-    void write(Wire wire, int timeoutMillis) {
-        try {
-            List<Script> loaded = new ArrayList<>();
-            for (Call call : calls) {
-                if (call.asking) {
-                    write(wire, new CommandArguments(Command.ASKING));
-                }
-                boolean withSource = call.needsSource && call.script != null && !loaded.contains(call.script);
-                if (withSource) {
-                    loaded.add(call.script);
-                }
-                write(wire, call.command(withSource));
-                waits |= call.grants() && limits.replicaAcks() > 0;
+            if (call.asking) {
+                write(wire, new CommandArguments(Command.ASKING));
             }
-            if (waits) {
-                int waitMillis = Math.max(1, Math.min(limits.ackMillis(), timeoutMillis * 3 / 4));
-                write(
-                        wire,
-                        new CommandArguments(Command.WAIT)
-                                .add(Raw.of(limits.replicaAcks()))
-                                .add(Raw.of(waitMillis)));
+            boolean withSource = call.needsSource && call.script != null && !loaded.contains(call.script);
+            if (withSource) {
+                loaded.add(call.script);
             }
-            wire.flush(timeoutMillis);
-        } catch (RuntimeException | Error e) {
-            broken = e;
+            write(wire, call.command(withSource));
+            waits |= call.grants() && limits.replicaAcks() > 0;
         }
+        if (waits) {
+            int millis = Math.max(1, Math.min(limits.ackMillis(), timeoutMillis * 3 / 4));
+            write(
+                    wire,
+                    new CommandArguments(Command.WAIT).add(limits.replicaAcks()).add(millis));
+        }
+        wire.flush();
     }
 
     private void write(Wire wire, CommandArguments command) {
@@ -67,18 +60,7 @@ final class Batch {
     }
 
     void read(Wire wire) {
-        if (broken == null) {
-            try {
-                replies = wire.read(commands);
-            } catch (RuntimeException | Error e) {
-                broken = e;
-            }
-        }
-    }
-
-    @Nullable
-    Throwable broken() {
-        return broken;
+        replies = wire.read(commands, timeoutMillis);
     }
 
     List<Object> replies() {

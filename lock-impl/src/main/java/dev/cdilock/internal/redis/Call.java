@@ -2,6 +2,7 @@ package dev.cdilock.internal.redis;
 
 import dev.cdilock.internal.store.Failure;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
@@ -25,6 +26,9 @@ final class Call {
     boolean needsSource;
 
     int detours;
+
+    /** Turns false when the caller has given up. */
+    BooleanSupplier wanted = () -> true;
 
     Call(
             Script script,
@@ -57,6 +61,17 @@ final class Call {
         return script != null && key != null
                 ? script.command(withSource, key, arguments)
                 : Objects.requireNonNull(plain);
+    }
+
+    /** An estimate of the command's size. */
+    int bytes() {
+        int bytes = 128 + (needsSource && script != null ? script.bytes() : 0);
+        for (Raw argument : arguments) {
+            bytes += argument.getRaw().length;
+        }
+        return key == null
+                ? bytes
+                : bytes + key.lock().getRaw().length + key.counter().getRaw().length;
     }
 
     boolean grants() {

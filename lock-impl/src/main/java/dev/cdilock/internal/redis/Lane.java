@@ -9,18 +9,19 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One connection to one server, and the calls that wait for it. Calls that arrive during a round trip share the next.
  *
- * <p>One thread at a time has the turn, and with it the connection: the lane's own thread, or a lone caller. A caller
+ * <p>One thread at a time has the turn, and reads the connection: the lane's own thread, or a lone caller. A caller
  * takes the turn only for one batch on an open, idle connection, under its own deadline; connecting is always left to
- * the lane's thread. Whoever ends a turn with calls still queued gives it to the lane's thread. Answers run outside the
- * monitor.
+ * the lane's thread. Whoever ends a turn with calls still queued or in flight gives it to the lane's thread. Answers run
+ * outside the monitor.
  */
 final class Lane implements Outbox {
-    private static final int MAX_BATCH = 256;
+    private static final int MAX_BATCH_BYTES = 64 * 1_024;
     private static final Failure CLOSED = new Failure("the connection to Redis is closed", null, false, false);
     private static final Failure STUCK =
             new Failure("Redis could not be reached: no connection yet", null, false, false);
@@ -58,83 +59,92 @@ final class Lane implements Outbox {
 
     @Override
     public void send() {
-        synchronized (this) {
-            if (queue.isEmpty() || (turn != Turn.NOBODY && !closed)) {
-                return;
-            }
-            if (!closed) {
-                turn = Turn.THREAD;
-            }
+        if (turn != Turn.NOBODY && !closed) {
+            // Whoever has the turn looks at the queue, under the monitor, before giving it up.
+            return;
         }
-        if (closed) {
-            // The sender may hold a monitor of the engine's, so the answers need another thread.
-            router.scheduler.at(0, () -> failQueued(CLOSED));
-        } else {
-            LockSupport.unpark(thread);
+        if (takeTurn(Turn.THREAD) || closed) {
+            wakeThread();
         }
     }
 
     @Override
     public void sendWithin(long nanos) {
-        if (turn == Turn.NOBODY && !closed) {
-            int millis = (int) Math.min(NANOSECONDS.toMillis(nanos), router.limits.timeoutMillis());
-            // An interrupt would close a virtual thread's socket, and a short deadline would fail others' calls.
-            if (millis > router.limits.ackMillis() && !VirtualThreads.isCurrent() && takeTurn()) {
-                exchangeOnCaller(millis);
+        Pipeline open = link.pipeline();
+        int millis = (int) Math.min(NANOSECONDS.toMillis(nanos), router.limits.timeoutMillis());
+        // An interrupt would close a virtual thread's socket, and a short deadline would fail others' calls.
+        if (open != null && millis > router.limits.ackMillis() && !VirtualThreads.isCurrent()) {
+            if (turn == Turn.NOBODY && takeTurn(Turn.CALLER)) {
+                // Rounding keeps the socket's timeout the same from call to call.
+                exchangeOnCaller(millis - millis % 16);
                 return;
+            }
+            if (open.wantsOverlap()) {
+                open.overlap(bytes -> take(bytes, 0));
             }
         }
         send();
     }
 
-    private synchronized boolean takeTurn() {
-        if (turn != Turn.NOBODY || queue.isEmpty() || !link.isOpen()) {
+    private synchronized boolean takeTurn(Turn taker) {
+        if (turn != Turn.NOBODY || queue.isEmpty()) {
             return false;
         }
-        turn = Turn.CALLER;
+        turn = taker;
         return true;
     }
 
     private void exchangeOnCaller(int millis) {
-        Batch batch;
+        Batch batch = null;
         try {
-            batch = take();
-            if (batch != null) {
-                // Rounding keeps the socket's timeout the same from call to call.
-                link.write(batch, millis - millis % 16);
-                link.read(batch);
+            Pipeline open = link.pipeline();
+            if (open != null) {
+                open.write(() -> take(Pipeline.UNBLOCKED_BYTES, millis));
+                batch = link.read(open);
             }
         } finally {
-            endTurn();
+            if (!endTurn()) {
+                wakeThread();
+            }
         }
         if (batch != null) {
             answer(batch);
         }
     }
 
-    private void answer(Batch batch) {
-        batch.answer(router.answers, this, server.wasReplaced());
-    }
-
-    private void endTurn() {
+    /** Returns false if there is work left, and the turn is then the lane's thread's. */
+    private boolean endTurn() {
+        Pipeline open = link.pipeline();
+        boolean inFlight = open != null && open.hasUnread();
         usedAt = router.scheduler.now();
         synchronized (this) {
-            turn = queue.isEmpty() ? Turn.NOBODY : Turn.THREAD;
+            turn = inFlight || !queue.isEmpty() ? Turn.THREAD : Turn.NOBODY;
+            return turn == Turn.NOBODY;
         }
-        if (turn == Turn.THREAD && !thread.equals(Thread.currentThread())) {
+    }
+
+    private void wakeThread() {
+        if (closed) {
+            // The sender may hold a monitor of the engine's, so the answers need another thread.
+            router.scheduler.at(0, this::failAll);
+        } else {
             LockSupport.unpark(thread);
         }
     }
 
-    private synchronized @Nullable Batch take() {
-        if (queue.isEmpty()) {
-            return null;
+    /** With no timeout given, the most patient call sets it, so that no call fails for another's haste. */
+    private synchronized @Nullable Batch take(int maxBytes, int timeoutMillis) {
+        List<Call> calls = new ArrayList<>();
+        int bytes = 0;
+        int longest = 0;
+        for (Call call; (call = queue.peek()) != null && bytes + call.bytes() <= maxBytes; queue.remove()) {
+            calls.add(call);
+            bytes += call.bytes();
+            longest = Math.max(longest, call.timeoutMillis);
         }
-        List<Call> calls = new ArrayList<>(Math.min(queue.size(), MAX_BATCH));
-        while (calls.size() < MAX_BATCH && !queue.isEmpty()) {
-            calls.add(queue.remove());
-        }
-        return new Batch(calls, router.limits);
+        return calls.isEmpty()
+                ? null
+                : new Batch(calls, bytes, timeoutMillis > 0 ? timeoutMillis : longest, router.limits);
     }
 
     private void run() {
@@ -142,56 +152,68 @@ final class Lane implements Outbox {
             while (!closed) {
                 if (turn != Turn.THREAD) {
                     LockSupport.park(this);
-                } else if (link.isOpen()) {
-                    exchange();
-                } else {
+                    continue;
+                }
+                Pipeline open = link.pipeline();
+                if (open == null) {
                     connect();
+                } else {
+                    exchange(open);
                 }
             }
         } finally {
-            closed = true;
             link.close();
-            failQueued(CLOSED);
+            closed = true;
+            failAll();
         }
     }
 
     private void connect() {
         Failure failure = link.connect();
         if (failure != null) {
-            failQueued(failure);
-            endTurn();
-        }
-    }
-
-    /** Each batch is written before the one before it is answered, so that Redis works while threads are woken. */
-    private void exchange() {
-        Batch sent = writeNext();
-        while (sent != null) {
-            link.read(sent);
-            Batch next = writeNext();
-            answer(sent);
-            sent = next;
-        }
-    }
-
-    /** Writes the next batch, or ends the turn if there is none or the connection is gone. */
-    private @Nullable Batch writeNext() {
-        Batch batch = link.isOpen() ? take() : null;
-        if (batch == null) {
+            failQueued(failure, call -> true);
             endTurn();
         } else {
-            link.write(batch, batch.timeoutMillis());
+            // A request that outlived its caller would only hold the lock against the next.
+            failQueued(STUCK, call -> !call.wanted.getAsBoolean());
         }
-        return batch;
     }
 
-    private void failQueued(Failure failure) {
-        List<Call> calls;
+    /** The next batch is written before this one is answered, so that Redis works while threads are woken. */
+    private void exchange(Pipeline open) {
+        if (!open.hasUnread()) {
+            open.write(this::takeAll);
+        }
+        Batch batch = link.read(open);
+        open.write(this::takeAll);
+        endTurn();
+        if (batch != null) {
+            answer(batch);
+        }
+    }
+
+    private @Nullable Batch takeAll() {
+        return take(MAX_BATCH_BYTES, 0);
+    }
+
+    private void answer(Batch batch) {
+        batch.answer(router.answers, this, server.wasReplaced());
+    }
+
+    private void failQueued(Failure failure, Predicate<Call> which) {
+        List<Call> calls = new ArrayList<>();
         synchronized (this) {
-            calls = List.copyOf(queue);
-            queue.clear();
+            queue.removeIf(call -> which.test(call) && calls.add(call));
         }
         router.answers.fail(calls, failure);
+    }
+
+    private void failAll() {
+        Pipeline open = link.pipeline();
+        if (open != null) {
+            open.abandon().forEach(this::answer);
+        }
+        failQueued(CLOSED, call -> true);
     }
 
     /** Frees calls from a round trip, or an attempt to connect, that no socket timeout ends. */
@@ -200,7 +222,7 @@ final class Lane implements Outbox {
         long connecting = link.connectingFor(now);
         if (connecting > (isPrimary ? MILLISECONDS.toNanos(router.limits.timeoutMillis()) : Router.TICK)) {
             Failure known = server.outage();
-            failQueued(known != null ? known : STUCK);
+            failQueued(known != null ? known : STUCK, call -> true);
         }
     }
 
@@ -215,8 +237,8 @@ final class Lane implements Outbox {
     }
 
     void close() {
-        closed = true;
         link.close();
+        closed = true;
         thread.interrupt();
     }
 }

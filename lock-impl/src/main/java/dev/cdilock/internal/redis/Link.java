@@ -1,23 +1,23 @@
 package dev.cdilock.internal.redis;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.cdilock.internal.store.Failure;
-import java.util.Objects;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 
-/** A lane's connection across its failures. It belongs to the thread that has the lane's turn; any thread may cut it. */
+/**
+ * A lane's connection across its failures: it reconnects, backs off, and tells the server how Redis is doing. It belongs
+ * to the thread that has the lane's turn; any thread may watch or close it.
+ */
 final class Link {
     private static final long NOT = Long.MAX_VALUE;
 
     private final Server server;
     private final Router router;
-    private volatile @Nullable Wire wire;
-    private volatile long overdueAt = NOT;
+    private volatile @Nullable Pipeline pipeline;
     private volatile long connectingSince = NOT;
     private volatile boolean closed;
-
     private int failures;
     private long failedAt;
 
@@ -26,8 +26,10 @@ final class Link {
         this.router = router;
     }
 
-    boolean isOpen() {
-        return wire != null;
+    /** Returns the connection's pipeline; a broken one stays until all its batches are taken. */
+    @Nullable
+    Pipeline pipeline() {
+        return pipeline;
     }
 
     /** Waits out the back-off and connects. Returns why not, or null. */
@@ -47,7 +49,7 @@ final class Link {
                 failures = 0;
                 return new Failure("Redis has a new primary", null, false, false);
             }
-            wire = new Wire(router.topology.connect(server.address));
+            pipeline = new Pipeline(new Wire(router.topology.connect(server.address)), router.scheduler);
             if (closed) {
                 close();
             }
@@ -62,33 +64,29 @@ final class Link {
         }
     }
 
-    void write(Batch batch, int timeoutMillis) {
-        if (overdueAt != NOT) {
-            // An Error kept the last turn from reading its replies, which this batch must not take for its own.
-            cut();
+    /** Reads the oldest batch in flight, if there is one, and drops the connection once it is broken and empty. */
+    @Nullable
+    Batch read(Pipeline open) {
+        Batch batch = open.read();
+        if (batch != null && batch.broken == null) {
+            judge(open, batch.replies());
         }
-
-        overdueAt = router.scheduler.now() + MILLISECONDS.toNanos(timeoutMillis);
-        batch.write(Objects.requireNonNull(wire), timeoutMillis);
-    }
-
-    void read(Batch batch) {
-        batch.read(Objects.requireNonNull(wire));
-        overdueAt = NOT;
-        Throwable broken = batch.broken();
-        if (broken != null) {
-
+        if (open.isBroken() && !open.hasUnread()) {
             // One broken connection may only have been stale. Two in a row are an outage.
-            if (failures > 0) {
-                server.down(Errors.failure(broken, false));
+            if (failures > 0 && batch != null && batch.broken != null) {
+                server.down(Errors.failure(batch.broken, false));
             }
             failed();
-            return;
+            pipeline = null;
         }
+        return batch;
+    }
+
+    private void judge(Pipeline open, List<Object> replies) {
         boolean served = false;
-        for (Object reply : batch.replies()) {
+        for (Object reply : replies) {
             if (Errors.callsForNewConnection(reply)) {
-                failed();
+                open.breakOff((Throwable) reply);
                 return;
             }
             served |= !(reply instanceof RuntimeException);
@@ -102,14 +100,12 @@ final class Link {
     private void failed() {
         failures++;
         failedAt = router.scheduler.now();
-        cut();
-        wire = null;
     }
 
-    /** A socket's timeout covers neither a blocked write nor a reply that trickles in. */
     void cutIfOverdue(long now) {
-        if (now > overdueAt) {
-            cut();
+        Pipeline current = pipeline;
+        if (current != null && current.isOverdue(now)) {
+            current.breakOff(new JedisConnectionException("no answer in time"));
         }
     }
 
@@ -118,15 +114,11 @@ final class Link {
         return since == NOT ? 0 : now - since;
     }
 
-    private void cut() {
-        Wire current = wire;
-        if (current != null) {
-            current.cut();
-        }
-    }
-
     void close() {
         closed = true;
-        cut();
+        Pipeline current = pipeline;
+        if (current != null) {
+            current.breakOff(new JedisConnectionException("the connection is closed"));
+        }
     }
 }

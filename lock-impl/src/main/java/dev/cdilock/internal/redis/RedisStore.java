@@ -73,13 +73,15 @@ public final class RedisStore implements Store, AutoCloseable {
             Raw.of(terms.minHoldMillis()),
             About.spell(note, nodeName)
         };
-        return router.queue(new Call(
+        Call call = new Call(
                 Script.ACQUIRE,
                 keys.of(name),
                 arguments,
                 limits.timeoutMillis(),
                 reply -> answer(reply, answer),
-                answer::failed));
+                answer::failed);
+        call.wanted = answer::isWanted;
+        return router.queue(call);
     }
 
     private static void answer(Object reply, AcquireAnswer answer) {

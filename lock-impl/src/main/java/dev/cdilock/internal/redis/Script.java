@@ -54,6 +54,10 @@ final class Script {
         return command;
     }
 
+    int bytes() {
+        return source.getRaw().length;
+    }
+
     private static String read(String file) {
         try (InputStream in = Objects.requireNonNull(Script.class.getResourceAsStream(file), file)) {
             return new String(in.readAllBytes(), UTF_8);

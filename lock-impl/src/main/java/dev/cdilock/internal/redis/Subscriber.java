@@ -70,7 +70,7 @@ final class Subscriber {
         try {
             subscribe(opened, address);
             while (!closed) {
-                dispatch(opened.readPushed());
+                dispatch(opened.readOne(silenceMillis()));
             }
         } catch (JedisDataException refusal) {
             if (subscription == null && router.isReachable()) {
@@ -95,8 +95,8 @@ final class Subscriber {
     private void subscribe(Wire opened, HostAndPort address) {
         if (!closed) {
             opened.write(new CommandArguments(Command.SUBSCRIBE).add(channel));
-            opened.flush(silenceMillis());
-            opened.readPushed();
+            opened.flush();
+            opened.readOne(silenceMillis());
             failures = 0;
             subscription = new Subscription(opened, address);
             pushes.missed();
@@ -144,7 +144,7 @@ final class Subscriber {
             pingedAt = now;
             try {
                 current.wire().write(new CommandArguments(Command.PING));
-                current.wire().flush(silenceMillis());
+                current.wire().flush();
             } catch (RuntimeException broken) {
                 current.wire().cut();
             }

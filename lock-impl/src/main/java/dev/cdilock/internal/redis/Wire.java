@@ -1,10 +1,12 @@
 package dev.cdilock.internal.redis;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisDataException;
 
 /**
  * A Jedis connection that any thread can cut and that stays cut. Left alone, Jedis reopens a closed socket at the next
@@ -24,23 +26,30 @@ final class Wire {
         connection.sendCommand(command);
     }
 
-    /** Sends what was written, and sets how long a read may wait. */
-    void flush(int timeoutMillis) {
+    void flush() {
         requireOpen();
-        if (timeoutMillis != this.timeoutMillis) {
-            connection.setSoTimeout(timeoutMillis);
-            this.timeoutMillis = timeoutMillis;
-        }
         connection.getMany(0);
     }
 
     /** Reads this many replies. An error reply is an exception in the list. */
-    List<Object> read(int count) {
-        return connection.getMany(count);
+    List<Object> read(int count, int timeoutMillis) {
+        List<Object> replies = new ArrayList<>(count);
+        while (replies.size() < count) {
+            try {
+                replies.add(readOne(timeoutMillis));
+            } catch (JedisDataException error) {
+                replies.add(error);
+            }
+        }
+        return replies;
     }
 
     /** Reads one reply without touching the output, so that another thread may write meanwhile. */
-    Object readPushed() {
+    Object readOne(int timeoutMillis) {
+        if (timeoutMillis != this.timeoutMillis) {
+            connection.setSoTimeout(timeoutMillis);
+            this.timeoutMillis = timeoutMillis;
+        }
         return connection.getUnflushedObject();
     }
 

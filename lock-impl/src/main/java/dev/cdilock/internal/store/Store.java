@@ -40,6 +40,9 @@ public interface Store {
 
     /** The answer to {@link #acquire}. */
     interface AcquireAnswer {
+        /** Tells whether the call still has a point. If not, the store may fail it unsent. */
+        boolean isWanted();
+
         void granted(long tokenBase);
 
         void refused(Refusal refusal);

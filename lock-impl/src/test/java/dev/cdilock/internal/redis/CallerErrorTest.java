@@ -35,26 +35,30 @@ class CallerErrorTest {
             locks.named("free").acquire().close();
 
             overflow.set(true);
-            try (HeldLease free = locks.named("free").acquire()) {
-                assertThat(overflow).isFalse();
-                assertThat(locks.named("taken").tryAcquire()).isEmpty();
-                assertThat(free.isValid() && taken.isValid()).isTrue();
+            // A caller reads its own reply only if it finds the connection idle.
+            for (int i = 0; i < 100 && overflow.get(); i++) {
+                try (HeldLease free = locks.named("free").acquire()) {
+                    assertThat(locks.named("taken").tryAcquire()).isEmpty();
+                    assertThat(free.isValid() && taken.isValid()).isTrue();
+                }
             }
+            assertThat(overflow).isFalse();
         }
     }
 
     private static ConnectionPool overflowingPool(RedisServer redis, AtomicBoolean overflow) {
+        Thread caller = Thread.currentThread();
         HostAndPort address = new HostAndPort("127.0.0.1", redis.port());
         return new ConnectionPool(new ConnectionFactory(address) {
             @Override
             public PooledObject<Connection> makeObject() {
                 return new DefaultPooledObject<>(new Connection(address) {
                     @Override
-                    public List<Object> getMany(int count) {
-                        if (count > 0 && overflow.getAndSet(false)) {
+                    public Object getUnflushedObject() {
+                        if (Thread.currentThread().equals(caller) && overflow.getAndSet(false)) {
                             throw new StackOverflowError();
                         }
-                        return super.getMany(count);
+                        return super.getUnflushedObject();
                     }
                 });
             }
