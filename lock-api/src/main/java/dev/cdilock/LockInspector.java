@@ -27,7 +27,8 @@ public interface LockInspector {
      * Takes the lock from one holder and tells it so. The next waiter enters at once, perhaps before the holder has
      * heard: only a fence makes this safe against a holder that is still working.
      *
-     * @param expectedToken the {@link Holder#token} to remove, so that a later grant is not removed by mistake
+     * @param expectedToken the {@link Holder#token} to remove, so that a later grant is not removed by mistake. Holders
+     *     that passed one grant on inside their node, within 20 ms, count as one.
      * @return whether that grant was there
      */
     boolean forceRelease(String name, long expectedToken);

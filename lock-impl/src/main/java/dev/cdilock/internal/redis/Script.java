@@ -9,11 +9,15 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
 
-/** A Lua resource, with the shared part included. */
+/** A Lua resource, with the shared parts that it names included. */
 final class Script {
+    private static final Pattern INCLUDE = Pattern.compile("--include (\\S+)");
+
     static final Script ACQUIRE = new Script("acquire.lua", 2, true);
     static final Script RENEW = new Script("renew.lua", 1, true);
     static final Script RELEASE = new Script("release.lua", 2, false);
@@ -30,7 +34,7 @@ final class Script {
     private Script(String file, int keys, boolean grants) {
         this.keys = keys;
         this.grants = grants;
-        source = Raw.of(read(file).replace("--include state.lua", read("state.lua")));
+        source = Raw.of(INCLUDE.matcher(read(file)).replaceAll(line -> Matcher.quoteReplacement(read(line.group(1)))));
         try {
             sha = Raw.of(
                     HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(source.getRaw())));

@@ -4,9 +4,7 @@
 local key, counter = KEYS[1], KEYS[2]
 local id, ask, permits, lease, minHold, about = unpack(ARGV)
 
-local time = redis.call('TIME')
-local clock = time[1] .. string.sub('00000' .. time[2], -6)
-local now = tonumber(clock)
+--include time.lua
 
 -- The fast path: a free lock, and the clock as its token. Since it starts with a write, a replica or a full Redis
 -- answers with an error and never with "busy".
@@ -18,9 +16,24 @@ if redis.call('SET', key, '1\nh ' .. id .. ' ' .. permits .. ' 0 ' .. lease .. '
   if type(last) == 'string' then redis.call('SET', counter, last) end
 end
 
+-- The fast path of contention: a new request goes to the end of the queue behind one exclusive holder.
+local value = redis.pcall('GET', key)
+local placeEnds = (time[1] + PLACE_MS / 1000) .. micros
+local place = '\nw ' .. id .. ' ' .. ask .. ' ' .. permits .. ' ' .. placeEnds .. ' ' .. about
+if ask == '1' and type(value) == 'string' and not string.find(value, id, 1, true) then
+  local _, aboutAt, lasts, granted = string.find(value, '^1\n[ho] %S+ 1 0 (%d+) (%d+) %d+ ')
+  local queueAt = aboutAt and string.find(value, '\n', aboutAt, true)
+  local left = aboutAt and math.ceil((granted - now) / 1000) + lasts
+  if left and left > 1 and (not queueAt or string.sub(value, queueAt, queueAt + 2) == '\nw ') then
+    redis.call('SET', key, value .. place, 'PX', math.max(left + 1, tonumber(PLACE_MS)))
+    return {left, string.sub(value, aboutAt + 1, (queueAt or 0) - 1), 1, ''}
+  end
+end
+
+--include notify.lua
 --include state.lua
 
-local lock = load(redis.pcall('GET', key))
+local lock = load(value)
 if not lock then
   return redis.error_reply('CDILOCK its key holds a foreign value, or a format that this release cannot read')
 end
@@ -28,15 +41,14 @@ if lock.tombstones[id] then return {0, '', 0, ''} end
 
 local node = nodeOf(id)
 local from, to, asked = findPlace(lock, id)
-local place = '\nw ' .. id .. ' ' .. ask .. ' ' .. permits .. ' ' .. about
 if from then
-  if tonumber(ask) > tonumber(asked) then
+  if tonumber(ask) >= tonumber(asked) then
     lock.queue = string.sub(lock.queue, 1, from - 1) .. place .. string.sub(lock.queue, to + 1)
   end
 elseif not find(lock, id) then
   lock.queue = lock.queue .. place
 end
-lock.nodes[node] = digits(now + PLACE_MS * 1000)
+if tonumber(ask) > 1 then lock.nodes[node] = placeEnds end
 advance(lock, id)
 
 local mine = find(lock, id)
@@ -49,6 +61,8 @@ end
 
 if ask == '0' and not from then lock.queue = string.sub(lock.queue, 1, -#place - 1) end
 save(lock)
+-- Only a late request can find its place lapsed and nobody holding.
+if #lock.holders == 0 then return {0, '', 1, ''} end
 local soonest, offer = math.huge, ''
 for _, holder in ipairs(lock.holders) do
   soonest = math.min(soonest, expiry(holder))

@@ -2,8 +2,7 @@
 -- Returns {waiters, {kind, permits, token base, age in ms, remaining ms, about}, ...}.
 local key = KEYS[1]
 
-local time = redis.call('TIME')
-local now = time[1] * 1000000 + time[2]
+--include time.lua
 
 --include state.lua
 
@@ -11,8 +10,8 @@ local lock = load(redis.pcall('GET', key))
 if not lock then return {0} end
 
 local result = {0}
-for id, behind in string.gmatch(lock.queue, '\nw (%S+) %d+ %d+ %d+ (%d+)') do
-  if lock.nodes[nodeOf(id)] then result[1] = result[1] + 1 + behind end
+for id, ends, behind in string.gmatch(lock.queue, '\nw (%S+) %d+ %d+ (%d+) %d+ (%d+)') do
+  if stands(lock, id, ends) then result[1] = result[1] + 1 + behind end
 end
 for _, holder in ipairs(lock.holders) do
   if holder.kind ~= 'r' then result[1] = result[1] + string.match(holder.about, '^%d+ (%d+)') end

@@ -4,15 +4,31 @@
 local key = KEYS[1]
 local id, tombstone, unreceived = ARGV[1], ARGV[2] == '1', ARGV[3] == '1'
 
--- The fast path: the value is this holder alone, with no minHold.
+-- The fast paths are for a value whose first line is this holder, with no minHold. Here it is the only line.
 local value = redis.pcall('GET', key)
-if not tombstone and type(value) == 'string' and not string.find(value, '\n', 3, true)
-    and string.match(value, '^1\n[ho] (%S+) %d+ 0 ') == id then
-  return redis.call('DEL', key)
-end
+local start = not tombstone and type(value) == 'string' and string.sub(value, 1, 4 + #id)
+local first = (start == '1\nh ' .. id or start == '1\no ' .. id) and string.find(value, '^ %d+ 0 ', 5 + #id)
+local queueAt = first and string.find(value, '\n', 3, true)
+if first and not queueAt then return redis.call('DEL', key) end
 
-local time = redis.call('TIME')
-local now = time[1] * 1000000 + time[2]
+--include time.lua
+--include notify.lua
+
+-- Here the queue follows it, and the first in the queue is exclusive. The clock is its token, as in acquire.lua.
+if first then
+  local _, aboutAt, heir, ask, ends = string.find(value, '^\nw (%S+) (%d+) 1 (%d+) ', queueAt)
+  local last = heir and tonumber(ends) > now and tonumber(redis.call('GET', KEYS[2]) or 0)
+  if last and last < now then
+    -- See save() for why this comes first.
+    redis.call('PEXPIRE', key, PLACE_MS)
+    redis.call('SET', KEYS[2], clock)
+    local rest = string.sub(value, aboutAt)
+    redis.call('SET', key, '1\no ' .. heir .. ' 1 0 ' .. OFFER_MS .. ' ' .. clock .. ' ' .. clock .. rest,
+      'PX', string.find(rest, '\n', 1, true) and PLACE_MS or OFFER_MS)
+    notify(heir, 'offer', ask, clock)
+    return 1
+  end
+end
 
 --include state.lua
 

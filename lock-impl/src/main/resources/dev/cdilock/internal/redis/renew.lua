@@ -2,8 +2,7 @@
 local key = KEYS[1]
 local id, lease, about = unpack(ARGV)
 
-local time = redis.call('TIME')
-local now = time[1] * 1000000 + time[2]
+--include time.lua
 
 -- The fast path: the value is this holder alone, with no minHold. Its key then expires with it.
 local value = redis.pcall('GET', key)

@@ -3,9 +3,9 @@
 local key = KEYS[1]
 local token = ARGV[1]
 
-local time = redis.call('TIME')
-local now = time[1] * 1000000 + time[2]
+--include time.lua
 
+--include notify.lua
 --include state.lua
 
 local lock = load(redis.pcall('GET', key))

@@ -1,8 +1,8 @@
 -- The value of a lock key, format 1: reading it, moving its queue on, and writing it back.
--- The other scripts include this file below their fast paths, once they have set `key` and `now` (microseconds).
+-- The other scripts include it below their fast paths, since even defining these functions costs more than those do.
 -- Instants are in microseconds and durations in milliseconds. See docs/redis-format.md.
 
-local OFFER_MS, PLACE_MS, TOMBSTONE_MS = 1200, 2000, 30000
+local TOMBSTONE_MS = 30000
 
 -- Lua's own conversion keeps 14 digits, and an instant has 16.
 local function digits(number)
@@ -10,7 +10,7 @@ local function digits(number)
 end
 
 local function nodeOf(id)
-  return string.match(id, '^[^.]*')
+  return string.sub(id, 1, string.find(id, '.', 1, true) - 1)
 end
 
 local function expiry(holder)
@@ -30,7 +30,7 @@ local function load(value)
   local queueAt = string.find(value, '\nw ', 2, true)
   if queueAt then
     lock.queue = string.sub(value, queueAt)
-    if not string.find(lock.queue, '^\nw %S+ %d+ %d+ ') then return nil end
+    if not string.find(lock.queue, '^\nw %S+ %d+ %d+ %d+ ') then return nil end
     value = string.sub(value, 1, queueAt - 1)
   end
   local silent = {}
@@ -53,7 +53,10 @@ local function load(value)
     end
   end
   -- A node that let an offer lapse is taken for dead, so that its places go together.
-  for _, node in ipairs(silent) do lock.nodes[node] = nil end
+  for _, node in ipairs(silent) do
+    lock.nodes[node] = nil
+    lock.queue = string.gsub(lock.queue, '\nw ' .. string.gsub(node, '%p', '%%%0') .. '%.[^\n]*', '')
+  end
   return lock
 end
 
@@ -71,10 +74,9 @@ local function findPlace(lock, id)
   return from, to, ask
 end
 
--- Best effort: a user without channel rights still works, by polling.
-local function notify(id, event, ask, token)
-  local channel = string.match(key, '^[^{]*') .. 'node:' .. nodeOf(id)
-  redis.pcall('PUBLISH', channel, event .. ' ' .. id .. ' ' .. ask .. ' ' .. token .. ' ' .. key)
+-- A place stands for a while on its own, and after that for as long as its node keeps asking.
+local function stands(lock, id, ends)
+  return tonumber(ends) > now or lock.nodes[nodeOf(id)]
 end
 
 local function nextToken(lock)
@@ -90,12 +92,12 @@ local function advance(lock, asker)
   local holders, least, at = lock.holders, math.huge, 1
   for _, holder in ipairs(holders) do least = math.min(least, holder.permits) end
   while at <= #lock.queue do
-    local id, ask, permits, about, after = string.match(lock.queue, '^\nw (%S+) (%d+) (%d+) ([^\n]*)()', at)
-    if lock.nodes[nodeOf(id)] then
+    local id, ask, permits, ends, about, after = string.match(lock.queue, '^\nw (%S+) (%d+) (%d+) (%d+) ([^\n]*)()', at)
+    if stands(lock, id, ends) then
       permits = tonumber(permits)
       if not (#holders == 0 or (permits == 0 and least == 0) or #holders < math.min(least, permits)) then break end
       local token = nextToken(lock)
-      holders[#holders + 1] = {kind = 'o', id = id, permits = permits, minHold = 0, lasts = OFFER_MS,
+      holders[#holders + 1] = {kind = 'o', id = id, permits = permits, minHold = 0, lasts = tonumber(OFFER_MS),
         granted = now, token = token, about = about}
       least = math.min(least, permits)
       if id ~= asker then notify(id, 'offer', ask, token) end
@@ -112,7 +114,7 @@ local function extend(holder, lease, about)
 end
 
 local function save(lock)
-  local lines, last = {'1'}, 0
+  local lines, last = {'1'}, lock.queue ~= '' and now + PLACE_MS * 1000 or 0
   for _, holder in ipairs(lock.holders) do
     lines[#lines + 1] = string.format('\n%s %s %d %.0f %.0f %.0f ', holder.kind, holder.id, holder.permits,
       holder.minHold, holder.lasts, holder.granted) .. holder.token .. ' ' .. holder.about

@@ -23,7 +23,7 @@ class FormatTest {
             r A.2 3 60000 0 1799999990000000 1799999990000000 0 0 host method
             t A.3 1800000020000000
             n C 1800000001000000
-            w C.1 4 3 0 2 host method""";
+            w C.1 4 3 1799999995000000 0 2 host method""";
 
     private final ClockedScripts scripts = new ClockedScripts(SERVER);
 
@@ -46,8 +46,7 @@ class FormatTest {
         assertThat(scripts.redis.get(KEY)).isEqualTo("""
                 1
                 h A.1 1 0 10000 1800000000000000 1800000000000000 0 0 host method
-                n B 1800000002000000
-                w B.1 1 0 0 0 host method""");
+                w B.1 1 0 1800000002000000 0 0 host method""");
     }
 
     @Test

@@ -19,13 +19,14 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class ScriptModelTest {
     private static final RedisServer SERVER = RedisServer.start();
-    private static final int[] MODES = {0, 0, 0, 1, 1, 2, 3, 3};
+    private static final int[][] MIXES = {{0, 0, 0, 1, 1, 2, 3, 3}, {1, 1, 1, 1, 1, 1, 0, 2}, {1}};
     private static final long PLACE_MILLIS = 2_000;
 
     private final List<Caller> callers = new ArrayList<>();
     private final List<Caller> barred = new ArrayList<>();
     private final Map<String, Long> heardFrom = new HashMap<>();
     private ClockedScripts scripts;
+    private int[] modes;
     private long lastToken;
     private int grants;
     private int places;
@@ -38,6 +39,7 @@ class ScriptModelTest {
         long minHold;
         int asks;
         long token;
+        long askedAt;
         long heldUntil;
         long restsUntil;
         boolean offered;
@@ -57,6 +59,7 @@ class ScriptModelTest {
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
     void noMixOfModesYieldsConflictingHoldersOrOvertakes(long seed) {
         Random random = new Random(seed);
+        modes = MIXES[(int) seed % MIXES.length];
         try (ClockedScripts opened = new ClockedScripts(SERVER)) {
             scripts = opened;
             for (int step = 0; step < 1_500; step++) {
@@ -99,9 +102,9 @@ class ScriptModelTest {
 
     private Caller newCaller(Random random, int step) {
         Caller caller = new Caller();
-        caller.node = "node" + random.nextInt(3);
+        caller.node = "node-" + random.nextInt(3);
         caller.id = caller.node + "." + step;
-        caller.permits = MODES[random.nextInt(MODES.length)];
+        caller.permits = modes[random.nextInt(modes.length)];
         caller.lease = 100L + random.nextInt(3_000);
         caller.minHold = caller.permits > 0 && random.nextInt(8) == 0 ? 1 + random.nextInt(1_000) : 0;
         callers.add(caller);
@@ -113,7 +116,10 @@ class ScriptModelTest {
         barred.clear();
         for (Caller caller : callers) {
             boolean lapsedOffer = caller.offered && !holds(caller);
-            if (lapsedOffer || heardFrom.getOrDefault(caller.node, 0L) + PLACE_MILLIS <= scripts.millis()) {
+            if (Math.max(caller.askedAt, heardFrom.getOrDefault(caller.node, 0L)) + PLACE_MILLIS <= scripts.millis()) {
+                caller.place = 0;
+            }
+            if (lapsedOffer) {
                 heardFrom.remove(caller.node);
                 callers.stream().filter(each -> each.node.equals(caller.node)).forEach(each -> each.place = 0);
             }
@@ -146,7 +152,10 @@ class ScriptModelTest {
                 .as("refused though it was free, or its own")
                 .isFalse();
         if (queue) {
-            heardFrom.put(caller.node, scripts.millis());
+            caller.askedAt = scripts.millis();
+            if (ask > 1) {
+                heardFrom.put(caller.node, scripts.millis());
+            }
             caller.everQueued = true;
             caller.place = first || ((List<?>) reply).get(2).equals(1L) ? ++places : caller.place;
         } else {

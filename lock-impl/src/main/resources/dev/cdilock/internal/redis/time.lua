@@ -1,0 +1,7 @@
+-- Redis's clock in microseconds, as digits and as a number, and the format's fixed times.
+-- Those are text because Lua is slow to spell a number. PLACE_MS is whole seconds.
+local OFFER_MS, PLACE_MS = '1200', '2000'
+local time = redis.call('TIME')
+local micros = #time[2] == 6 and time[2] or string.sub('00000' .. time[2], -6)
+local clock = time[1] .. micros
+local now = time[1] * 1000000 + micros
