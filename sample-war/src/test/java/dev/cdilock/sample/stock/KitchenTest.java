@@ -115,6 +115,17 @@ class KitchenTest {
         assertThat(cache.find(3)).hasValue(new Stock(3, 7, "cache"));
     }
 
+    @Test
+    void anAbsenceIsCachedUnlessALaterHolderHasWrittenTheDish() {
+        cache.drop(3, 20);
+
+        cache.storeAbsence(3, 10);
+        assertThat(cache.find(3)).isEmpty();
+
+        cache.storeAbsence(3, 30);
+        assertThatThrownBy(() -> cache.find(3)).isInstanceOf(UnknownDishException.class);
+    }
+
     @Dependent
     static class TestRedis {
         @Produces
