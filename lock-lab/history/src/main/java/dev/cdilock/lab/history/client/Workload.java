@@ -41,7 +41,8 @@ final class Workload {
             moveOn();
         }
         return switch (role) {
-            case HOT -> call(new Terms(Style.PLAIN, 1, SHORT_LEASE, 0), 1_000, 0, random.nextLong(300 * MICROS));
+            case HOT ->
+                call(new Terms(Style.PLAIN, 1, SHORT_LEASE, 0), 1_000, 0, oneOf(List.of(0, 0, 50, 300)) * MICROS);
             case MIXED ->
                 call(terms(oneOf(MIXED_STYLES)), oneOf(List.of(0, 5, 50, 50, 300)), 0, random.nextLong(200 * MICROS));
             case SLOW ->
