@@ -54,5 +54,7 @@ interface Servers extends AutoCloseable {
         Thread.sleep(random.nextInt(100, 600));
         failover.run();
         replica.command("CONFIG", "SET", "masterauth", "");
+        // Sentinel saved the configuration at the promotion, and a restart would bring the password back.
+        replica.command("CONFIG", "REWRITE");
     }
 }
