@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Adds the library to an application. The container makes one for each application, and all state hangs from it.
  *
- * <p>The jar's discovery mode is {@code none} and each bean is registered here, so that an interceptor runs once
+ * <p>Nothing in the jar is discovered and each bean is registered here, so that an interceptor runs once
  * however the jar is packaged. Containers may send the discovery events from several threads.
  */
 public class LockExtension implements Extension {
