@@ -10,16 +10,214 @@
   </parent>
 
   <artifactId>lock-lab-containers</artifactId>
-  <description>Tests on application servers.</description>
+  <description>Tests on application servers, and from projects outside the checkout.</description>
+
+  <properties>
+    <payara6.version>6.2025.10</payara6.version>
+    <payara7.version>7.2026.11</payara7.version>
+    <wildfly.version>39.0.1.Final</wildfly.version>
+    <weld-se.version>5.1.6.Final</weld-se.version>
+    <servers>${project.build.directory}/servers</servers>
+    <checkout>${project.basedir}/../..</checkout>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.cdilock</groupId>
       <artifactId>lock-impl</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.cdilock</groupId>
       <artifactId>lock-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- The version of the driver that all three servers ship. -->
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.2.224</version>
+      <scope>test</scope>
+    </dependency>
+
+    <!-- The test applications compile against these, and the servers provide them. -->
+    <dependency>
+      <groupId>jakarta.platform</groupId>
+      <artifactId>jakarta.jakartaee-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.fault-tolerance</groupId>
+      <artifactId>microprofile-fault-tolerance-api</artifactId>
+      <version>4.0.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-extension-autoconfigure-spi</artifactId>
+      <version>1.29.0</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-servers</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${servers}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>fish.payara.extras</groupId>
+                  <artifactId>payara-micro</artifactId>
+                  <version>${payara6.version}</version>
+                  <destFileName>payara6.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jboss.weld.se</groupId>
+                  <artifactId>weld-se-shaded</artifactId>
+                  <version>${weld-se.version}</version>
+                  <destFileName>weld-se.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <lab.all-jar>${checkout}/lock-impl/target/lock-impl-${project.version}-all.jar</lab.all-jar>
+            <lab.checkout>${checkout}</lab.checkout>
+            <lab.classes>${project.build.testOutputDirectory}</lab.classes>
+            <lab.maven>${maven.home}/bin/mvn</lab.maven>
+            <lab.repository>${settings.localRepository}</lab.repository>
+            <lab.runs>${project.build.directory}/runs</lab.runs>
+            <lab.servers>${servers}</lab.servers>
+            <lab.version>${project.version}</lab.version>
+            <lab.weld-version>${weld-se.version}</lab.weld-version>
+            <lab.wildfly>${servers}/wildfly-${wildfly.version}</lab.wildfly>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <id>default</id>
+            <configuration>
+              <excludes>
+                <exclude>**/EarIT.java</exclude>
+              </excludes>
+              <systemPropertyVariables>
+                <lab.server>payara6</lab.server>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>wide</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>payara7</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${servers}</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>fish.payara.extras</groupId>
+                      <artifactId>payara-micro</artifactId>
+                      <version>${payara7.version}</version>
+                      <destFileName>payara7.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>wildfly</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${servers}</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.wildfly</groupId>
+                      <artifactId>wildfly-dist</artifactId>
+                      <version>${wildfly.version}</version>
+                      <type>zip</type>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>payara7</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <summaryFile>${project.build.directory}/failsafe-reports/payara7-summary.xml</summaryFile>
+                  <reportNameSuffix>payara7</reportNameSuffix>
+                  <excludes>
+                    <exclude>**/EarIT.java</exclude>
+                    <exclude>**/OutsideProjectIT.java</exclude>
+                  </excludes>
+                  <systemPropertyVariables>
+                    <lab.server>payara7</lab.server>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>wildfly</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <summaryFile>${project.build.directory}/failsafe-reports/wildfly-summary.xml</summaryFile>
+                  <reportNameSuffix>wildfly</reportNameSuffix>
+                  <excludes>
+                    <exclude>**/OutsideProjectIT.java</exclude>
+                  </excludes>
+                  <systemPropertyVariables>
+                    <lab.server>wildfly</lab.server>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,116 @@
+package dev.cdilock.lab.containers;
+
+import static dev.cdilock.lab.containers.harness.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cdilock.LockUnavailableException;
+import dev.cdilock.lab.containers.harness.Deployment;
+import dev.cdilock.lab.containers.harness.Fleet;
+import dev.cdilock.lab.containers.harness.OnServers;
+import dev.cdilock.lab.containers.harness.Reply;
+import dev.cdilock.lab.containers.harness.Scene;
+import dev.cdilock.lab.containers.harness.Wars;
+import dev.cdilock.testkit.RedisServer;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An application that is deployed while its Redis, which has a password, is down. Each test starts with it down. */
+@ExtendWith(OnServers.class)
+class OutageIT {
+    private static final String PASSWORD = "secret-of-the-outage";
+    private static final String UNAVAILABLE = "threw " + LockUnavailableException.class.getName();
+
+    private static RedisServer redis;
+    private static Deployment app;
+
+    private final Scene scene;
+    private final String item;
+
+    OutageIT(Scene scene) {
+        this.scene = scene;
+        this.item = "items/" + scene.id();
+    }
+
+    @BeforeAll
+    static void deployWhileRedisIsDown(Fleet fleet) throws IOException {
+        redis = RedisServer.start("--requirepass", PASSWORD);
+        redis.kill();
+        app = fleet.spare()
+                .deploy(Wars.withoutRedis("outage", "items")
+                        .config("cdilock.redis.url=redis://:" + PASSWORD + "@127.0.0.1:" + redis.port()));
+    }
+
+    @AfterEach
+    void takeRedisDown() {
+        redis.kill();
+    }
+
+    @AfterAll
+    static void undeploy() throws IOException {
+        redis.close();
+        app.close();
+        assertThat(app.log()).doesNotContain(PASSWORD);
+    }
+
+    @Test
+    void callsAreUnavailableUntilRedisIsBack() throws Exception {
+        assertThat(app.call(item + "/at-once")).startsWith(UNAVAILABLE).doesNotContain(PASSWORD);
+        assertThat(scene.notes("body")).isEmpty();
+
+        redis.restart();
+
+        await("a call works").until(() -> app.call(item + "/at-once"), "returned done"::equals);
+    }
+
+    @Test
+    void unavailableReachesAnEjbsCallerAsItself() {
+        assertThat(app.call(item + "/ejb")).startsWith(UNAVAILABLE);
+    }
+
+    @Test
+    void unavailableIsA503ThatNamesNoHostOrPassword() {
+        Reply reply = app.start(item + "/uncaught").join();
+
+        assertThat(reply.status()).isEqualTo(503);
+        assertThat(reply.headers().firstValue("Retry-After")).isPresent();
+        assertThat(reply.body()).doesNotContain("127.0.0.1", String.valueOf(redis.port()), PASSWORD);
+    }
+
+    @Test
+    void readinessFollowsRedis() {
+        awaitReadiness(503);
+        redis.restart();
+        awaitReadiness(200);
+        redis.kill();
+        awaitReadiness(503);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theBodysExceptionIsUnchangedWhenTheReleaseFailsToo(boolean checked) throws Exception {
+        redis.restart();
+        scene.pauseAt("body");
+        CompletableFuture<Reply> call = app.start(item + "/fail?checked=" + checked);
+        scene.await("body", call);
+
+        redis.kill();
+        scene.resume("body");
+
+        assertThat(call.join().body()).isEqualTo("same exception: true");
+    }
+
+    private static void awaitReadiness(int status) {
+        await("readiness is " + status).untilAsserted(() -> {
+            Reply readiness = app.node().readiness();
+            assertThat(readiness.status()).as(readiness.body()).isEqualTo(status);
+            assertThat(readiness.body()).contains("cdilock").doesNotContain(PASSWORD);
+        });
+    }
+}

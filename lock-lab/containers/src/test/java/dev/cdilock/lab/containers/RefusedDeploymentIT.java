@@ -1,0 +1,83 @@
+package dev.cdilock.lab.containers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cdilock.lab.containers.harness.Archive;
+import dev.cdilock.lab.containers.harness.Deployment;
+import dev.cdilock.lab.containers.harness.Fleet;
+import dev.cdilock.lab.containers.harness.OnServers;
+import dev.cdilock.lab.containers.harness.Wars;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(OnServers.class)
+class RefusedDeploymentIT {
+    private static final String WITHOUT_NAMES = """
+            package legacy;
+
+            @jakarta.enterprise.context.ApplicationScoped
+            public class Legacy {
+                @dev.cdilock.Locked("dish:{dishId}")
+                public void namelessParameter(long dishId) {}
+            }""";
+
+    private final Fleet fleet;
+
+    RefusedDeploymentIT(Fleet fleet) {
+        this.fleet = fleet;
+    }
+
+    @Test
+    void oneFailureListsEveryOffenderAndItsFix(@TempDir Path temp) throws Exception {
+        Archive war = Wars.withPool("broken", fleet.redis(), "broken")
+                .file("WEB-INF/classes/legacy/", compileWithoutParameterNames(temp));
+
+        List<String> log = refusal(war).lines().toList();
+
+        Map<String, String> hints = Map.ofEntries(
+                Map.entry("unknownParameter", "dishId"),
+                Map.entry("unknownProperty", "dish"),
+                Map.entry("partWithoutOneSpelling", "double"),
+                Map.entry("durationWithoutUnit", "unit"),
+                Map.entry("sharedWithPermits", "permits"),
+                Map.entry("skipWithResult", "Optional"),
+                Map.entry("privateMethod", " private"),
+                Map.entry("staticMethod", " static"),
+                Map.entry("finalMethod", " final"),
+                Map.entry("lifecycleCallback", " lifecycle"),
+                Map.entry("positionOutOfRange", "{1}"),
+                Map.entry("namelessParameter", "-parameters"));
+        hints.forEach((method, hint) -> assertThat(log.stream().filter(line -> line.contains(method)))
+                .as("what the log says of " + method)
+                .anyMatch(line -> line.contains(hint)));
+        assertThat(log).noneMatch(line -> line.contains("blameless"));
+    }
+
+    @Test
+    void anApplicationWithNoRedisIsToldWhatToAdd() throws Exception {
+        assertThat(refusal(Wars.withoutRedis("nowhere", "items"))).contains("JedisPool", "cdilock.redis.url");
+    }
+
+    private String refusal(Archive war) throws Exception {
+        try (Deployment deployment = fleet.spare().startDeploying(war)) {
+            assertThat(deployment.succeeds()).as("deployed").isFalse();
+            assertThat(fleet.spare().libraryThreads()).isEmpty();
+            return deployment.log();
+        }
+    }
+
+    private static Path compileWithoutParameterNames(Path temp) throws IOException {
+        Path source = Files.writeString(temp.resolve("Legacy.java"), WITHOUT_NAMES);
+        int exit = ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-d", temp.toString(), source.toString());
+        assertThat(exit).isZero();
+        return temp.resolve("legacy/Legacy.class");
+    }
+}

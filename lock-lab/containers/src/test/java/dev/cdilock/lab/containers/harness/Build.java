@@ -1,0 +1,29 @@
+package dev.cdilock.lab.containers.harness;
+
+import java.nio.file.Path;
+
+/** What the build tells the tests, as system properties that are set in this module's pom. */
+public final class Build {
+    private Build() {}
+
+    public static String property(String name) {
+        String value = System.getProperty(name);
+        if (value == null) {
+            throw new IllegalStateException(name + " is not set: run these tests with mvn verify");
+        }
+        return value;
+    }
+
+    public static Path path(String name) {
+        return Path.of(property(name)).toAbsolutePath().normalize();
+    }
+
+    public static Path allJar() {
+        return path("lab.all-jar");
+    }
+
+    /** The JDK that runs the tests. */
+    public static Path jdk() {
+        return Path.of(System.getProperty("java.home"));
+    }
+}

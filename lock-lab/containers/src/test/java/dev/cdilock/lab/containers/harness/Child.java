@@ -1,0 +1,60 @@
+package dev.cdilock.lab.containers.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A child process that writes to a log file and does not outlive the tests. */
+public final class Child implements AutoCloseable {
+    private final Process process;
+    private final Path log;
+
+    Child(Path directory, Path log, List<String> command) throws IOException {
+        this.log = log;
+        this.process = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+    }
+
+    /** Runs a command that must succeed, and returns what it printed. */
+    public static String run(Path directory, String... command) throws IOException, InterruptedException {
+        Path log = Files.createTempFile("cdilock-lab", ".log");
+        try (Child child = new Child(directory, log, List.of(command))) {
+            if (!child.process.waitFor(Patience.FOR_A_PROCESS.toSeconds(), SECONDS) || child.process.exitValue() != 0) {
+                throw new AssertionError(String.join(" ", command) + " failed:\n" + child.output());
+            }
+            return child.output();
+        } finally {
+            Files.delete(log);
+        }
+    }
+
+    String output() throws IOException {
+        return new String(Files.readAllBytes(log), UTF_8);
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
+    /** Sends SIGTERM. */
+    void terminate() {
+        process.destroy();
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}

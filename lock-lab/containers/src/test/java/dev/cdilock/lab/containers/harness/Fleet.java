@@ -1,0 +1,109 @@
+package dev.cdilock.lab.containers.harness;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.cdilock.testkit.RedisServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Three servers, one Redis and one database, shared by the whole suite. Two nodes run the main application from
+ * its first use on. The third is kept empty, so that its health, threads and log tell of one test alone.
+ */
+public final class Fleet implements AutoCloseable {
+    private final Server server = Server.underTest();
+    private final Path directory;
+    private final Path stage;
+    private final RedisServer redis;
+    private final Database database;
+    private final Outsider outsider;
+    private final HttpServer telemetrySink;
+    private final List<Node> nodes = new ArrayList<>();
+    private final List<Deployment> main = new ArrayList<>();
+    private Node spare;
+
+    Fleet() throws IOException, SQLException {
+        Path runs = Files.createDirectories(Build.path("lab.runs"));
+        directory = Files.createTempDirectory(runs, Build.property("lab.server") + "-");
+        stage = Files.createDirectory(directory.resolve("stage"));
+        redis = RedisServer.start();
+        database = new Database();
+        outsider = new Outsider(redis);
+        // No application exports telemetry. Should a server do so of its own accord, it goes here.
+        telemetrySink = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        telemetrySink.start();
+    }
+
+    private Node launch() throws IOException {
+        String sink = "http://127.0.0.1:" + telemetrySink.getAddress().getPort();
+        Node node = new Node(server, directory.resolve("node-" + (nodes.size() + 1)), stage, sink);
+        nodes.add(node);
+        return node;
+    }
+
+    /** The main application on the first node. */
+    public Deployment first() throws IOException {
+        return main().get(0).awaitDeployed();
+    }
+
+    /** The main application on the second node. */
+    public Deployment second() throws IOException {
+        return main().get(1).awaitDeployed();
+    }
+
+    private List<Deployment> main() throws IOException {
+        if (main.isEmpty()) {
+            Archive war = Wars.main(redis, database);
+            for (Node node : List.of(launch(), launch())) {
+                main.add(node.startDeploying(war));
+            }
+        }
+        return main;
+    }
+
+    /** The empty node; a new one if a test has ended it. */
+    public Node spare() throws IOException {
+        if (spare == null || !spare.isAlive()) {
+            spare = launch();
+        }
+        return spare;
+    }
+
+    public List<Node> all() throws IOException {
+        return List.of(first().node(), second().node(), spare());
+    }
+
+    public Scene scene(String id) {
+        return new Scene(stage, id);
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    public RedisServer redis() {
+        return redis;
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    public Outsider outsider() {
+        return outsider;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        nodes.forEach(Node::close);
+        telemetrySink.stop(0);
+        outsider.close();
+        redis.close();
+        database.close();
+    }
+}

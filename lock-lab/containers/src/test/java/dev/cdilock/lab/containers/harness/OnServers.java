@@ -1,0 +1,34 @@
+package dev.cdilock.lab.containers.harness;
+
+import java.util.UUID;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/** Gives a test class's constructor the suite's one {@link Fleet}, and each test a {@link Scene} of its own. */
+public final class OnServers implements ParameterResolver {
+    private static final Namespace NAMESPACE = Namespace.create(OnServers.class);
+
+    @Override
+    public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext root) {
+        return ExtensionContextScope.TEST_METHOD;
+    }
+
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+        Class<?> type = parameter.getParameter().getType();
+        return type == Fleet.class || type == Scene.class;
+    }
+
+    @Override
+    public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+        Fleet fleet = context.getRoot().getStore(NAMESPACE).getOrComputeIfAbsent(Fleet.class);
+        if (parameter.getParameter().getType() == Fleet.class) {
+            return fleet;
+        }
+        return context.getStore(NAMESPACE)
+                .getOrComputeIfAbsent(
+                        Scene.class, key -> fleet.scene(UUID.randomUUID().toString()));
+    }
+}

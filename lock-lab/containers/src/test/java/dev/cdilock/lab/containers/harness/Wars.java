@@ -1,0 +1,69 @@
+package dev.cdilock.lab.containers.harness;
+
+import dev.cdilock.lab.containers.apps.ledger.Counter;
+import dev.cdilock.lab.containers.apps.tracing.JournalExporter;
+import dev.cdilock.testkit.RedisServer;
+import java.io.IOException;
+
+/** The test applications. Each has the {@code -all} jar as its only library, and no {@code beans.xml}. */
+public final class Wars {
+    /** An acquire on a loaded machine may need more than the default grace. */
+    public static final String LONG_GRACE = "cdilock.grace=20s";
+
+    private static final String PERSISTENCE = """
+            <persistence xmlns="https://jakarta.ee/xml/ns/persistence" version="3.0">
+              <persistence-unit name="ledger">
+                <jta-data-source>java:app/ledger</jta-data-source>
+                <class>%s</class>
+                <shared-cache-mode>NONE</shared-cache-mode>
+                <properties>
+                  <property name="eclipselink.weaving" value="false"/>
+                  <property name="wildfly.jpa.twophasebootstrap" value="false"/>
+                </properties>
+              </persistence-unit>
+            </persistence>""";
+    private static final String WEB = """
+            <web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0">
+              <data-source>
+                <name>java:app/ledger</name>
+                <class-name>org.h2.jdbcx.JdbcDataSource</class-name>
+                <url>%s</url>
+                <user>%s</user>
+                <password>%s</password>
+              </data-source>
+            </web-app>""";
+
+    private Wars() {}
+
+    /** An application that does not say where Redis is. */
+    public static Archive withoutRedis(String name, String... packages) throws IOException {
+        return new Archive(name + ".war")
+                .file("WEB-INF/lib/", Build.allJar())
+                .packages("stage", "web")
+                .packages(packages)
+                .config("otel.traces.exporter=none", "otel.metrics.exporter=none", "otel.logs.exporter=none");
+    }
+
+    /** An application that produces a {@code JedisPool}. */
+    public static Archive withPool(String name, RedisServer redis, String... packages) throws IOException {
+        return withoutRedis(name, packages).packages("pool").resource("redis.port", String.valueOf(redis.port()));
+    }
+
+    /** An application that sets {@code cdilock.redis.url}. */
+    public static Archive withUrl(String name, RedisServer redis, String... packages) throws IOException {
+        return withoutRedis(name, packages).config("cdilock.redis.url=" + redis.uri());
+    }
+
+    /** The application that most tests share. */
+    static Archive main(RedisServer redis, Database database) throws IOException {
+        return withPool("main", redis, "items", "ledger", "placement", "async", "tracing", "jmx")
+                .resource("META-INF/persistence.xml", PERSISTENCE.formatted(Counter.class.getName()))
+                .text("WEB-INF/web.xml", WEB.formatted(database.url(), Database.USER, database.password()))
+                .text("META-INF/MANIFEST.MF", "Manifest-Version: 1.0", "Dependencies: com.h2database.h2")
+                .resource(
+                        "META-INF/services/io.opentelemetry.sdk.autoconfigure.spi.traces.ConfigurableSpanExporterProvider",
+                        JournalExporter.class.getName())
+                .config("otel.sdk.disabled=false", "otel.traces.exporter=journal", "otel.bsp.schedule.delay=100")
+                .config("cdilock.max-wait=1m", LONG_GRACE);
+    }
+}
