@@ -16,6 +16,7 @@ final class Browser {
     static ChromeDriver open(int width, int height, boolean phone) {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(find("chromium"))
+                .addArguments("--hide-scrollbars")
                 .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server")
                 .addArguments("--disable-background-networking", "--disable-component-update", "--disable-sync");
         options.setCapability("goog:loggingPrefs", Map.of("browser", "SEVERE"));
