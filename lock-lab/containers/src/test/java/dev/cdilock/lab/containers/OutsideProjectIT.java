@@ -60,7 +60,8 @@ class OutsideProjectIT {
         Child.run(
                 temp.resolve("clone"),
                 maven,
-                "-Bq",
+                "-B",
+                "-q",
                 repository,
                 "-Dquick",
                 "-Dmaven.test.skip",
@@ -71,7 +72,8 @@ class OutsideProjectIT {
         Child.run(
                 project,
                 maven,
-                "-Bq",
+                "-B",
+                "-q",
                 repository,
                 "-Dlock.version=" + Build.property("lab.version"),
                 "-Dweld.version=" + Build.property("lab.weld-version"),
