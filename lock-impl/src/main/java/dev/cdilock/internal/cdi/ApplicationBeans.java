@@ -3,6 +3,7 @@ package dev.cdilock.internal.cdi;
 import dev.cdilock.LockListener;
 import dev.cdilock.LockRedis;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.monitor.Adapter;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.context.spi.CreationalContext;
 import jakarta.enterprise.inject.AmbiguousResolutionException;
@@ -44,7 +45,8 @@ final class ApplicationBeans {
         if (isClient(bean)
                 || has(bean, LockRedis.class)
                 || bean.getTypes().contains(LockSettings.class)
-                || bean.getTypes().contains(LockListener.class)) {
+                || bean.getTypes().contains(LockListener.class)
+                || bean.getTypes().contains(Adapter.class)) {
             offered.add(bean);
         }
     }
@@ -78,6 +80,13 @@ final class ApplicationBeans {
         return offered.stream()
                 .filter(bean -> bean.getTypes().contains(LockListener.class))
                 .map(bean -> (LockListener) reference(bean))
+                .toList();
+    }
+
+    /** The library's own monitoring beans, which Payara 6 puts in an archive that the extension's look-ups miss. */
+    List<Bean<?>> adapters() {
+        return offered.stream()
+                .filter(bean -> bean.getTypes().contains(Adapter.class))
                 .toList();
     }
 

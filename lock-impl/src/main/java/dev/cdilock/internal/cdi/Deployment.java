@@ -152,7 +152,7 @@ public final class Deployment {
                     "A @Locked method is @Transactional, but there is no TransactionSynchronizationRegistry in JNDI or"
                             + " as a bean, so a lost lease cannot roll a transaction back. Produce one as a bean.");
         }
-        Monitoring watching = new Monitoring(beans, effective);
+        Monitoring watching = new Monitoring(beans, application.adapters(), effective);
         try {
             List<LockListener> listeners = new ArrayList<>(watching.listeners());
             listeners.addAll(application.listeners());

@@ -4,11 +4,11 @@ import dev.cdilock.LockListener;
 import dev.cdilock.LockSettings;
 import dev.cdilock.internal.jmx.JmxRegistration;
 import dev.cdilock.internal.node.Node;
-import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +45,10 @@ public final class Monitoring implements AutoCloseable {
         return classes;
     }
 
-    /** Call it only once the container can create beans. */
-    public Monitoring(BeanManager beans, LockSettings settings) {
+    /** Call it only once the container can create beans. {@code adapterBeans} are those of {@link #beanClasses}. */
+    public Monitoring(BeanManager beans, Collection<Bean<?>> adapterBeans, LockSettings settings) {
         this.settings = settings;
-        for (Bean<?> bean : beans.getBeans(Adapter.class, Any.Literal.INSTANCE)) {
+        for (Bean<?> bean : adapterBeans) {
             adapters.add((Adapter) beans.getReference(bean, Adapter.class, beans.createCreationalContext(bean)));
         }
         List<LockListener> found = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.cdilock.internal.monitor;
 import dev.cdilock.LockSettings;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.node.Node;
+import jakarta.enterprise.inject.Any;
 import java.net.URI;
 import java.util.UUID;
 import org.jboss.weld.environment.se.Weld;
@@ -25,7 +26,10 @@ final class WatchedNode implements AutoCloseable {
                 .addBeanClasses(Monitoring.beanClasses().toArray(Class<?>[]::new))
                 .addBeanClasses(beans)
                 .initialize();
-        monitoring = new Monitoring(container.getBeanManager(), settings);
+        monitoring = new Monitoring(
+                container.getBeanManager(),
+                container.getBeanManager().getBeans(Adapter.class, Any.Literal.INSTANCE),
+                settings);
         node = Node.start(() -> redis, settings, monitoring.listeners());
         monitoring.start(node);
         locks = node.engine();
