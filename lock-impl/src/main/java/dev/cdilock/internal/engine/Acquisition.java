@@ -5,6 +5,7 @@ import dev.cdilock.LockUnavailableException;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Terms;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * filling callers all drive it with {@link #step}, from one thread at a time.
  */
 final class Acquisition {
+    private static final long STAY_AWAKE = TimeUnit.MICROSECONDS.toNanos(50);
+
     private final Engine engine;
     private final List<String> names;
     private final Options options;
@@ -79,9 +82,20 @@ final class Acquisition {
                 return null;
             }
             Waiter current = waiter;
-            if (current != null && !current.isSettled()) {
-                LockSupport.parkNanos(this, Math.min(instant, nextStepAt()) - now);
+            if (current != null) {
+                pause(current, Math.min(instant, nextStepAt()), now);
             }
+        }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // the holder may need this core; nothing but speed depends on the yield
+    private void pause(Waiter current, long until, long now) {
+        if (current.takeUpNext()) {
+            while (!current.isSettled() && engine.scheduler.now() < now + STAY_AWAKE) {
+                Thread.yield();
+            }
+        } else if (!current.isSettled()) {
+            LockSupport.parkNanos(this, until - now);
         }
     }
 

@@ -160,7 +160,7 @@ final class Bid implements Store.AcquireAnswer {
             }
             placed = asks > 0;
             if (!refusal.offeredId().isEmpty()) {
-                line.wake(refusal.offeredId());
+                line.askAgain(refusal.offeredId());
             }
             // Without a place, the answer says nothing to a waiter that came after the request had left.
             contender.refuseOverdue(placed ? now : sentAt, holder);

@@ -6,6 +6,7 @@ import dev.cdilock.LockUnavailableException;
 import dev.cdilock.internal.store.Failure;
 import java.util.ArrayDeque;
 import java.util.Iterator;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * terms of the first. Guarded by the line's monitor.
  */
 final class Contender {
+    /** A hold this short is over before a parked thread can wake, so the waiter after next is woken ahead of its turn. */
+    private static final long QUICK = TimeUnit.MICROSECONDS.toNanos(20);
+
     final Line line;
     private final ArrayDeque<Waiter> waiters = new ArrayDeque<>(1);
     private @Nullable Bid bid;
@@ -25,7 +29,7 @@ final class Contender {
     }
 
     void add(Waiter waiter) {
-        waiter.queueIn(this);
+        waiter.contender = this;
         waiters.add(waiter);
         line.countWaiters(1);
         advance();
@@ -74,12 +78,16 @@ final class Contender {
      * Passes a grant that its holder has left to the next waiter, with no round trip. It never overtakes a waiter of
      * this node that stands in the store's queue.
      */
-    boolean handOff(Grant left) {
+    boolean handOff(Grant left, long heldFor) {
         Waiter next = waiters.peek();
         if (next == null || !left.equals(grant) || line.hasBids() || !left.canPassTo(next)) {
             return false;
         }
         left.passTo(takeFirst());
+        Waiter after = waiters.peek();
+        if (after != null && heldFor < QUICK && after.hold.thread() != null) {
+            after.getReady();
+        }
         return true;
     }
 

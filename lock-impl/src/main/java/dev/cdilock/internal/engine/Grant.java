@@ -146,7 +146,9 @@ final class Grant implements Store.HeldAnswer {
     @Nullable
     Release leave(Hold hold, boolean wasReceived) {
         received |= wasReceived;
-        if (!holds.remove(hold) || !holds.isEmpty() || contender.handOff(this)) {
+        if (!holds.remove(hold)
+                || !holds.isEmpty()
+                || contender.handOff(this, line.engine.scheduler.now() - hold.openedAt())) {
             return null;
         }
         Release release = new Release(line.engine, line.name, id, terms, doubtful, !received, validUntil);

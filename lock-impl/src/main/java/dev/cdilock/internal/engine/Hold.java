@@ -213,9 +213,12 @@ public final class Hold implements HeldLease {
         }
         leaveThread();
         long now = engine.scheduler.now();
-        for (Release release : leaveGrants(received, nanos)) {
-            if (release.awaitGone(now + nanos)) {
-                signal.raise(release.name, "Redis no longer had it at the release");
+        // After shutdown nothing can be sent, and an undeployed application cannot even load another class.
+        if (!engine.isStopped()) {
+            for (Release release : leaveGrants(received, nanos)) {
+                if (release.awaitGone(now + nanos)) {
+                    signal.raise(release.name, "Redis no longer had it at the release");
+                }
             }
         }
         if (opened) {

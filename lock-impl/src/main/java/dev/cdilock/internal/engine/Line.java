@@ -16,7 +16,7 @@ final class Line {
     final String name;
 
     /** The bids that stand, oldest first. Only the first re-checks on a timer, and that keeps all their places. */
-    private final List<Bid> bids = new ArrayList<>(1);
+    private List<Bid> bids = List.of();
 
     /** The grants that a caller has open, lost or not. */
     private final List<Grant> grants = new ArrayList<>(1);
@@ -24,7 +24,7 @@ final class Line {
     /** The one contender that all plain exclusive waiters share. */
     private @Nullable Contender plain;
 
-    private @Nullable Outbox unsent;
+    private @Nullable Errands errands;
     private int waiters;
     private boolean retired;
 
@@ -87,17 +87,26 @@ final class Line {
             retired = true;
             engine.lines.remove(name, this);
         }
-        Outbox outbox = unsent;
-        unsent = null;
-        return outbox;
+        Outbox left = errands;
+        errands = null;
+        return left;
     }
 
     /** Notes a queued call, to be sent when this change ends. */
     void queued(Outbox outbox) {
-        if (unsent != null && !unsent.equals(outbox)) {
-            unsent.send();
+        errands().add(outbox);
+    }
+
+    /** Notes a waiter to be woken when this change ends. */
+    void wake(Waiter waiter) {
+        errands().wake(waiter);
+    }
+
+    private Errands errands() {
+        if (errands == null) {
+            errands = new Errands();
         }
-        unsent = outbox;
+        return errands;
     }
 
     synchronized @Nullable Grant grantOf(Thread thread) {
@@ -110,13 +119,19 @@ final class Line {
     }
 
     void add(Bid bid) {
+        if (bids.isEmpty()) {
+            bids = new ArrayList<>(1);
+        }
         bids.add(bid);
     }
 
     void remove(Bid bid) {
         boolean wasFirst = isFirst(bid);
         bids.remove(bid);
-        if (wasFirst && !bids.isEmpty()) {
+        if (bids.isEmpty()) {
+            // A line may live long with only a holder, and a node may have very many.
+            bids = List.of();
+        } else if (wasFirst) {
             bids.get(0).planRecheck();
         }
     }
@@ -152,7 +167,7 @@ final class Line {
         }
     }
 
-    void wake(String id) {
+    void askAgain(String id) {
         Bid bid = bid(id);
         if (bid != null) {
             bid.askSoon();

@@ -81,7 +81,7 @@ final class Release implements Store.HeldAnswer {
 
     /** Waits, through interrupts, for the store's answer. Returns whether the store had lost a grant thought valid. */
     boolean awaitGone(long deadline) {
-        if (!settled && !engine.isStopped()) {
+        if (!settled) {
             waiting = Thread.currentThread();
             boolean interrupted = false;
             long left;

@@ -18,7 +18,7 @@ final class Waiter {
     private volatile @Nullable Grant grant;
     private volatile @Nullable RuntimeException refusal;
     private long token;
-    private boolean joining = true;
+    private volatile boolean upNext;
 
     Waiter(Hold hold, Terms terms, long deadline, Runnable wake) {
         this.hold = hold;
@@ -28,26 +28,40 @@ final class Waiter {
         this.wake = wake;
     }
 
-    void queueIn(Contender contender) {
-        this.contender = contender;
-        joining = false;
+    /** The waiter's turn is so near that its thread should be awake for it. */
+    void getReady() {
+        upNext = true;
+        wakeLater();
+    }
+
+    /** Tells, once, that {@link #getReady} was called. */
+    boolean takeUpNext() {
+        if (!upNext) {
+            return false;
+        }
+        upNext = false;
+        return true;
     }
 
     void accept(Grant grant, long token) {
         this.token = token;
         this.grant = grant;
-        wake();
+        wakeLater();
     }
 
     void refuse(RuntimeException refusal) {
         this.refusal = refusal;
-        wake();
+        wakeLater();
     }
 
-    private void wake() {
-        if (!joining) {
-            wake.run();
+    private void wakeLater() {
+        if (contender != null) {
+            contender.line.wake(this);
         }
+    }
+
+    void wake() {
+        wake.run();
     }
 
     boolean isSettled() {
