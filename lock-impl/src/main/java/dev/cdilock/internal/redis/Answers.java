@@ -22,7 +22,9 @@ final class Answers {
     /** {@code unsafe} is why a grant or a renewal in this reply must not count, if there is a reason. */
     void deliver(Call call, Object reply, @Nullable Failure unsafe, Lane lane) {
         try {
-            if (reply instanceof RuntimeException error) {
+            if (reply instanceof Failure failure) {
+                call.onFailure.accept(failure);
+            } else if (reply instanceof RuntimeException error) {
                 refused(call, error, lane);
             } else if (unsafe != null && call.grants() && reply instanceof Long yes && yes > 0) {
                 call.onFailure.accept(unsafe);

@@ -2,14 +2,23 @@ package dev.cdilock.internal.redis;
 
 import dev.cdilock.internal.store.Failure;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.exceptions.JedisNoScriptException;
 
-/** Calls that share one round trip, and with {@code replica-acks} one {@code WAIT} behind them. */
+/**
+ * Calls that share one round trip, and with {@code replica-acks} one {@code WAIT} behind them. Where the server allows
+ * it, calls of one script also share one run of it, which saves Redis a third of its work.
+ */
 final class Batch {
     private static final Failure REPLACED = new Failure("Redis has a new primary", null, true, false);
+
+    /** Keeps one run of a script, during which Redis serves nobody else, to about a millisecond. */
+    private static final int MAX_MERGED = 64;
 
     final int bytes;
     final int timeoutMillis;
@@ -19,31 +28,57 @@ final class Batch {
     @Nullable
     Throwable broken;
 
-    private final List<Call> calls;
+    /** The calls, a list for each command. */
+    private final List<List<Call>> groups = new ArrayList<>(2);
+
+    /** A reply or a {@link Failure} for each call, in the order of the groups. */
+    private final List<Object> replies = new ArrayList<>();
+
     private final Limits limits;
-    private List<Object> replies = List.of();
     private int commands;
     private boolean waits;
+    private boolean mergeWasRefused;
+    private @Nullable Failure unacknowledged;
 
-    Batch(List<Call> calls, int bytes, int timeoutMillis, Limits limits) {
-        this.calls = calls;
+    Batch(List<Call> calls, int bytes, int timeoutMillis, Limits limits, boolean merge) {
         this.bytes = bytes;
         this.timeoutMillis = timeoutMillis;
         this.limits = limits;
+        for (Call call : calls) {
+            List<Call> group = merge ? groupFor(call) : null;
+            if (group == null) {
+                group = new ArrayList<>(merge ? calls.size() : 1);
+                // Releases go first, so that merging puts no acquire ahead of the release that it came after.
+                groups.add(merge && Script.RELEASE.equals(call.script) ? 0 : groups.size(), group);
+            }
+            group.add(call);
+        }
+    }
+
+    private @Nullable List<Call> groupFor(Call call) {
+        for (List<Call> group : groups) {
+            if (group.size() < MAX_MERGED && call.mergesWith(group.get(0))) {
+                return group;
+            }
+        }
+        return null;
     }
 
     void write(Wire wire) {
         List<Script> loaded = new ArrayList<>();
-        for (Call call : calls) {
-            if (call.asking) {
+        for (List<Call> group : groups) {
+            Call first = group.get(0);
+            Script script = first.script;
+            if (first.asking) {
                 write(wire, new CommandArguments(Command.ASKING));
             }
-            boolean withSource = call.needsSource && call.script != null && !loaded.contains(call.script);
-            if (withSource) {
-                loaded.add(call.script);
+            if (script == null) {
+                write(wire, Objects.requireNonNull(first.plain));
+            } else {
+                boolean withSource = needsSource(group) && !loaded.contains(script) && loaded.add(script);
+                write(wire, script.command(withSource, group));
             }
-            write(wire, call.command(withSource));
-            waits |= call.grants() && limits.replicaAcks() > 0;
+            waits |= first.grants() && limits.replicaAcks() > 0;
         }
         if (waits) {
             int millis = Math.max(1, Math.min(limits.ackMillis(), timeoutMillis * 3 / 4));
@@ -54,38 +89,67 @@ final class Batch {
         wire.flush();
     }
 
+    private static boolean needsSource(List<Call> group) {
+        for (Call call : group) {
+            if (call.needsSource) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private void write(Wire wire, CommandArguments command) {
         wire.write(command);
         commands++;
     }
 
     void read(Wire wire) {
-        replies = wire.read(commands, timeoutMillis);
+        List<Object> raw = wire.read(commands, timeoutMillis);
+        int at = 0;
+        for (List<Call> group : groups) {
+            at += group.get(0).asking ? 1 : 0;
+            Object reply = raw.get(at++);
+            if (group.size() == 1 || reply instanceof JedisNoScriptException) {
+                replies.addAll(Collections.nCopies(group.size(), reply));
+            } else if (reply instanceof List<?> each && each.size() == group.size()) {
+                replies.addAll(each);
+            } else {
+                // Sent alone, each call will get a refusal of its own if it deserves one.
+                mergeWasRefused = true;
+                replies.addAll(
+                        Collections.nCopies(group.size(), new Failure("Redis refused: " + reply, null, true, false)));
+            }
+        }
+        unacknowledged = waits ? shortfall(raw.get(at)) : null;
+    }
+
+    private @Nullable Failure shortfall(Object acks) {
+        if (acks instanceof RuntimeException error) {
+            return Errors.failure(error, true);
+        }
+        String reason = acks + " replicas confirmed it in time, and cdilock.replica-acks is " + limits.replicaAcks();
+        return (Long) acks >= limits.replicaAcks() ? null : new Failure(reason, null, true, false);
     }
 
     List<Object> replies() {
         return replies;
     }
 
-    /** Gives each call its reply or its failure. {@code replaced} says that the server is no longer a primary. */
-    void answer(Answers answers, Lane lane, boolean replaced) {
-        if (broken != null) {
-            answers.fail(calls, Errors.failure(broken, true));
-            return;
-        }
-        Failure unsafe = replaced ? REPLACED : waits ? unacknowledged(replies.get(commands - 1)) : null;
-        int at = 0;
-        for (Call call : calls) {
-            at += call.asking ? 1 : 0;
-            answers.deliver(call, replies.get(at++), unsafe, lane);
-        }
+    boolean mergeWasRefused() {
+        return mergeWasRefused;
     }
 
-    private @Nullable Failure unacknowledged(Object acks) {
-        if (acks instanceof RuntimeException error) {
-            return Errors.failure(error, true);
+    /** Gives each call its reply or its failure. {@code replaced} says that the server is no longer a primary. */
+    void answer(Answers answers, Lane lane, boolean replaced) {
+        int at = 0;
+        for (List<Call> group : groups) {
+            if (broken != null) {
+                answers.fail(group, Errors.failure(broken, true));
+                continue;
+            }
+            for (Call call : group) {
+                answers.deliver(call, replies.get(at++), replaced ? REPLACED : unacknowledged, lane);
+            }
         }
-        String shortfall = acks + " replicas confirmed it in time, and cdilock.replica-acks is " + limits.replicaAcks();
-        return (Long) acks >= limits.replicaAcks() ? null : new Failure(shortfall, null, true, false);
     }
 }

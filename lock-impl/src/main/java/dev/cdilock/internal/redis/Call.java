@@ -1,7 +1,6 @@
 package dev.cdilock.internal.redis;
 
 import dev.cdilock.internal.store.Failure;
-import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +15,8 @@ final class Call {
     final int timeoutMillis;
     final Consumer<Object> onReply;
     final Consumer<Failure> onFailure;
-    private final Raw[] arguments;
-    private final @Nullable CommandArguments plain;
+    final Raw[] arguments;
+    final @Nullable CommandArguments plain;
 
     /** Redis sent it to a node that is importing its slot. */
     boolean asking;
@@ -57,10 +56,14 @@ final class Call {
         this.onFailure = onFailure;
     }
 
-    CommandArguments command(boolean withSource) {
-        return script != null && key != null
-                ? script.command(withSource, key, arguments)
-                : Objects.requireNonNull(plain);
+    /** Tells whether this call and the other can be one run of their script. */
+    boolean mergesWith(Call other) {
+        return script != null
+                && script.merges()
+                && script.equals(other.script)
+                && arguments.length == other.arguments.length
+                && !asking
+                && !other.asking;
     }
 
     /** An estimate of the command's size. */

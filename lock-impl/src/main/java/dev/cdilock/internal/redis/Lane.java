@@ -144,7 +144,8 @@ final class Lane implements Outbox {
         }
         return calls.isEmpty()
                 ? null
-                : new Batch(calls, bytes, timeoutMillis > 0 ? timeoutMillis : longest, router.limits);
+                : new Batch(
+                        calls, bytes, timeoutMillis > 0 ? timeoutMillis : longest, router.limits, server.mayMerge());
     }
 
     private void run() {
@@ -197,6 +198,9 @@ final class Lane implements Outbox {
     }
 
     private void answer(Batch batch) {
+        if (batch.mergeWasRefused()) {
+            server.stopMerging();
+        }
         batch.answer(router.answers, this, server.wasReplaced());
     }
 

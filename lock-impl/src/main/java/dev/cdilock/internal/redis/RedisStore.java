@@ -123,8 +123,7 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public boolean pushesArrive() {
-        Subscriber current = subscriber;
-        return current != null && current.isSubscribed();
+        return router.subscribed;
     }
 
     @Override

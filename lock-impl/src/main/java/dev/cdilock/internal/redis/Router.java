@@ -22,6 +22,9 @@ final class Router {
     private final ConcurrentHashMap<HostAndPort, Server> servers = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
+    /** Whether the node is listening on its channel. */
+    volatile boolean subscribed;
+
     Router(Topology topology, Limits limits, Scheduler scheduler, Threads threads) {
         this.topology = topology;
         this.limits = limits;

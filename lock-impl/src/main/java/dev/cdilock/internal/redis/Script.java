@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,19 +44,33 @@ final class Script {
         }
     }
 
-    /** Builds the command. Sending the source also loads it, for the calls that follow. */
-    CommandArguments command(boolean withSource, Keys.Key key, Raw[] arguments) {
+    /** Builds one command for the calls. Sending the source also loads it, for the commands that follow. */
+    CommandArguments command(boolean withSource, List<Call> calls) {
         CommandArguments command = new CommandArguments(withSource ? Command.EVAL : Command.EVALSHA)
                 .add(withSource ? source : sha)
-                .add(Raw.of(keys))
-                .add(key.lock());
-        if (keys == 2) {
-            command.add(key.counter());
+                .add(Raw.of((long) keys * calls.size()));
+        for (Call call : calls) {
+            Keys.Key key = Objects.requireNonNull(call.key);
+            command.add(key.lock());
+            if (keys == 2) {
+                command.add(key.counter());
+            }
         }
-        for (Raw argument : arguments) {
-            command.add(argument);
+        for (Call call : calls) {
+            for (Raw argument : call.arguments) {
+                command.add(argument);
+            }
         }
         return command;
+    }
+
+    /** Tells whether one run can serve several calls. */
+    boolean merges() {
+        return grants || equals(RELEASE);
+    }
+
+    String source() {
+        return Raw.text(source.getRaw());
     }
 
     int bytes() {

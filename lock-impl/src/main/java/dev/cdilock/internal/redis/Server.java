@@ -16,6 +16,7 @@ import redis.clients.jedis.Protocol.Command;
 final class Server {
     private static final System.Logger LOG = System.getLogger(RedisStore.class.getName());
     private static final long PING_AFTER = TimeUnit.SECONDS.toNanos(2);
+    private static final long MERGE_PAUSE = TimeUnit.MINUTES.toNanos(10);
     private static final Pattern EVICTS = Pattern.compile("(?s)maxmemory:[1-9].*maxmemory_policy:((?!noeviction)\\S+)");
 
     final HostAndPort address;
@@ -25,6 +26,8 @@ final class Server {
     private final boolean wasPrimary;
     private final AtomicReference<@Nullable Failure> outage = new AtomicReference<>();
     private volatile boolean answered;
+    private volatile boolean standalone;
+    private volatile long mergeAgainAt;
 
     Server(HostAndPort address, Router router) {
         this.address = address;
@@ -91,14 +94,28 @@ final class Server {
     private synchronized void firstAnswer() {
         if (!answered) {
             answered = true;
-            CommandArguments info = new CommandArguments(Command.INFO).add("memory");
-            commands.add(new Call(info, router.limits.timeoutMillis(), this::warnIfEvicting, notAllowed -> {}))
+            CommandArguments info = new CommandArguments(Command.INFO);
+            commands.add(new Call(info, router.limits.timeoutMillis(), this::learn, notAllowed -> {}))
                     .send();
         }
     }
 
-    private void warnIfEvicting(Object info) {
-        Matcher policy = EVICTS.matcher(Raw.text(info));
+    /**
+     * Tells whether one script may name the keys of several locks. A proxy that shards would run it on the first key's
+     * server alone, so this takes a server that says it is standalone and that also lets the node subscribe.
+     */
+    boolean mayMerge() {
+        return standalone && router.subscribed && router.scheduler.now() >= mergeAgainAt;
+    }
+
+    void stopMerging() {
+        mergeAgainAt = router.scheduler.now() + MERGE_PAUSE;
+    }
+
+    private void learn(Object reply) {
+        String info = Raw.text(reply);
+        standalone = info.contains("_mode:standalone");
+        Matcher policy = EVICTS.matcher(info);
         if (policy.find()) {
             LOG.log(
                     Level.WARNING,

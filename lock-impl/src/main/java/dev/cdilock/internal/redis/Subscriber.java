@@ -45,10 +45,6 @@ final class Subscriber {
         thread.start();
     }
 
-    boolean isSubscribed() {
-        return subscription != null;
-    }
-
     private void run() {
         while (!closed) {
             long pause = listenOnce();
@@ -86,6 +82,7 @@ final class Subscriber {
             opened.cut();
             if (subscription != null) {
                 subscription = null;
+                router.subscribed = false;
                 pushes.missed();
             }
         }
@@ -99,6 +96,7 @@ final class Subscriber {
             opened.readOne(silenceMillis());
             failures = 0;
             subscription = new Subscription(opened, address);
+            router.subscribed = true;
             pushes.missed();
         }
     }

@@ -1,51 +1,52 @@
 -- Removes the grant or the place of `id`, and offers the lock to the queue. Returns 1 if it was held.
 -- `tombstone` bars the id for a while, in case one of its requests is still on the way.
 -- `unreceived` says that no caller got the grant, which cancels its minHold.
-local key = KEYS[1]
-local id, tombstone, unreceived = ARGV[1], ARGV[2] == '1', ARGV[3] == '1'
-
--- The fast paths are for a value whose first line is this holder, with no minHold. Here it is the only line.
-local value = redis.pcall('GET', key)
-local start = not tombstone and type(value) == 'string' and string.sub(value, 1, 4 + #id)
-local first = (start == '1\nh ' .. id or start == '1\no ' .. id) and string.find(value, '^ %d+ 0 ', 5 + #id)
-local queueAt = first and string.find(value, '\n', 3, true)
-if first and not queueAt then return redis.call('DEL', key) end
-
 --include time.lua
---include notify.lua
+--include each.lua
 
--- Here the queue follows it, and the first in the queue is exclusive. The clock is its token, as in acquire.lua.
-if first then
-  local _, aboutAt, heir, ask, ends = string.find(value, '^\nw (%S+) (%d+) 1 (%d+) ', queueAt)
-  local last = heir and tonumber(ends) > now and tonumber(redis.call('GET', KEYS[2]) or 0)
-  if last and last < now then
-    -- See save() for why this comes first.
-    redis.call('PEXPIRE', key, PLACE_MS)
-    redis.call('SET', KEYS[2], clock)
-    local rest = string.sub(value, aboutAt)
-    redis.call('SET', key, '1\no ' .. heir .. ' 1 0 ' .. OFFER_MS .. ' ' .. clock .. ' ' .. clock .. rest,
-      'PX', string.find(rest, '\n', 1, true) and PLACE_MS or OFFER_MS)
-    notify(heir, 'offer', ask, clock)
-    return 1
+return each(2, function(key, counter, id, tombstone, unreceived)
+  tombstone, unreceived = tombstone == '1', unreceived == '1'
+
+  -- The fast paths are for a value whose first line is this holder, with no minHold. Here it is the only line.
+  local value = redis.pcall('GET', key)
+  local start = not tombstone and type(value) == 'string' and string.sub(value, 1, 4 + #id)
+  local first = (start == '1\nh ' .. id or start == '1\no ' .. id) and string.find(value, '^ %d+ 0 ', 5 + #id)
+  local queueAt = first and string.find(value, '\n', 3, true)
+  if first and not queueAt then return redis.call('DEL', key) end
+
+  --include notify.lua
+
+  -- Here the queue follows it, and the first in the queue is exclusive. The clock is its token, as in acquire.lua.
+  if first then
+    local _, aboutAt, heir, ask, ends = string.find(value, '^\nw (%S+) (%d+) 1 (%d+) ', queueAt)
+    local last = heir and tonumber(ends) > now and tonumber(redis.call('GET', counter) or 0)
+    -- A full Redis refuses this SET, and save() gets around that.
+    if last and last < now and redis.pcall('SET', counter, clock).ok then
+      local rest = string.sub(value, aboutAt)
+      redis.call('SET', key, '1\no ' .. heir .. ' 1 0 ' .. OFFER_MS .. ' ' .. clock .. ' ' .. clock .. rest,
+        'PX', string.find(rest, '\n', 1, true) and PLACE_MS or OFFER_MS)
+      notify(heir, 'offer', ask, clock)
+      return 1
+    end
   end
-end
 
---include state.lua
+  --include state.lua
 
-local lock = load(value)
-if not lock then return 0 end
+  local lock = load(value)
+  if not lock then return 0 end
 
-local mine, index = find(lock, id)
-local held = mine and mine.kind ~= 'r'
-if mine and not unreceived and mine.granted + mine.minHold * 1000 > now then
-  mine.kind, mine.lasts = 'r', 0
-elseif mine then
-  table.remove(lock.holders, index)
-else
-  local from, to = findPlace(lock, id)
-  if from then lock.queue = string.sub(lock.queue, 1, from - 1) .. string.sub(lock.queue, to + 1) end
-end
-if tombstone then lock.tombstones[id] = digits(now + TOMBSTONE_MS * 1000) end
-advance(lock)
-save(lock)
-return held and 1 or 0
+  local mine, index = find(lock, id)
+  local held = mine and mine.kind ~= 'r'
+  if mine and not unreceived and mine.granted + mine.minHold * 1000 > now then
+    mine.kind, mine.lasts = 'r', 0
+  elseif mine then
+    table.remove(lock.holders, index)
+  else
+    local from, to = findPlace(lock, id)
+    if from then lock.queue = string.sub(lock.queue, 1, from - 1) .. string.sub(lock.queue, to + 1) end
+  end
+  if tombstone then lock.tombstones[id] = digits(now + TOMBSTONE_MS * 1000) end
+  advance(lock)
+  save(lock)
+  return held and 1 or 0
+end)

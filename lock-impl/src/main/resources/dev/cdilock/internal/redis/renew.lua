@@ -1,27 +1,27 @@
 -- Extends the lease of `id`, or claims an offer made to it. Never creates a lock. Returns 1 if it was held.
-local key = KEYS[1]
-local id, lease, about = unpack(ARGV)
-
 --include time.lua
+--include each.lua
 
--- The fast path: the value is this holder alone, with no minHold. Its key then expires with it.
-local value = redis.pcall('GET', key)
-if type(value) == 'string' and not string.find(value, '\n', 3, true) then
-  local head, holder, lasts, grant, granted = string.match(value, '^(1\nh (%S+) %d+ 0 )(%d+)( (%d+) %d+ )')
-  local elapsed = holder == id and math.ceil((now - granted) / 1000)
-  if elapsed and elapsed < tonumber(lasts) and tonumber(lasts) <= elapsed + lease then
-    -- See save() for why this comes first.
-    redis.call('PEXPIRE', key, lease)
-    redis.call('SET', key, head .. (elapsed + lease) .. grant .. about, 'KEEPTTL')
-    return 1
+return each(1, function(key, _, id, lease, about)
+  -- The fast path: the value is this holder alone, with no minHold. Its key then expires with it.
+  local value = redis.pcall('GET', key)
+  if type(value) == 'string' and not string.find(value, '\n', 3, true) then
+    local head, holder, lasts, grant, granted = string.match(value, '^(1\nh (%S+) %d+ 0 )(%d+)( (%d+) %d+ )')
+    local elapsed = holder == id and math.ceil((now - granted) / 1000)
+    lasts = tonumber(lasts)
+    -- A full Redis refuses this SET, and save() gets around that.
+    if elapsed and elapsed < lasts and lasts <= elapsed + lease
+        and redis.pcall('SET', key, head .. (elapsed + lease) .. grant .. about, 'PX', lease).ok then
+      return 1
+    end
   end
-end
 
---include state.lua
+  --include state.lua
 
-local lock = load(value)
-local mine = lock and find(lock, id)
-if not mine or mine.kind == 'r' then return 0 end
-extend(mine, tonumber(lease), about)
-save(lock)
-return 1
+  local lock = load(value)
+  local mine = lock and find(lock, id)
+  if not mine or mine.kind == 'r' then return 0 end
+  extend(mine, tonumber(lease), about)
+  save(lock)
+  return 1
+end)

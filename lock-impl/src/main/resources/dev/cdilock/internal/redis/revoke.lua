@@ -1,6 +1,6 @@
 -- Removes the grant whose token has the base `token`, tells its node, and offers the lock to the queue.
 -- Returns the grant's id, or 0 if there was none.
-local key = KEYS[1]
+local key, counter = KEYS[1], KEYS[2]
 local token = ARGV[1]
 
 --include time.lua

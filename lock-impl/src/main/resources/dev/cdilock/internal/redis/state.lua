@@ -80,8 +80,8 @@ local function stands(lock, id, ends)
 end
 
 local function nextToken(lock)
-  local last = lock.token or tonumber(redis.call('GET', KEYS[2]) or 0)
-  if not last then error('CDILOCK the token counter ' .. KEYS[2] .. ' holds a foreign value') end
+  local last = lock.token or tonumber(redis.call('GET', counter) or 0)
+  if not last then error('CDILOCK the token counter ' .. counter .. ' holds a foreign value') end
   lock.token = math.max(last + 1, now)
   return digits(lock.token)
 end
@@ -133,6 +133,6 @@ local function save(lock)
   local ttl = digits(math.ceil((last - now) / 1000) + 1)
   -- At maxmemory Redis refuses a SET only if it is a script's first write, so renewal and release keep working.
   redis.call('PEXPIRE', key, ttl)
-  if lock.token then redis.call('SET', KEYS[2], digits(lock.token)) end
+  if lock.token then redis.call('SET', counter, digits(lock.token)) end
   redis.call('SET', key, table.concat(lines) .. lock.queue, 'PX', ttl)
 end

@@ -1,12 +1,10 @@
 package dev.cdilock.internal.redis;
 
 import dev.cdilock.testkit.RedisServer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.args.Rawable;
 
 /** The real scripts on a real Redis, with the test's clock in place of Redis's, and their messages kept in a list. */
 final class ClockedScripts implements AutoCloseable {
@@ -20,7 +18,7 @@ final class ClockedScripts implements AutoCloseable {
                 local args = {...}
                 if command == 'TIME' then return real.call('HMGET', 'test', 'seconds', 'micros') end
                 if command == 'PUBLISH' then return real.call('RPUSH', 'messages', args[1] .. ' ' .. args[2]) end
-                if command == 'PEXPIRE' then return real.call('HSET', 'test', 'ttl', args[2]) end
+                if command == 'PEXPIRE' then return 1 end
                 if command == 'SET' and args[#args - 1] == 'PX' then
                   local reply = call('SET', unpack(args, 1, #args - 2))
                   if reply then real.call('HSET', 'test', 'ttl', args[#args]) end
@@ -77,7 +75,7 @@ final class ClockedScripts implements AutoCloseable {
     }
 
     private Object run(Script script, String... arguments) {
-        String sha = shas.computeIfAbsent(script, absent -> redis.scriptLoad(PRELUDE + source(script)));
+        String sha = shas.computeIfAbsent(script, absent -> redis.scriptLoad(PRELUDE + script.source()));
         Object reply = redis.evalsha(sha, List.of(KEY, COUNTER), List.of(arguments));
         String ttl = redis.hget("test", "ttl");
         if (ttl != null) {
@@ -85,12 +83,6 @@ final class ClockedScripts implements AutoCloseable {
             redis.hdel("test", "ttl");
         }
         return reply;
-    }
-
-    private static String source(Script script) {
-        List<Rawable> command = new ArrayList<>();
-        script.command(true, new Keys("cdilock").of("a"), new Raw[0]).forEach(command::add);
-        return Raw.text(command.get(1).getRaw());
     }
 
     @Override
