@@ -12,9 +12,9 @@ import java.util.List;
 
 /** Runs jobs in fresh JVMs. The job goes there, and its result comes back, through one temporary file. */
 public final class Fork {
-    /** The same fixed heap for every subject, so that none is measured while its heap grows. */
+    /** The same fixed heap for every subject, so that none is measured while its heap grows or is paged in. */
     static final List<String> COMMON_OPTIONS =
-            List.of("-Xms1g", "-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+            List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
 
     private final List<String> jvmOptions = new ArrayList<>(COMMON_OPTIONS);
 
