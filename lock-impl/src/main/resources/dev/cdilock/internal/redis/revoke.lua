@@ -12,7 +12,7 @@ local lock = load(redis.pcall('GET', key))
 for index, holder in ipairs(lock and lock.holders or {}) do
   if holder.token == token then
     table.remove(lock.holders, index)
-    notify(holder.id, 'revoked', 0, token)
+    lock.news[1] = {holder.id, 'revoked', 0, token}
     advance(lock)
     save(lock)
     return holder.id

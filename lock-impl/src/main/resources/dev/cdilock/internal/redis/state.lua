@@ -23,7 +23,7 @@ end
 
 -- Returns the lock without what has expired, or nil for a value that is not format 1.
 local function load(value)
-  local lock = {holders = {}, nodes = {}, tombstones = {}, queue = ''}
+  local lock = {holders = {}, nodes = {}, tombstones = {}, queue = '', news = {}}
   if not value then return lock end
   if type(value) ~= 'string' or string.sub(value, 1, 2) ~= '1\n' then return nil end
   -- The queue can be long, so it stays text and only its head is parsed.
@@ -100,7 +100,7 @@ local function advance(lock, asker)
       holders[#holders + 1] = {kind = 'o', id = id, permits = permits, minHold = 0, lasts = tonumber(OFFER_MS),
         granted = now, token = token, about = about}
       least = math.min(least, permits)
-      if id ~= asker then notify(id, 'offer', ask, token) end
+      if id ~= asker then lock.news[#lock.news + 1] = {id, 'offer', ask, token} end
     end
     at = after
   end
@@ -113,7 +113,7 @@ local function extend(holder, lease, about)
   holder.kind, holder.about = 'h', about
 end
 
-local function save(lock)
+local function write(lock)
   local lines, last = {'1'}, lock.queue ~= '' and now + PLACE_MS * 1000 or 0
   for _, holder in ipairs(lock.holders) do
     lines[#lines + 1] = string.format('\n%s %s %d %.0f %.0f %.0f ', holder.kind, holder.id, holder.permits,
@@ -135,4 +135,10 @@ local function save(lock)
   redis.call('PEXPIRE', key, ttl)
   if lock.token then redis.call('SET', counter, digits(lock.token)) end
   redis.call('SET', key, table.concat(lines) .. lock.queue, 'PX', ttl)
+end
+
+-- The news goes out last: a Redis that refuses writes still publishes, and an offer is a grant to whoever gets it.
+local function save(lock)
+  write(lock)
+  for _, message in ipairs(lock.news) do notify(unpack(message)) end
 end

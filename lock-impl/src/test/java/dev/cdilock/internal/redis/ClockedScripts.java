@@ -67,6 +67,10 @@ final class ClockedScripts implements AutoCloseable {
                 .equals(1L);
     }
 
+    Object revoke(Object token) {
+        return run(Script.REVOKE, token.toString());
+    }
+
     /** Takes the messages published since the last call, each after its channel and a space. */
     List<String> messages() {
         List<String> messages = redis.lrange("messages", 0, -1);
@@ -76,7 +80,8 @@ final class ClockedScripts implements AutoCloseable {
 
     private Object run(Script script, String... arguments) {
         String sha = shas.computeIfAbsent(script, absent -> redis.scriptLoad(PRELUDE + script.source()));
-        Object reply = redis.evalsha(sha, List.of(KEY, COUNTER), List.of(arguments));
+        List<String> keys = script.equals(Script.RENEW) ? List.of(KEY) : List.of(KEY, COUNTER);
+        Object reply = redis.evalsha(sha, keys, List.of(arguments));
         String ttl = redis.hget("test", "ttl");
         if (ttl != null) {
             expiresAt = millis + Long.parseLong(ttl);
