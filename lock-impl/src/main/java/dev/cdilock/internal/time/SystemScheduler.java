@@ -23,7 +23,7 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
     private long sequence;
     private long wakeAt;
     private int repeating;
-    private volatile boolean closed;
+    private boolean closed;
 
     public SystemScheduler(Threads threads) {
         callbacks = new Callbacks(threads, this);
@@ -73,7 +73,7 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
     }
 
     private void run() {
-        while (!closed) {
+        while (hasWork()) {
             Task due = takeDue();
             if (due == null) {
                 LockSupport.parkNanos(this, sleepTime());
@@ -87,6 +87,10 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
         }
     }
 
+    private synchronized boolean hasWork() {
+        return !closed || !tasks.isEmpty();
+    }
+
     private synchronized @Nullable Task takeDue() {
         return tasks.isEmpty() || tasks.first().instant > now() ? null : tasks.pollFirst();
     }
@@ -97,11 +101,12 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
         return wakeAt - now;
     }
 
-    /** Drops the timers. Callbacks that are already queued still run. */
+    /** Drops the timers that are not due. The rest still run, as do queued callbacks: they may tell a holder of its loss. */
     @Override
     public synchronized void close() {
         closed = true;
-        tasks.clear();
+        long now = now();
+        tasks.removeIf(task -> task.instant > now);
         LockSupport.unpark(thread);
         callbacks.close();
     }
