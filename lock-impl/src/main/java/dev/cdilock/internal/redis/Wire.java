@@ -1,5 +1,7 @@
 package dev.cdilock.internal.redis;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,12 +33,14 @@ final class Wire {
         connection.getMany(0);
     }
 
-    /** Reads this many replies. An error reply is an exception in the list. */
+    /** Reads this many replies, all within the one timeout. An error reply is an exception in the list. */
     List<Object> read(int count, int timeoutMillis) {
         List<Object> replies = new ArrayList<>(count);
+        long start = System.nanoTime();
         while (replies.size() < count) {
+            long spent = replies.isEmpty() ? 0 : NANOSECONDS.toMillis(System.nanoTime() - start);
             try {
-                replies.add(readOne(timeoutMillis));
+                replies.add(readOne((int) Math.max(1, timeoutMillis - spent)));
             } catch (JedisDataException error) {
                 replies.add(error);
             }
