@@ -8,7 +8,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
-import redis.clients.jedis.exceptions.JedisNoScriptException;
 
 /**
  * Calls that share one round trip, and with {@code replica-acks} one {@code WAIT} behind them. Where the server allows
@@ -109,7 +108,7 @@ final class Batch {
         for (List<Call> group : groups) {
             at += group.get(0).asking ? 1 : 0;
             Object reply = raw.get(at++);
-            if (group.size() == 1 || reply instanceof JedisNoScriptException) {
+            if (group.size() == 1 || Errors.refusesAnyScript(reply)) {
                 replies.addAll(Collections.nCopies(group.size(), reply));
             } else if (reply instanceof List<?> each && each.size() == group.size()) {
                 replies.addAll(each);

@@ -10,6 +10,7 @@ final class Errors {
     private static final Pattern LASTING = Pattern.compile(
             "\\b(CDILOCK|WRONGPASS|NOAUTH|NOPERM|OOM|WRONGTYPE|AUTH|ACL)\\b|user executing the script|DB index");
     private static final Pattern WRONG_SERVER = Pattern.compile("\\b(READONLY|NOAUTH|CLUSTERDOWN)\\b");
+    private static final Pattern ANY_SCRIPT = Pattern.compile("(NOSCRIPT|LOADING|BUSY)\\b");
 
     private Errors() {}
 
@@ -34,6 +35,12 @@ final class Errors {
 
     static boolean isRefusal(Failure failure) {
         return failure.cause() instanceof JedisDataException;
+    }
+
+    /** Tells whether Redis refused to start a script for a reason that has nothing to do with its keys. */
+    static boolean refusesAnyScript(Object reply) {
+        return reply instanceof JedisDataException error
+                && ANY_SCRIPT.matcher(String.valueOf(error.getMessage())).lookingAt();
     }
 
     /** Tells whether a new connection might do better, as when a host name or a slot has moved to a new primary. */

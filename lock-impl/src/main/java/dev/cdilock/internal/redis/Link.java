@@ -89,7 +89,7 @@ final class Link {
                 open.breakOff((Throwable) reply);
                 return;
             }
-            served |= !(reply instanceof RuntimeException);
+            served |= !(reply instanceof RuntimeException || reply instanceof Failure);
         }
         if (served) {
             failures = 0;

@@ -11,6 +11,7 @@ import dev.cdilock.testkit.FaultProxy;
 import dev.cdilock.testkit.RedisServer;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -51,6 +52,10 @@ class MergedCallsTest {
                 .toList();
         assertThat(leases).allMatch(HeldLease::isValid);
         leases.forEach(HeldLease::close);
+    }
+
+    private long mergedRuns() {
+        return proxy.commands().stream().filter(MergedCallsTest::isMerged).count();
     }
 
     private void awaitMerging(RedisLocks locks) {
@@ -103,11 +108,33 @@ class MergedCallsTest {
         proxy.failAll(MergedCallsTest::isMerged, "CROSSSLOT Keys in request don't hash to the same slot");
         try (RedisLocks locks = node()) {
             awaitMerging(locks);
-            long refused =
-                    proxy.commands().stream().filter(MergedCallsTest::isMerged).count();
+            long refused = mergedRuns();
 
             takeAndRelease(locks);
             assertThat(proxy.commands()).filteredOn(MergedCallsTest::isMerged).hasSize((int) refused);
+        }
+    }
+
+    @Test
+    void aServerThatWasLoadingGetsMergedRunsAgain() {
+        try (RedisLocks locks = node()) {
+            awaitMerging(locks);
+            proxy.failAll(MergedCallsTest::isMerged, "LOADING Redis is loading the dataset in memory");
+            long served = mergedRuns();
+            List<CompletableFuture<HeldLease>> asked = new ArrayList<>();
+            await().atMost(Duration.ofSeconds(30)).until(() -> {
+                asked.addAll(burst(locks, asked.size() + "-", Duration.ofMinutes(1)));
+                // The last one counted may not have been refused yet.
+                return mergedRuns() > served + 1;
+            });
+            proxy.heal();
+            asked.forEach(lease -> lease.join().close());
+            long refused = mergedRuns();
+
+            await().atMost(Duration.ofSeconds(30)).until(() -> {
+                takeAndRelease(locks);
+                return mergedRuns() > refused;
+            });
         }
     }
 
