@@ -39,8 +39,14 @@ final class Server {
 
     /** Connects both lanes before a lock needs them. */
     void start() {
-        commands.start();
-        renewals.start();
+        try {
+            commands.start();
+            renewals.start();
+        } catch (OutOfMemoryError noThread) {
+            // A closed server is made anew; one without its threads would stay silent for good.
+            close();
+            throw noThread;
+        }
         ping(commands);
         ping(renewals);
     }
