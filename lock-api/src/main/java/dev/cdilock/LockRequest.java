@@ -72,7 +72,8 @@ public interface LockRequest {
      * looking and return once the value is there; if the loader fails or dies, one of them takes over. Both functions
      * run on the calling thread. Throws what {@link #acquire}, {@link HeldLease#close} and the functions throw.
      *
-     * @param lookup reads the cache, perhaps many times; empty is a miss, so cache absence as a value of its own
+     * @param lookup reads the cache, perhaps many times; empty is a miss, so cache absence as a value of its own.
+     *     It must not lock these names: it also runs while its caller is in the queue, and would wait for itself.
      * @param loadAndStore loads the value, stores it where {@code lookup} finds it, and returns it
      * @throws IllegalArgumentException for a shared request or one with permits, which would allow several loaders
      */
