@@ -26,7 +26,7 @@ record AnnotationCost(Plan plan, int port, Fork fork) {
                         .warmupIterations(ITERATIONS)
                         .warmupTime(TimeValue.milliseconds(plan.warmUp().toMillis() / ITERATIONS))
                         .measurementIterations(ITERATIONS)
-                        .measurementTime(TimeValue.milliseconds(plan.measure().toMillis() / 4))
+                        .measurementTime(TimeValue.milliseconds(plan.measure().toMillis()))
                         .shouldFailOnError(true)
                         .output(plan.out().resolve("jmh.txt").toString())
                         .build())
@@ -42,7 +42,7 @@ record AnnotationCost(Plan plan, int port, Fork fork) {
                     score(byHand),
                     score(annotated),
                     number("%+.3f", difference) + " ± " + number("%.3f", error),
-                    Math.abs(difference - 1) > error ? Table.atMost(difference, 1) : "too noisy to tell");
+                    reentered && Math.abs(difference - 1) > error ? Table.atMost(difference, 1) : "too noisy to tell");
         }
         return "## The annotation\n\nMicroseconds a call on Weld, with a one-parameter template, and JMH's 99.9% interval."
                 + " Only the re-entered case can resolve 1 µs.\n\n" + table;

@@ -26,9 +26,9 @@ record Heat(
     private static final int LEAST_PASSES = 2;
 
     /** A larger client takes longer to compile, so passes go on while the compiler is busy, up to this many. */
-    private static final int MOST_PASSES = 5;
+    private static final int MOST_PASSES = 12;
 
-    private static final double BUSY_COMPILER = 0.2;
+    private static final double BUSY_COMPILER = 0.1;
 
     @Override
     public List<Result> run() throws InterruptedException, ExecutionException {

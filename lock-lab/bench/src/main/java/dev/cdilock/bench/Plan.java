@@ -22,13 +22,13 @@ record Plan(
         Path out) {
 
     static final String USAGE = """
-            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 11 minutes.
+            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 15 minutes.
               --parts      loopback,delayed,annotation,leases,nodes,footprint
               --subjects   cdilock,redisson,spring-spin,spring-pubsub
               --workloads  solo,spread,hot,hot-work,no-lock,relay
               --only       SUBJECT:WORKLOAD, for profiling: one round, over loopback unless --parts says otherwise
               --rounds     3
-              --warm-up    8, in seconds for each JVM; up to 2.5 times that in the race, while the JIT compiler is busy
+              --warm-up    8, in seconds for each JVM; up to 6 times that in the race, while the JIT compiler is busy
               --measure    1.5, in seconds for each workload, after a lead-in of a quarter of that
               --jvm        one option for the measured JVMs; repeat it for more
               --out        lock-lab/bench/target/report, the directory for benchmark.md and benchmark.svg
