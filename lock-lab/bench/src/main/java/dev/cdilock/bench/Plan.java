@@ -22,7 +22,7 @@ record Plan(
         Path out) {
 
     static final String USAGE = """
-            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 15 minutes.
+            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 13 minutes.
               --parts      loopback,delayed,annotation,leases,nodes,footprint
               --subjects   cdilock,redisson,spring-spin,spring-pubsub
               --workloads  solo,spread,hot,hot-work,no-lock,relay
