@@ -63,7 +63,7 @@ final class RefusalTest extends Faults {
     void anEvictingPolicyGetsAWarningAtStart(String policy) {
         TestNode node = scene.node(scene.server("--maxmemory", "100mb", "--maxmemory-policy", policy));
 
-        await("the warning").until(() -> !scene.warnings().isEmpty());
+        scene.awaitWarnings(1);
 
         node.warmedUp();
         assertThat(scene.warnings()).singleElement().asString().contains(policy, "noeviction");

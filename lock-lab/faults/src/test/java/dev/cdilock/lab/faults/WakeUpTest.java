@@ -72,6 +72,7 @@ final class WakeUpTest extends Faults {
         assertWithin(ofSeconds(1), handOver(here, there, () -> {}));
         assertWithin(ofSeconds(1), handOver(there, here, () -> {}));
 
+        scene.awaitWarnings(2);
         throughout(
                 ofSeconds(1),
                 () -> assertThat(scene.warnings()).as("one for each node").hasSize(2));
@@ -85,6 +86,7 @@ final class WakeUpTest extends Faults {
 
         assertWithin(ofSeconds(1), handOver(scene.node(redis), scene.node(redis, link), () -> {}));
 
+        scene.awaitWarnings(1);
         throughout(ofSeconds(2), () -> assertThat(scene.warnings()).hasSize(1));
     }
 

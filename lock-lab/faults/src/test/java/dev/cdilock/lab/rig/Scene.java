@@ -131,6 +131,11 @@ public final class Scene implements InvocationInterceptor {
         return threads.logged(Level.WARNING);
     }
 
+    /** The library logs on its own threads, so a warning can come after the caller has seen its cause. */
+    public List<String> awaitWarnings(int atLeast) {
+        return await(atLeast + " warning(s)").until(this::warnings, warnings -> warnings.size() >= atLeast);
+    }
+
     @Override
     public void interceptTestMethod(
             Invocation<Void> test, ReflectiveInvocationContext<Method> method, ExtensionContext context)

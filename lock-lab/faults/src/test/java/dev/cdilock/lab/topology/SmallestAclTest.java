@@ -54,7 +54,7 @@ final class SmallestAclTest {
         tour(site, wiring, 0);
 
         assertThat(denials(site)).isEmpty();
-        assertThat(scene.warnings()).singleElement().asString().contains(Tour.WARNING);
+        assertThat(scene.awaitWarnings(1)).singleElement().asString().contains(Tour.WARNING);
     }
 
     @Test

@@ -80,7 +80,7 @@ final class TlsTest {
                 .allMatch(client -> client.contains(" user=app ") && client.contains(" resp=" + resp))
                 .allMatch(client ->
                         tlsPorts.values().stream().anyMatch(port -> client.contains("laddr=127.0.0.1:" + port)));
-        assertThat(scene.warnings()).singleElement().asString().contains(Tour.WARNING);
+        assertThat(scene.awaitWarnings(1)).singleElement().asString().contains(Tour.WARNING);
     }
 
     @Test
