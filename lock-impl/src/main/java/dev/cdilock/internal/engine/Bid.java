@@ -3,7 +3,7 @@ package dev.cdilock.internal.engine;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cdilock.internal.store.Failure;
-import dev.cdilock.internal.store.Note;
+import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
@@ -78,8 +78,8 @@ final class Bid implements Store.AcquireAnswer {
         if (asks > 0 || contender.anyWaitsPast(sentAt)) {
             asks++;
         }
-        Note note = new Note(contender.first().options.method(), 0, contender.size() - 1);
-        line.queued(engine.store.acquire(line.name, id, asks, terms, note, this));
+        Label label = new Label(contender.first().options.method(), 0, contender.size() - 1);
+        line.queued(engine.store.acquire(line.name, id, asks, terms, label, this));
     }
 
     void askSoon() {

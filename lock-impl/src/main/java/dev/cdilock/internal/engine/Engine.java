@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 
 /**
  * One node's locks.
@@ -134,20 +132,9 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
         lines.values().forEach(line -> line.update(line::refuseAll));
         flights.values().forEach(Fill.Flight::end);
         long deadline = scheduler.now() + settings.grace().toNanos();
-        awaitUntil(() -> lines.isEmpty() && releasing.get() == 0, deadline);
+        scheduler.await(() -> lines.isEmpty() && releasing.get() == 0, deadline, TimeUnit.MILLISECONDS.toNanos(2));
         lines.values().forEach(line -> line.update(line::loseAll));
         stopped = true;
-    }
-
-    private void awaitUntil(BooleanSupplier done, long deadline) {
-        boolean interrupted = false;
-        while (!done.getAsBoolean() && scheduler.now() < deadline) {
-            interrupted |= Thread.interrupted();
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     /**

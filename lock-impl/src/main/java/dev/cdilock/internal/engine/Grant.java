@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cdilock.LockLostException;
 import dev.cdilock.internal.store.Failure;
-import dev.cdilock.internal.store.Note;
+import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.store.Tokens;
@@ -211,8 +211,8 @@ final class Grant implements Store.HeldAnswer {
         renewing = true;
         sentAt = now;
         wakeAt(validUntil);
-        Note note = new Note(method, handOffs, contender.size());
-        line.queued(line.engine.store.renew(line.name, id, terms.leaseMillis(), note, this));
+        Label label = new Label(method, handOffs, contender.size());
+        line.queued(line.engine.store.renew(line.name, id, terms.leaseMillis(), label, this));
     }
 
     @Override

@@ -83,16 +83,8 @@ final class Release implements Store.HeldAnswer {
     boolean awaitGone(long deadline) {
         if (!settled) {
             waiting = Thread.currentThread();
-            boolean interrupted = false;
-            long left;
-            while (!settled && (left = deadline - engine.scheduler.now()) > 0) {
-                interrupted |= Thread.interrupted();
-                LockSupport.parkNanos(this, left);
-            }
+            engine.scheduler.await(() -> settled, deadline, Long.MAX_VALUE);
             waiting = null;
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
         return gone;
     }

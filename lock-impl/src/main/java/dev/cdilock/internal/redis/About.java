@@ -1,11 +1,11 @@
 package dev.cdilock.internal.redis;
 
-import dev.cdilock.internal.store.Note;
+import dev.cdilock.internal.store.Label;
 
 /** The text that ends a holder's or a waiter's line: {@code <hand-offs> <behind> <node> <method>}. */
 record About(int handOffs, String node, String method) {
-    static Raw spell(Note note, String node) {
-        return Raw.of(note.handOffs() + " " + note.behind() + " " + node + " " + note.method());
+    static Raw spell(Label label, String node) {
+        return Raw.of(label.handOffs() + " " + label.waitersBehind() + " " + node + " " + label.method());
     }
 
     static About parse(String text) {

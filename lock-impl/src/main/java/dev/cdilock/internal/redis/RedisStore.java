@@ -2,7 +2,7 @@ package dev.cdilock.internal.redis;
 
 import dev.cdilock.LockInspector;
 import dev.cdilock.LockSettings;
-import dev.cdilock.internal.store.Note;
+import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Refusal;
@@ -64,14 +64,14 @@ public final class RedisStore implements Store, AutoCloseable {
     }
 
     @Override
-    public Outbox acquire(String name, String id, int ask, Terms terms, Note note, AcquireAnswer answer) {
+    public Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer) {
         Raw[] arguments = {
             Raw.of(id),
-            Raw.of(ask),
+            Raw.of(attempt),
             Raw.of(terms.permits()),
             Raw.of(terms.leaseMillis()),
             Raw.of(terms.minHoldMillis()),
-            About.spell(note, nodeName)
+            About.spell(label, nodeName)
         };
         Call call = new Call(
                 Script.ACQUIRE,
@@ -97,8 +97,8 @@ public final class RedisStore implements Store, AutoCloseable {
     }
 
     @Override
-    public Outbox renew(String name, String id, long leaseMillis, Note note, HeldAnswer answer) {
-        Raw[] arguments = {Raw.of(id), Raw.of(leaseMillis), About.spell(note, nodeName)};
+    public Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer) {
+        Raw[] arguments = {Raw.of(id), Raw.of(leaseMillis), About.spell(label, nodeName)};
         // A silent connection is replaced while a third of the lease is still left.
         int timeout = (int) Math.min(limits.timeoutMillis(), Math.max(leaseMillis / 3, 100));
         return queue(Script.RENEW, name, arguments, timeout, answer);

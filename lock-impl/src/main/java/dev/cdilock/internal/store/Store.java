@@ -6,6 +6,9 @@ package dev.cdilock.internal.store;
  *
  * <p>Every call gets exactly one answer, later, on a thread that holds none of the store's monitors. The store never
  * repeats a call that may have run.
+ *
+ * <p>That also holds on a full heap or stack. An answer that throws does not count, and {@code failed} follows it soon.
+ * A method that throws has queued its call or has not; a queued call is sent soon even if its outbox is never used.
  */
 public interface Store {
     /** How long an offer stands before the store takes it back. */
@@ -17,12 +20,12 @@ public interface Store {
     /**
      * Asks for a grant, or keeps a place in the queue.
      *
-     * @param ask numbers the requests of one id from 1, and an offer echoes it; 0 takes no place in the queue
+     * @param attempt numbers the requests of one id from 1, and an offer echoes it; 0 takes no place in the queue
      */
-    Outbox acquire(String name, String id, int ask, Terms terms, Note note, AcquireAnswer answer);
+    Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer);
 
     /** Extends a grant or claims an offer. */
-    Outbox renew(String name, String id, long leaseMillis, Note note, HeldAnswer answer);
+    Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer);
 
     /**
      * Gives up a grant or a place.

@@ -49,7 +49,7 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
         return task;
     }
 
-    /** Runs a task, which must not block, at this period until shutdown. It is not counted as a pending timer. */
+    @Override
     public synchronized void every(long period, Runnable work) {
         repeating++;
         repeat(period, work);
@@ -64,6 +64,11 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
 
     @Override
     public void callBack(Runnable task) {
+        callbacks.execute(task);
+    }
+
+    @Override
+    public void callBackUrgently(Runnable task) {
         callbacks.execute(task);
     }
 

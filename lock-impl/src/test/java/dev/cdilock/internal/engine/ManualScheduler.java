@@ -39,6 +39,14 @@ final class ManualScheduler implements Scheduler {
     }
 
     @Override
+    public void callBackUrgently(Runnable task) {
+        callbacks.add(task);
+    }
+
+    @Override
+    public void every(long period, Runnable task) {}
+
+    @Override
     public int pendingTimers() {
         return tasks.size();
     }

@@ -1,6 +1,6 @@
 package dev.cdilock.internal.engine;
 
-import dev.cdilock.internal.store.Note;
+import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
@@ -32,13 +32,13 @@ final class ManualStore implements Store, Outbox {
     }
 
     @Override
-    public Outbox acquire(String name, String id, int ask, Terms terms, Note note, AcquireAnswer answer) {
+    public Outbox acquire(String name, String id, int ask, Terms terms, Label label, AcquireAnswer answer) {
         asks.add(new Ask(name, id, ask, answer));
         return this;
     }
 
     @Override
-    public Outbox renew(String name, String id, long leaseMillis, Note note, HeldAnswer answer) {
+    public Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer) {
         renewals.add(new Renewal(time.millis(), answer));
         return this;
     }
