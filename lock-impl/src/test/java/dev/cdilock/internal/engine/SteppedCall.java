@@ -1,0 +1,27 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.HeldLease;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** A blocking call whose thread a test plays: where the thread would park, {@link #step} returns null. */
+public final class SteppedCall {
+    private final Acquisition acquisition;
+
+    public SteppedCall(Engine engine, List<String> names, Options options, Thread thread, Runnable unpark) {
+        acquisition = new Acquisition(engine, names, options, thread, unpark, engine.scheduler.now());
+    }
+
+    public static CompletableFuture<HeldLease> acquireAsync(Engine engine, List<String> names, Options options) {
+        return new Request(engine, names, options).acquireAsync().toCompletableFuture();
+    }
+
+    public HeldLease step() {
+        return acquisition.step();
+    }
+
+    /** When the parked thread would wake by itself. */
+    public long nextStepAt() {
+        return acquisition.nextStepAt();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.cdilock.internal.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cdilock.internal.simulation.MemoryRedis;
+import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Terms;
+import dev.cdilock.testkit.RedisServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The simulation shows something about the product only while its Redis does what the scripts do. */
+class MemoryRedisModelTest {
+    private static final RedisServer SERVER = RedisServer.start();
+    private static final int[][] MIXES = {{0, 0, 0, 1, 1, 2, 3, 3}, {1, 1, 1, 1, 1, 1, 0, 2}, {1}};
+
+    private final List<Bid> bids = new ArrayList<>();
+    private final List<String> pushes = new ArrayList<>();
+    private ClockedScripts scripts;
+    private MemoryRedis model;
+    private long lastTokenBase;
+
+    private static final class Bid {
+        String id;
+        Terms terms;
+        int attempts;
+    }
+
+    @AfterAll
+    static void stop() {
+        SERVER.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    void anyCallsInAnyOrderGetTheSameRepliesPushesAndValue(int seed) {
+        Random random = new Random(seed);
+        try (ClockedScripts opened = new ClockedScripts(SERVER)) {
+            scripts = opened;
+            model = new MemoryRedis(() -> scripts.millis() * 1_000, this::record);
+            int pushed = 0;
+            for (int step = 0; step < 2_000; step++) {
+                step(random, seed, step);
+                assertThat(model.entries("a"))
+                        .as("the value after step %d", step)
+                        .isEqualTo(realEntries());
+                assertThat(pushes).as("the pushes of step %d", step).isEqualTo(scripts.messages());
+                pushed += pushes.size();
+                pushes.clear();
+            }
+            assertThat(pushed).as("pushes, so that there was a queue").isGreaterThan(20);
+        }
+    }
+
+    private void step(Random random, int seed, int step) {
+        int dice = random.nextInt(100);
+        if (bids.isEmpty() || dice < 22) {
+            acquire(newBid(random, MIXES[seed % MIXES.length], step), random);
+            return;
+        }
+        Bid bid = bids.get(random.nextInt(bids.size()));
+        if (dice < 37) {
+            acquire(bid, random);
+        } else if (dice < 50) {
+            long lease = bid.terms.leaseMillis();
+            assertThat(model.renew("a", bid.id, lease)).isEqualTo(scripts.renew(bid.id, lease));
+        } else if (dice < 78) {
+            // A tombstone turns the fast paths off for 30 s, so half of the seeds have none.
+            boolean tombstone = seed > MIXES.length && random.nextInt(20) == 0;
+            boolean unreceived = random.nextInt(4) == 0;
+            assertThat(model.release("a", bid.id, tombstone, unreceived))
+                    .isEqualTo(scripts.release(bid.id, tombstone, unreceived));
+            if (random.nextInt(8) > 0) {
+                bids.remove(bid);
+            }
+        } else if (dice < 80) {
+            assertThat(model.revoke("a", lastTokenBase)).isEqualTo(scripts.revoke(lastTokenBase) instanceof String);
+        } else {
+            scripts.advance(random.nextInt(10) == 0 ? 1_200 + random.nextInt(4) * 400 : random.nextInt(200));
+        }
+    }
+
+    private Bid newBid(Random random, int[] modes, int step) {
+        Bid bid = new Bid();
+        bid.id = "node-" + random.nextInt(3) + "." + (10_000 + step);
+        int permits = modes[random.nextInt(modes.length)];
+        long minHold = permits > 0 && random.nextInt(8) == 0 ? 1 + random.nextInt(1_000) : 0;
+        bid.terms = new Terms(permits, 100L + random.nextInt(3_000), minHold);
+        bids.add(bid);
+        return bid;
+    }
+
+    private void acquire(Bid bid, Random random) {
+        int attempt = random.nextInt(5) == 0 ? random.nextInt(bid.attempts + 1) : ++bid.attempts;
+        Terms terms = bid.terms;
+        Object real = scripts.acquire(bid.id, attempt, terms.permits(), terms.leaseMillis(), terms.minHoldMillis());
+        if (real instanceof List<?> refusal) {
+            real = new Refusal((Long) refusal.get(0), "a holder", refusal.get(2).equals(1L), (String) refusal.get(3));
+        } else {
+            lastTokenBase = (Long) real;
+        }
+        assertThat(model.acquire("a", bid.id, attempt, terms)).isEqualTo(real);
+    }
+
+    private void record(MemoryRedis.Push push) {
+        String node = push.id().substring(0, push.id().indexOf('.'));
+        pushes.add("cdilock:node:%s %s %s %d %d %s"
+                .formatted(node, push.event(), push.id(), push.attempt(), push.tokenBase(), ClockedScripts.KEY));
+    }
+
+    private List<String> realEntries() {
+        String value = scripts.redis.get(ClockedScripts.KEY);
+        List<String> entries = value == null
+                ? List.of()
+                : value.replace(" 0 0 host method", "").lines().skip(1).toList();
+        return Stream.concat(
+                        entries.stream().filter(entry -> !entry.startsWith("w")).sorted(),
+                        entries.stream().filter(entry -> entry.startsWith("w")))
+                .toList();
+    }
+}

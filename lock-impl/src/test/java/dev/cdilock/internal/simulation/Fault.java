@@ -1,0 +1,19 @@
+package dev.cdilock.internal.simulation;
+
+/** What can go wrong in a run. A seed picks a few kinds, so that a rare one is not always drowned by the others. */
+enum Fault {
+    LOST_REQUESTS,
+    LATE_REQUESTS,
+    DOUBLED_REQUESTS,
+    LOST_REPLIES,
+    LATE_REPLIES,
+    LOST_PUSHES,
+    LATE_PUSHES,
+    DOUBLED_PUSHES,
+    NO_SUBSCRIPTION,
+    OUTAGE,
+    PAUSE,
+    DATA_LOSS,
+    FORCED_RELEASE,
+    SHUTDOWN
+}

@@ -1,0 +1,162 @@
+package dev.cdilock.internal.simulation;
+
+import static dev.cdilock.internal.simulation.World.MILLIS;
+import static dev.cdilock.internal.simulation.World.SECONDS;
+
+import dev.cdilock.LockBusyException;
+import dev.cdilock.LockInterruptedException;
+import dev.cdilock.LockLostException;
+import dev.cdilock.LockUnavailableException;
+import dev.cdilock.internal.store.Tokens;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+
+/** The promises of {@code docs/guarantees.md}, as checks on what callers are told. */
+final class Guarantees {
+    private static final long GRACE = SECONDS;
+
+    private final World world;
+    private final MemoryRedis redis;
+    private final BooleanSupplier calm;
+    private final List<Visit> visits = new ArrayList<>();
+    private final Map<String, Name> names = new HashMap<>();
+    private long excusedUntil;
+    private int grants;
+
+    private static final class Name {
+        final List<Visit> inside = new ArrayList<>();
+        long lastToken;
+        long restsUntilMicros;
+    }
+
+    /** {@code calm} tells whether no fault can have touched the present calls. */
+    Guarantees(World world, MemoryRedis redis, BooleanSupplier calm) {
+        this.world = world;
+        this.redis = redis;
+        this.calm = calm;
+    }
+
+    static void require(boolean holds, String guarantee, Object who) {
+        if (!holds) {
+            throw new AssertionError("Broken: " + guarantee + ". See " + who);
+        }
+    }
+
+    int expect(Visit visit) {
+        visits.add(visit);
+        return visits.size();
+    }
+
+    /** Redis has lost a grant, so until its lease is over there may be a second holder. */
+    void excuseFor(long longestLease) {
+        excusedUntil = world.now() + longestLease;
+    }
+
+    void entered(Visit visit) {
+        checkDeadline(visit);
+        grants++;
+        for (String key : visit.names) {
+            Name name = names.computeIfAbsent(key, absent -> new Name());
+            name.inside.add(visit);
+            if (visit.outer == null) {
+                checkOrder(visit, key, name);
+            } else if (visit.permits() == 1) {
+                boolean same = visit.lease.fencingToken(key) == visit.outer.lease.fencingToken(key);
+                require(same, "a re-entry has the same token", visit);
+            }
+        }
+    }
+
+    private void checkOrder(Visit visit, String key, Name name) {
+        boolean excused = world.now() < excusedUntil;
+        require(excused || world.micros() >= name.restsUntilMicros, "minHold keeps others out", visit);
+        if (visit.permits() == 1) {
+            long token = visit.lease.fencingToken(key);
+            require(excused || token > name.lastToken, "tokens rise", visit);
+            name.lastToken = Math.max(name.lastToken, token);
+            long minHold = visit.options.minHold().toMillis();
+            name.restsUntilMicros = minHold == 0 || excused ? 0 : Tokens.baseOf(token) + minHold * 1_000;
+        }
+    }
+
+    void refused(Visit visit, Throwable refusal) {
+        checkDeadline(visit);
+        boolean waitedItsTime = waited(visit) >= visit.options.maxWait().toNanos() * 99 / 100;
+        boolean explained = (refusal instanceof LockBusyException && waitedItsTime)
+                || (refusal instanceof LockUnavailableException && !calm.getAsBoolean())
+                || (refusal instanceof LockInterruptedException && visit.gaveUp)
+                || (refusal instanceof CancellationException && visit.gaveUp)
+                || (refusal instanceof LockLostException && visit.outer != null && !visit.outer.isValid());
+        require(explained, "a refusal has a cause, which " + refusal + " has not", visit);
+        boolean starved =
+                refusal instanceof LockBusyException && visit.options.maxWait().equals(Workload.LONG_WAIT);
+        require(!(starved && calm.getAsBoolean()), "no caller starves", visit);
+    }
+
+    private void checkDeadline(Visit visit) {
+        long paused = visit.node.scheduler.pausedInAll() - visit.pausedBefore;
+        long allowed = (visit.options.maxWait().toNanos() + GRACE) * 101 / 100 + paused + MILLIS;
+        require(waited(visit) <= allowed, "a call ends within maxWait and the grace", visit);
+    }
+
+    private long waited(Visit visit) {
+        return world.now() - visit.startedAt;
+    }
+
+    void left(Visit visit, boolean wasValid) {
+        visit.names.forEach(key -> names.get(key).inside.remove(visit));
+        require(wasValid || visit.closeThrew, "closing a lost lease throws", visit);
+        require(!visit.isValid(), "a closed lease is not valid", visit);
+        boolean mayBeLost = !calm.getAsBoolean() || visit.root().options.maxHold() != null;
+        require(mayBeLost || !visit.closeThrew, "no lease is lost without a fault", visit);
+    }
+
+    /** Asking a lease may be what tells it of its loss, so it is asked only if "valid" would be the wrong answer. */
+    void checkHolders() {
+        if (world.now() < excusedUntil) {
+            return;
+        }
+        names.forEach((key, name) -> {
+            if (!name.inside.isEmpty() && !(areCompatible(name.inside) && areInRedis(key, name.inside))) {
+                List<Visit> valid = name.inside.stream().filter(Visit::isValid).toList();
+                require(areCompatible(valid), "conflicting leases are never valid at once", valid);
+                require(areInRedis(key, valid), "a lease ends in its node before it ends in Redis", valid);
+            }
+        });
+    }
+
+    private static boolean areCompatible(List<Visit> inside) {
+        if (inside.size() < 2) {
+            return true;
+        }
+        List<Visit> roots = inside.stream().map(Visit::root).distinct().toList();
+        return roots.size() < 2
+                || roots.stream().allMatch(visit -> visit.permits() == 0)
+                || roots.stream().allMatch(visit -> visit.permits() >= roots.size());
+    }
+
+    private boolean areInRedis(String key, List<Visit> inside) {
+        List<String> holdingNodes = new ArrayList<>();
+        redis.liveHolders(key).forEach(holder -> holdingNodes.add(StoredLock.nodeOf(holder.id())));
+        return inside.stream().map(Visit::root).distinct().allMatch(visit -> holdingNodes.remove(visit.node.name));
+    }
+
+    boolean allVisitsAreDone() {
+        return visits.stream().allMatch(Visit::isDone);
+    }
+
+    void checkAtEnd() {
+        for (Visit visit : visits) {
+            require(visit.isDone(), "every call ends", visit);
+            require(visit.timesTold == (visit.closeThrew ? 1 : 0), "onLost runs once for a loss, and only then", visit);
+        }
+    }
+
+    int grants() {
+        return grants;
+    }
+}

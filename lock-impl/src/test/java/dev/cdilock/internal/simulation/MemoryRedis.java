@@ -1,0 +1,229 @@
+package dev.cdilock.internal.simulation;
+
+import dev.cdilock.internal.simulation.StoredLock.Holder;
+import dev.cdilock.internal.simulation.StoredLock.Place;
+import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Terms;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/**
+ * The Lua scripts in Java, with their fast paths. {@code MemoryRedisModelTest} holds every reply, push and stored value
+ * equal to the real ones. No id may be the start of another, since a script looks for an id as text.
+ */
+public final class MemoryRedis {
+    private static final long TOMBSTONE_MICROS = 30_000_000;
+
+    private final Map<String, StoredLock> locks = new HashMap<>();
+    private final Map<String, Long> counters = new HashMap<>();
+    private final LongSupplier micros;
+    private final Consumer<Push> pushes;
+
+    public record Push(String event, String name, String id, int attempt, long tokenBase) {}
+
+    public MemoryRedis(LongSupplier micros, Consumer<Push> pushes) {
+        this.micros = micros;
+        this.pushes = pushes;
+    }
+
+    /** Returns the token's base, or a {@link Refusal}. */
+    public Object acquire(String name, String id, int attempt, Terms terms) {
+        long now = micros.getAsLong();
+        StoredLock stored = stored(name);
+        if (stored == null) {
+            Long last = counters.putIfAbsent(name, now);
+            if (terms.minHoldMillis() == 0 && (last == null || last < now)) {
+                counters.put(name, now);
+                Holder holder = new Holder('h', id, terms.permits(), 0, terms.leaseMillis(), now, now);
+                locks.put(name, StoredLock.of(holder, List.of(), now, terms.leaseMillis()));
+                return now;
+            }
+        }
+        Place place = new Place(id, attempt, terms.permits(), now + StoredLock.PLACE_MICROS);
+        Holder only = stored == null ? null : stored.plainHolder();
+        if (attempt == 1 && only != null && only.permits() == 1 && !stored.mentions(id) && only.millisLeft(now) > 1) {
+            stored.queue.add(place);
+            stored.expireIn(now, Math.max(only.millisLeft(now) + 1, StoredLock.PLACE_MICROS / 1_000));
+            return new Refusal(only.millisLeft(now), "a holder", true, "");
+        }
+        return acquireSlowly(name, load(stored, now), place, terms, now);
+    }
+
+    private Object acquireSlowly(String name, StoredLock lock, Place place, Terms terms, long now) {
+        String id = place.id();
+        if (lock.tombstones.containsKey(id)) {
+            return new Refusal(0, "a holder", false, "");
+        }
+        int before = lock.placeOf(id);
+        if (before >= 0 && place.attempt() >= lock.queue.get(before).attempt()) {
+            lock.queue.set(before, place);
+        } else if (before < 0 && lock.holderOf(id) < 0) {
+            lock.queue.add(place);
+        }
+        if (place.attempt() > 1) {
+            lock.nodes.put(StoredLock.nodeOf(id), place.until());
+        }
+        advance(name, lock, id, now);
+        int mine = lock.holderOf(id);
+        if (mine >= 0) {
+            Holder holder = lock.holders.get(mine).extended(terms.leaseMillis(), now);
+            lock.holders.set(mine, terms.minHoldMillis() == 0 ? holder : holder.withMinHold(terms, now));
+            save(name, lock, now);
+            return holder.tokenBase();
+        }
+        if (place.attempt() == 0 && before < 0) {
+            lock.queue.remove(place);
+        }
+        save(name, lock, now);
+        long soonest = lock.holders.isEmpty() ? 0 : Long.MAX_VALUE;
+        String offered = "";
+        for (Holder holder : lock.holders) {
+            soonest = Math.min(soonest, holder.millisLeft(now));
+            if (holder.kind() == 'o' && StoredLock.nodeOf(holder.id()).equals(StoredLock.nodeOf(id))) {
+                offered = holder.id();
+            }
+        }
+        return new Refusal(soonest, "a holder", before < 0 || lock.holders.isEmpty(), offered);
+    }
+
+    public boolean renew(String name, String id, long leaseMillis) {
+        long now = micros.getAsLong();
+        StoredLock stored = stored(name);
+        Holder only = stored == null || !stored.queue.isEmpty() ? null : stored.plainHolder();
+        if (only != null && only.kind() == 'h' && only.id().equals(id)) {
+            long age = only.ageMillis(now);
+            if (age < only.lasts() && only.lasts() <= age + leaseMillis) {
+                locks.put(name, StoredLock.of(only.extended(leaseMillis, now), List.of(), now, leaseMillis));
+                return true;
+            }
+        }
+        StoredLock lock = load(stored, now);
+        int mine = lock.holderOf(id);
+        if (mine < 0 || lock.holders.get(mine).kind() == 'r') {
+            return false;
+        }
+        lock.holders.set(mine, lock.holders.get(mine).extended(leaseMillis, now));
+        save(name, lock, now);
+        return true;
+    }
+
+    public boolean release(String name, String id, boolean tombstone, boolean unreceived) {
+        long now = micros.getAsLong();
+        StoredLock stored = stored(name);
+        Holder only = stored == null || tombstone ? null : stored.plainHolder();
+        if (only != null && only.id().equals(id) && releaseQuickly(name, stored.queue, now)) {
+            return true;
+        }
+        StoredLock lock = load(stored, now);
+        int mine = lock.holderOf(id);
+        Holder holder = mine < 0 ? null : lock.holders.get(mine);
+        if (holder != null && !unreceived && holder.granted() + holder.minHold() * 1_000 > now) {
+            lock.holders.set(mine, holder.resting(0));
+        } else if (holder != null) {
+            lock.holders.remove(mine);
+        } else {
+            lock.queue.removeIf(place -> place.id().equals(id));
+        }
+        if (tombstone) {
+            lock.tombstones.put(id, now + TOMBSTONE_MICROS);
+        }
+        advance(name, lock, "", now);
+        save(name, lock, now);
+        return holder != null && holder.kind() != 'r';
+    }
+
+    private boolean releaseQuickly(String name, List<Place> queue, long now) {
+        if (queue.isEmpty()) {
+            locks.remove(name);
+            return true;
+        }
+        Place next = queue.get(0);
+        if (next.permits() != 1 || next.until() <= now || counters.getOrDefault(name, 0L) >= now) {
+            return false;
+        }
+        counters.put(name, now);
+        Holder offer = Holder.offer(next, now, now);
+        long lasts = queue.size() > 1 ? StoredLock.PLACE_MICROS / 1_000 : offer.lasts();
+        locks.put(name, StoredLock.of(offer, queue.subList(1, queue.size()), now, lasts));
+        pushes.accept(new Push("offer", name, next.id(), next.attempt(), now));
+        return true;
+    }
+
+    public boolean revoke(String name, long tokenBase) {
+        long now = micros.getAsLong();
+        StoredLock lock = load(stored(name), now);
+        for (Holder holder : lock.holders) {
+            if (holder.tokenBase() == tokenBase) {
+                lock.holders.remove(holder);
+                pushes.accept(new Push("revoked", name, holder.id(), 0, tokenBase));
+                advance(name, lock, "", now);
+                save(name, lock, now);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void advance(String name, StoredLock lock, String asker, long now) {
+        while (!lock.queue.isEmpty()) {
+            Place head = lock.queue.get(0);
+            if (head.until() > now || lock.nodes.containsKey(StoredLock.nodeOf(head.id()))) {
+                if (!lock.fits(head.permits())) {
+                    return;
+                }
+                long tokenBase = Math.max(counters.getOrDefault(name, 0L) + 1, now);
+                counters.put(name, tokenBase);
+                lock.holders.add(Holder.offer(head, now, tokenBase));
+                if (!head.id().equals(asker)) {
+                    pushes.accept(new Push("offer", name, head.id(), head.attempt(), tokenBase));
+                }
+            }
+            lock.queue.remove(0);
+        }
+    }
+
+    private StoredLock stored(String name) {
+        StoredLock lock = locks.get(name);
+        return lock == null || lock.hasExpired(micros.getAsLong()) ? null : lock;
+    }
+
+    private static StoredLock load(StoredLock stored, long now) {
+        return stored == null ? new StoredLock() : stored.withoutExpired(now);
+    }
+
+    private void save(String name, StoredLock lock, long now) {
+        if (lock.prepareToStore(now)) {
+            locks.put(name, lock);
+        } else {
+            locks.remove(name);
+        }
+    }
+
+    /** The entries of the lock's value, sorted but for the queue, or none if it has no key. */
+    public List<String> entries(String name) {
+        StoredLock lock = stored(name);
+        return lock == null ? List.of() : lock.entries();
+    }
+
+    /** The holders and offers whose lease has not run out. */
+    List<Holder> liveHolders(String name) {
+        long now = micros.getAsLong();
+        StoredLock lock = stored(name);
+        return lock == null
+                ? List.of()
+                : lock.holders.stream().filter(holder -> holder.isLive(now)).toList();
+    }
+
+    boolean hasStandingPlace(String name) {
+        StoredLock lock = stored(name);
+        return lock != null && lock.queue.stream().anyMatch(place -> place.until() > micros.getAsLong());
+    }
+
+    void loseData() {
+        locks.clear();
+        counters.clear();
+    }
+}

@@ -1,0 +1,226 @@
+package dev.cdilock.internal.simulation;
+
+import static dev.cdilock.internal.simulation.World.MICROS;
+import static dev.cdilock.internal.simulation.World.MILLIS;
+import static dev.cdilock.internal.simulation.World.SECONDS;
+
+import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.store.Label;
+import dev.cdilock.internal.store.Outbox;
+import dev.cdilock.internal.store.Pushes;
+import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Store;
+import dev.cdilock.internal.store.Terms;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** One node's way to the {@link MemoryRedis}, on which any message may be lost, late or doubled. */
+final class SimulatedStore implements Store, Outbox {
+    /** No message is later than this. */
+    static final long LONGEST_DELAY = 4 * SECONDS;
+
+    private static final Failure TIMED_OUT = new Failure("no answer", null, true, false);
+
+    private final String node;
+    private final World world;
+    private final MemoryRedis redis;
+    private final SimulatedScheduler scheduler;
+    private final Predicate<Fault> strikes;
+    private final boolean offersGrant;
+    private final Queue<Call> queued = new ArrayDeque<>();
+    private Pushes pushes;
+    private int ids = 100_000;
+    private int unanswered;
+    private long arrivesAt;
+    private long unsubscribedUntil;
+    private long downUntil;
+    private Failure outage;
+
+    private record Call(
+            Supplier<String> text, Supplier<Object> script, Consumer<Object> onReply, Consumer<Failure> onFailure) {}
+
+    SimulatedStore(
+            String node, World world, MemoryRedis redis, SimulatedScheduler scheduler, Predicate<Fault> strikes) {
+        this.node = node;
+        this.world = world;
+        this.redis = redis;
+        this.scheduler = scheduler;
+        this.strikes = strikes;
+        offersGrant = world.chance(90);
+    }
+
+    void start(Pushes engine) {
+        pushes = engine;
+    }
+
+    @Override
+    public String newId() {
+        return node + "." + ++ids;
+    }
+
+    @Override
+    public Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer) {
+        return queue(new Call(
+                () -> "acquire %s %s attempt %d %s".formatted(name, id, attempt, terms),
+                () -> redis.acquire(name, id, attempt, terms),
+                reply -> {
+                    if (reply instanceof Refusal refusal) {
+                        answer.refused(refusal);
+                    } else {
+                        answer.granted((Long) reply);
+                    }
+                },
+                answer::failed));
+    }
+
+    @Override
+    public Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer) {
+        return queue(() -> "renew " + name + " " + id, () -> redis.renew(name, id, leaseMillis), answer);
+    }
+
+    @Override
+    public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
+        return queue(
+                () -> "release " + name + " " + id + (tombstone ? " tombstone" : "")
+                        + (unreceived ? " unreceived" : ""),
+                () -> redis.release(name, id, tombstone, unreceived),
+                answer);
+    }
+
+    private Outbox queue(Supplier<String> text, Supplier<Object> script, HeldAnswer answer) {
+        return queue(new Call(text, script, reply -> answer.answered((Boolean) reply), answer::failed));
+    }
+
+    private Outbox queue(Call call) {
+        queued.add(call);
+        unanswered++;
+        return this;
+    }
+
+    @Override
+    public void send() {
+        while (!queued.isEmpty()) {
+            transmit(queued.remove());
+        }
+    }
+
+    /** On an idle connection the caller sometimes makes the round trip itself, and so runs the answer. */
+    @Override
+    public void sendWithin(long nanos) {
+        if (nanos > 0 && unanswered == 1 && queued.size() == 1 && world.now() >= downUntil && world.chance(50)) {
+            Call call = queued.remove();
+            deliver(call, run(call));
+        }
+        send();
+    }
+
+    private void transmit(Call call) {
+        if (world.now() < downUntil) {
+            answerAfter(world.duration(MILLIS, 2 * SECONDS), call, outage);
+            return;
+        }
+        if (strikes.test(Fault.DOUBLED_REQUESTS)) {
+            world.after(latency() + delay(), () -> run(call));
+        }
+        if (strikes.test(Fault.LOST_REQUESTS)) {
+            answerAfter(delay(), call, TIMED_OUT);
+        } else if (strikes.test(Fault.LATE_REQUESTS)) {
+            arriveLate(call);
+        } else {
+            arrivesAt = Math.max(arrivesAt, world.now() + latency());
+            world.at(arrivesAt, () -> reply(call, run(call)));
+        }
+    }
+
+    private void arriveLate(Call call) {
+        if (world.chance(50)) {
+            world.after(delay(), () -> reply(call, run(call)));
+        } else {
+            answerAfter(delay(), call, TIMED_OUT);
+            world.after(delay(), () -> run(call));
+        }
+    }
+
+    private Object run(Call call) {
+        Object reply = call.script().get();
+        world.trace(() -> "Redis runs " + call.text().get() + ": " + reply);
+        return reply;
+    }
+
+    private void reply(Call call, Object reply) {
+        if (strikes.test(Fault.LOST_REPLIES)) {
+            answerAfter(delay(), call, TIMED_OUT);
+        } else {
+            answerAfter(strikes.test(Fault.LATE_REPLIES) ? delay() : latency(), call, reply);
+        }
+    }
+
+    private void answerAfter(long delay, Call call, Object answer) {
+        scheduler.runAfter(delay, () -> deliver(call, answer));
+    }
+
+    private void deliver(Call call, Object answer) {
+        world.trace(() -> node + " hears of " + call.text().get() + ": " + answer);
+        unanswered--;
+        if (answer instanceof Failure failure) {
+            call.onFailure().accept(failure);
+        } else {
+            call.onReply().accept(answer);
+        }
+    }
+
+    void push(MemoryRedis.Push push) {
+        if (!pushesArrive() || world.now() < downUntil || strikes.test(Fault.LOST_PUSHES)) {
+            return;
+        }
+        Runnable arrival = () -> {
+            world.trace(() -> node + " gets " + push);
+            if (push.event().equals("offer")) {
+                pushes.offered(push.name(), push.id(), push.attempt(), push.tokenBase());
+            } else {
+                pushes.revoked(push.name(), push.id());
+            }
+        };
+        scheduler.runAfter(strikes.test(Fault.LATE_PUSHES) ? delay() : latency(), arrival);
+        if (strikes.test(Fault.DOUBLED_PUSHES)) {
+            scheduler.runAfter(delay(), arrival);
+        }
+    }
+
+    void unsubscribe(long nanos) {
+        unsubscribedUntil = world.now() + nanos;
+        scheduler.runAfter(latency(), pushes::missed);
+        scheduler.runAfter(nanos, pushes::missed);
+    }
+
+    void failFor(long nanos) {
+        downUntil = world.now() + nanos;
+        outage = new Failure("outage", null, world.chance(50), world.chance(20));
+    }
+
+    private long latency() {
+        return world.duration(50 * MICROS, 2 * MILLIS);
+    }
+
+    private long delay() {
+        return world.chance(50) ? world.duration(MILLIS, LONGEST_DELAY) : world.between(MILLIS, 2 * SECONDS);
+    }
+
+    @Override
+    public boolean pushesArrive() {
+        return world.now() >= unsubscribedUntil;
+    }
+
+    @Override
+    public boolean offersGrant() {
+        return offersGrant;
+    }
+
+    /** Counts the calls that are queued or on their way. */
+    int unanswered() {
+        return unanswered;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.cdilock.internal.simulation;
+
+import dev.cdilock.internal.store.Store;
+import dev.cdilock.internal.store.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The value of one lock's key, as {@code state.lua} reads it. Instants are microseconds, and durations milliseconds. */
+final class StoredLock {
+    static final long PLACE_MICROS = 2_000_000;
+
+    final List<Holder> holders = new ArrayList<>();
+    final List<Place> queue = new ArrayList<>();
+    final Map<String, Long> nodes = new TreeMap<>();
+    final Map<String, Long> tombstones = new TreeMap<>();
+    private long keyExpiresAtMillis;
+
+    record Place(String id, int attempt, int permits, long until) {}
+
+    record Holder(char kind, String id, int permits, long minHold, long lasts, long granted, long tokenBase) {
+        static Holder offer(Place place, long now, long tokenBase) {
+            return new Holder('o', place.id(), place.permits(), 0, Store.OFFER_MILLIS, now, tokenBase);
+        }
+
+        long expiry() {
+            return granted + Math.max(lasts, minHold) * 1_000;
+        }
+
+        boolean isLive(long now) {
+            return kind != 'r' && granted + lasts * 1_000 > now;
+        }
+
+        long ageMillis(long now) {
+            return millisUp(now - granted);
+        }
+
+        long millisLeft(long now) {
+            return millisUp(expiry() - now);
+        }
+
+        Holder extended(long lease, long now) {
+            long longer = Math.max(kind == 'o' ? 0 : lasts, ageMillis(now) + lease);
+            return new Holder('h', id, permits, minHold, longer, granted, tokenBase);
+        }
+
+        Holder withMinHold(Terms terms, long now) {
+            return new Holder(kind, id, permits, ageMillis(now) + terms.minHoldMillis(), lasts, granted, tokenBase);
+        }
+
+        Holder resting(long lasted) {
+            return new Holder('r', id, permits, minHold, lasted, granted, tokenBase);
+        }
+    }
+
+    static StoredLock of(Holder holder, List<Place> queue, long now, long keyLasts) {
+        StoredLock lock = new StoredLock();
+        lock.holders.add(holder);
+        lock.queue.addAll(queue);
+        lock.expireIn(now, keyLasts);
+        return lock;
+    }
+
+    static String nodeOf(String id) {
+        return id.substring(0, id.indexOf('.'));
+    }
+
+    private static long millisUp(long micros) {
+        return -Math.floorDiv(-micros, 1_000);
+    }
+
+    void expireIn(long now, long millis) {
+        keyExpiresAtMillis = now / 1_000 + millis;
+    }
+
+    boolean hasExpired(long now) {
+        return now / 1_000 > keyExpiresAtMillis;
+    }
+
+    /** Returns the holder that the fast paths look for: it has no minHold, and nothing but the queue follows it. */
+    Holder plainHolder() {
+        Holder first = holders.size() == 1 && nodes.isEmpty() && tombstones.isEmpty() ? holders.get(0) : null;
+        return first != null && first.kind() != 'r' && first.minHold() == 0 ? first : null;
+    }
+
+    StoredLock withoutExpired(long now) {
+        StoredLock lock = new StoredLock();
+        lock.queue.addAll(queue);
+        lock.nodes.putAll(nodes);
+        lock.nodes.values().removeIf(until -> until <= now);
+        lock.tombstones.putAll(tombstones);
+        lock.tombstones.values().removeIf(until -> until <= now);
+        for (Holder holder : holders) {
+            if (holder.expiry() > now) {
+                lock.holders.add(holder.isLive(now) ? holder : holder.resting(holder.lasts()));
+            } else if (holder.kind() == 'o') {
+                String silent = nodeOf(holder.id());
+                lock.nodes.remove(silent);
+                lock.queue.removeIf(place -> nodeOf(place.id()).equals(silent));
+            }
+        }
+        return lock;
+    }
+
+    /** Returns false if nothing is left to store. */
+    boolean prepareToStore(long now) {
+        if (queue.isEmpty()) {
+            nodes.clear();
+        }
+        long last = queue.isEmpty() ? 0 : now + PLACE_MICROS;
+        for (Holder holder : holders) {
+            last = Math.max(last, holder.expiry());
+        }
+        for (long until : tombstones.values()) {
+            last = Math.max(last, until);
+        }
+        expireIn(now, millisUp(last - now) + 1);
+        return last > 0;
+    }
+
+    boolean fits(int permits) {
+        int least = holders.stream().mapToInt(Holder::permits).min().orElse(Integer.MAX_VALUE);
+        return holders.isEmpty() || (permits == 0 && least == 0) || holders.size() < Math.min(least, permits);
+    }
+
+    int holderOf(String id) {
+        return holders.stream().map(Holder::id).toList().indexOf(id);
+    }
+
+    int placeOf(String id) {
+        return queue.stream().map(Place::id).toList().indexOf(id);
+    }
+
+    boolean mentions(String id) {
+        return holderOf(id) >= 0 || placeOf(id) >= 0;
+    }
+
+    List<String> entries() {
+        List<String> entries = new ArrayList<>();
+        holders.forEach(each -> entries.add("%c %s %d %d %d %d %d"
+                .formatted(each.kind, each.id, each.permits, each.minHold, each.lasts, each.granted, each.tokenBase)));
+        nodes.forEach((node, until) -> entries.add("n " + node + " " + until));
+        tombstones.forEach((id, until) -> entries.add("t " + id + " " + until));
+        entries.sort(null);
+        queue.forEach(each -> entries.add("w %s %d %d %d".formatted(each.id, each.attempt, each.permits, each.until)));
+        return entries;
+    }
+}

@@ -1,0 +1,179 @@
+package dev.cdilock.internal.simulation;
+
+import static dev.cdilock.internal.simulation.World.MICROS;
+import static dev.cdilock.internal.simulation.World.SECONDS;
+
+import dev.cdilock.HeldLease;
+import dev.cdilock.LockLostException;
+import dev.cdilock.internal.engine.Options;
+import dev.cdilock.internal.engine.SteppedCall;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One caller, from its request to its release. It reports to the {@link Guarantees} all that it is told. */
+final class Visit {
+    final SimulatedNode node;
+    final List<String> names;
+    final Options options;
+
+    /** The visit that this one re-enters, or null. */
+    final Visit outer;
+
+    long startedAt;
+    long pausedBefore;
+    HeldLease lease;
+    boolean gaveUp;
+    boolean seenInvalid;
+    boolean closeThrew;
+    int timesTold;
+
+    private final World world;
+    private final Guarantees guarantees;
+    private final String id;
+    private Thread thread;
+    private SteppedCall blocked;
+    private long parkedUntil = -1;
+    private boolean done;
+
+    Visit(World world, Guarantees guarantees, SimulatedNode node, List<String> names, Options options, Visit outer) {
+        this.world = world;
+        this.guarantees = guarantees;
+        this.node = node;
+        this.names = names;
+        this.options = options;
+        this.outer = outer;
+        id = node.name + "/" + guarantees.expect(this);
+    }
+
+    /** Calls {@code acquire()}, and interrupts it after the delay unless that is negative. */
+    void block(long interruptAfter) {
+        begin("acquires");
+        thread = outer != null ? outer.thread : new Thread(id);
+        blocked = new SteppedCall(node.engine, names, options, thread, this::unpark);
+        if (interruptAfter >= 0) {
+            node.scheduler.runAfter(interruptAfter, this::interrupt);
+        }
+        step();
+    }
+
+    /** Calls {@code acquireAsync()}, and cancels it after the delay unless that is negative. */
+    @SuppressWarnings("FutureReturnValueIgnored") // the stage only hands its result to the next step
+    void callAsync(long cancelAfter) {
+        begin("acquires asynchronously");
+        CompletableFuture<HeldLease> result = SteppedCall.acquireAsync(node.engine, names, options);
+        // A broken guarantee must not be thrown inside the stage, which would swallow it.
+        result.whenComplete((held, refusal) -> world.after(0, () -> settled(held, refusal)));
+        if (cancelAfter >= 0) {
+            node.scheduler.runAfter(cancelAfter, () -> gaveUp = result.cancel(false));
+        }
+    }
+
+    private void begin(String how) {
+        startedAt = world.now();
+        pausedBefore = node.scheduler.pausedInAll();
+        world.trace(() -> "%s %s %s %s".formatted(id, how, names, describeOptions()));
+    }
+
+    private String describeOptions() {
+        return "permits %d%s, maxWait %s, lease %s, minHold %s, maxHold %s"
+                .formatted(
+                        permits(),
+                        options.isFair() ? " fair" : "",
+                        options.maxWait(),
+                        options.lease(),
+                        options.minHold(),
+                        options.maxHold());
+    }
+
+    private void unpark() {
+        node.scheduler.runAfter(node.scheduler.threadWakeUp(), this::step);
+    }
+
+    private void interrupt() {
+        if (blocked != null) {
+            gaveUp = true;
+            thread.interrupt();
+            unpark();
+        }
+    }
+
+    private void step() {
+        if (blocked == null) {
+            return;
+        }
+        HeldLease held;
+        try {
+            held = blocked.step();
+        } catch (RuntimeException refusal) {
+            settled(null, refusal);
+            return;
+        }
+        if (held != null) {
+            settled(held, null);
+        } else if (parkedUntil != blocked.nextStepAt()) {
+            parkedUntil = blocked.nextStepAt();
+            node.scheduler.runAt(parkedUntil, this::step);
+        }
+    }
+
+    private void settled(HeldLease held, Throwable refusal) {
+        blocked = null;
+        world.trace(() -> id + (held != null ? " enters" : " is refused: " + refusal));
+        if (held == null) {
+            done = true;
+            guarantees.refused(this, refusal);
+            return;
+        }
+        lease = held;
+        held.onLost(() -> timesTold++);
+        guarantees.entered(this);
+        long body = world.chance(85) ? world.duration(MICROS, SECONDS / 10) : world.between(0, 2 * SECONDS);
+        if (thread != null && world.chance(15)) {
+            node.scheduler.runAfter(world.between(0, body), this::reenter);
+        }
+        node.scheduler.runAfter(body + 1, this::close);
+    }
+
+    private void reenter() {
+        if (!done && !gaveUp) {
+            new Visit(world, guarantees, node, List.of(world.oneOf(names)), options, this).block(-1);
+        }
+    }
+
+    private void close() {
+        boolean wasValid = isValid();
+        try {
+            lease.close();
+        } catch (LockLostException lost) {
+            closeThrew = true;
+        }
+        done = true;
+        world.trace(() -> id + (closeThrew ? " closes, and its lease was lost" : " closes"));
+        guarantees.left(this, wasValid);
+    }
+
+    boolean isValid() {
+        boolean valid = lease.isValid();
+        Guarantees.require(!(valid && seenInvalid), "a lost lease stays lost", this);
+        seenInvalid = !valid;
+        return valid;
+    }
+
+    /** The visit whose grant this one has. */
+    Visit root() {
+        return outer == null ? this : outer.root();
+    }
+
+    int permits() {
+        return options.isShared() ? 0 : options.permits();
+    }
+
+    boolean isDone() {
+        return done;
+    }
+
+    @Override
+    public String toString() {
+        return id;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.cdilock.internal.simulation;
+
+import static dev.cdilock.internal.simulation.World.MICROS;
+import static dev.cdilock.internal.simulation.World.MILLIS;
+import static dev.cdilock.internal.simulation.World.SECONDS;
+
+import dev.cdilock.internal.engine.Options;
+import java.time.Duration;
+import java.util.List;
+
+/** Picks a run's calls. They come in bursts, since races need callers that meet. */
+final class Workload {
+    static final List<String> NAMES = List.of("a", "b", "c");
+    static final long LONGEST_LEASE = 3 * SECONDS;
+
+    /** Longer than all bodies of a run together. */
+    static final Duration LONG_WAIT = Duration.ofMinutes(2);
+
+    private static final List<Integer> LEASES = List.of(300, 1_000, 3_000);
+
+    private final World world;
+    private final Guarantees guarantees;
+    private final List<String> names;
+    private final int usualLease;
+    private final int percentPlain;
+
+    Workload(World world, Guarantees guarantees) {
+        this.world = world;
+        this.guarantees = guarantees;
+        names = NAMES.subList(0, (int) world.between(1, NAMES.size()));
+        usualLease = world.oneOf(LEASES);
+        percentPlain = world.oneOf(List.of(20, 60, 100));
+    }
+
+    void plan(List<SimulatedNode> nodes, long until) {
+        for (int burst = 0; burst < 4; burst++) {
+            long start = world.between(0, until);
+            long spread = world.duration(100 * MICROS, 500 * MILLIS);
+            for (long left = world.between(1, 8); left > 0; left--) {
+                SimulatedNode node = world.oneOf(nodes);
+                Visit visit = new Visit(world, guarantees, node, someNames(), someOptions(), null);
+                node.scheduler.runAfter(start + world.between(0, spread), () -> start(visit));
+            }
+        }
+    }
+
+    /** A plain call for every name. */
+    void probe(SimulatedNode node) {
+        new Visit(world, guarantees, node, NAMES, Options.DEFAULTS.maxWait(LONG_WAIT), null).block(-1);
+    }
+
+    private void start(Visit visit) {
+        long giveUpAfter = world.chance(15) ? world.duration(10 * MICROS, SECONDS) : -1;
+        if (world.chance(60)) {
+            visit.block(giveUpAfter);
+        } else {
+            visit.callAsync(giveUpAfter);
+        }
+    }
+
+    private List<String> someNames() {
+        return world.chance(85) ? List.of(world.oneOf(names)) : names.subList(0, (int) world.between(1, names.size()));
+    }
+
+    private Options someOptions() {
+        Options options = Options.DEFAULTS
+                .lease(Duration.ofMillis(world.chance(80) ? usualLease : world.oneOf(LEASES)))
+                .maxWait(world.oneOf(List.of(
+                        Duration.ZERO, Duration.ofNanos(world.duration(MILLIS, 3 * SECONDS)), LONG_WAIT, LONG_WAIT)));
+        if (!world.chance(percentPlain)) {
+            options = world.oneOf(List.of(options.shared(), options.permits(2), options.permits(3), options));
+            options = world.chance(40) ? options.fair() : options;
+        }
+        if (world.chance(10)) {
+            return options.maxHold(Duration.ofNanos(world.duration(MILLIS, 2 * SECONDS)));
+        }
+        return !options.isShared() && world.chance(10)
+                ? options.minHold(Duration.ofMillis(world.between(1, 1_000)))
+                : options;
+    }
+}
