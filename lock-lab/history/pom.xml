@@ -27,6 +27,13 @@
       <artifactId>weld-junit5</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.cdilock</groupId>
+      <artifactId>lock-impl</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

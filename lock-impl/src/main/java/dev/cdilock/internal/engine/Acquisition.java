@@ -2,11 +2,12 @@ package dev.cdilock.internal.engine;
 
 import dev.cdilock.LockInterruptedException;
 import dev.cdilock.LockUnavailableException;
-import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Terms;
+import dev.cdilock.internal.time.Scheduler;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,48 +17,43 @@ import org.jspecify.annotations.Nullable;
 final class Acquisition {
     private static final long STAY_AWAKE = TimeUnit.MICROSECONDS.toNanos(50);
 
-    private final Engine engine;
     private final List<String> names;
-    private final Options options;
     private final Terms terms;
+    private final LocalLocks locks;
+    private final Scheduler scheduler;
+    private final Supplier<Hold> holds;
     private final @Nullable Thread thread;
-    private final Runnable wake;
+    private final Events.Call events;
     private final long start;
     private final long deadline;
-    private final Events.Call call;
+    private final long answerTimeout;
 
     private Hold hold;
-    private @Nullable Waiter waiter;
-    private boolean overdue;
+    private @Nullable Wait wait;
+    private long nextStepAt;
 
-    /** The {@code wake} task says that it is time for another step; it runs under a monitor and must not block. */
+    private record Wait(LocalLock lock, Waiter waiter) {}
+
     Acquisition(
-            Engine engine, List<String> names, Options options, @Nullable Thread thread, Runnable wake, long start) {
-        this.engine = engine;
+            List<String> names,
+            Terms terms,
+            LocalLocks locks,
+            Scheduler scheduler,
+            WaitLimits limits,
+            Supplier<Hold> holds,
+            long start) {
         this.names = names;
-        this.options = options;
-        this.thread = thread;
-        this.wake = wake;
+        this.terms = terms;
+        this.locks = locks;
+        this.scheduler = scheduler;
+        this.holds = holds;
         this.start = start;
-        terms = options.terms(engine.settings.lease());
-        deadline = engine.deadline(options, start);
-        call = engine.events.call(engine, names, options, thread != null);
-        hold = new Hold(engine, names, options, thread, call);
-        call.waiting();
-    }
-
-    static Acquisition onThisThread(Engine engine, List<String> names, Options options) {
-        return onThisThread(engine, names, options, engine.scheduler.now());
-    }
-
-    static Acquisition onThisThread(Engine engine, List<String> names, Options options, long start) {
-        Thread thread = Thread.currentThread();
-        Runnable wake = () -> {
-            if (!thread.equals(Thread.currentThread())) {
-                LockSupport.unpark(thread);
-            }
-        };
-        return new Acquisition(engine, names, options, thread, wake, start);
+        hold = holds.get();
+        thread = hold.caller.thread();
+        events = hold.caller.events;
+        deadline = limits.deadline(hold.options(), start);
+        answerTimeout = limits.answerTimeout();
+        nextStepAt = deadline;
     }
 
     /** Blocks until the call has all its names, or throws with nothing held. */
@@ -72,36 +68,45 @@ final class Acquisition {
     /** Like {@link #await}, but returns null at the instant, keeping the call's place. */
     @Nullable
     Hold awaitUntil(long instant) {
-        while (true) {
-            Hold held = step();
-            if (held != null) {
-                return held;
+        try {
+            while (true) {
+                Hold held = step();
+                if (held != null) {
+                    return held;
+                }
+                long now = scheduler.now();
+                if (now >= instant) {
+                    return null;
+                }
+                Wait current = wait;
+                if (current != null) {
+                    pause(current.waiter(), Math.min(instant, nextStepAt), now);
+                }
             }
-            long now = engine.scheduler.now();
-            if (now >= instant) {
-                return null;
-            }
-            Waiter current = waiter;
-            if (current != null) {
-                pause(current, Math.min(instant, nextStepAt()), now);
-            }
+        } catch (Error error) {
+            abandon();
+            throw error;
         }
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // the holder may need this core; nothing but speed depends on the yield
-    private void pause(Waiter current, long until, long now) {
-        if (current.takeUpNext()) {
-            while (!current.isSettled() && engine.scheduler.now() < now + STAY_AWAKE) {
+    private void pause(Waiter waiter, long until, long now) {
+        if (waiter.takeUpNext()) {
+            while (!waiter.isSettled() && scheduler.now() < now + STAY_AWAKE) {
                 Thread.yield();
             }
-        } else if (!current.isSettled()) {
+        } else if (!waiter.isSettled()) {
             LockSupport.parkNanos(this, until - now);
         }
     }
 
-    /** Goes as far as it can. Returns null if it must wait for {@code wake} or {@link #nextStepAt}. */
+    /**
+     * Goes as far as it can. Returns null if it must wait for its wake-up or {@link #nextStepAt}. After an exception
+     * nothing is held; after an {@code Error}, the driver must {@link #abandon} it.
+     */
     @Nullable
     Hold step() {
+        events.waiting();
         try {
             while (true) {
                 while (hold.size() < names.size()) {
@@ -118,32 +123,24 @@ final class Acquisition {
         } catch (RuntimeException refusal) {
             abort(refusal);
             throw refusal;
-        } catch (Error e) {
-            abort(new IllegalStateException("The acquire failed", e));
-            throw e;
         }
-        call.granted(hold.openedAt() - start);
+        events.granted(hold.caller.openedAt() - start);
         return hold;
     }
 
     private boolean takeNext(String name) {
-        Waiter current = waiter;
-        if (current == null) {
-            // A re-entry does not wait, so there is nothing to interrupt.
-            if (isInterrupted() && !engine.heldByThisThread(name)) {
+        Wait current = wait != null ? wait : join(name);
+        Waiter waiter = current.waiter();
+        if (!waiter.isSettled()) {
+            if (thread != null && thread.isInterrupted()) {
                 throw new LockInterruptedException(name);
             }
-            current = new Waiter(hold, terms, deadline, wake);
-            waiter = current;
-            send(Line.join(engine, name, current));
-        }
-        if (!current.isSettled()) {
-            if (isInterrupted()) {
-                throw new LockInterruptedException(name);
+            if (scheduler.now() >= deadline) {
+                nextStepAt = deadline + answerTimeout;
+                current.lock().expire(waiter);
             }
-            expireIfDue(current);
         }
-        RuntimeException refusal = current.refusal();
+        RuntimeException refusal = waiter.refusal();
         if (refusal != null) {
             // It was made on whichever thread settled the wait.
             refusal.fillInStackTrace();
@@ -152,74 +149,78 @@ final class Acquisition {
         return collect(current);
     }
 
-    private void send(@Nullable Outbox outbox) {
-        if (outbox != null && thread != null) {
-            outbox.sendWithin(deadline + engine.patience - engine.scheduler.now());
-        } else if (outbox != null) {
-            outbox.send();
+    private Wait join(String name) {
+        // A re-entry does not wait, so there is nothing to interrupt.
+        if (thread != null && thread.isInterrupted() && !locks.isHeldBy(name, thread)) {
+            throw new LockInterruptedException(name);
+        }
+        Waiter waiter = new Waiter(hold.caller, terms, deadline);
+        long roundTrip = thread == null ? 0 : deadline + answerTimeout - scheduler.now();
+        try {
+            Wait joined = new Wait(locks.join(name, waiter, roundTrip), waiter);
+            wait = joined;
+            return joined;
+        } catch (RuntimeException bug) {
+            // The waiter may be queued all the same.
+            abandon();
+            throw bug;
         }
     }
 
-    private boolean isInterrupted() {
-        return thread != null && thread.isInterrupted();
-    }
-
-    private void expireIfDue(Waiter current) {
-        Contender contender = current.contender;
-        if (contender != null && engine.scheduler.now() >= deadline) {
-            overdue = true;
-            contender.line.update(() -> contender.expire(current));
-        }
-    }
-
-    private boolean collect(Waiter current) {
-        Grant grant = current.grant();
+    private boolean collect(Wait current) {
+        Grant grant = current.waiter().grant();
         if (grant == null) {
             return false;
         }
-        hold.add(grant, current.token());
-        waiter = null;
-        overdue = false;
+        hold.add(current.lock(), grant, current.waiter().token());
+        wait = null;
+        nextStepAt = deadline;
         return true;
     }
 
     /** A name lapsed before the caller had it, during a pause or the wait for a later name. No body starts on that. */
     private void startOver(String lapsed) {
-        if (engine.scheduler.now() >= deadline + engine.patience) {
+        if (scheduler.now() >= deadline + answerTimeout) {
             throw new LockUnavailableException(lapsed, "its lease ran out before the caller could start", null);
         }
         hold.discard(0);
-        hold = new Hold(engine, names, options, thread, call);
+        hold = holds.get();
     }
 
     /** Tells whether someone else is known to hold the name that this call waits for. */
     boolean isBehindAHolder() {
-        Contender contender = waiter == null ? null : waiter.contender;
-        if (contender == null) {
-            return false;
-        }
-        synchronized (contender.line) {
-            return contender.knowsAHolder();
-        }
+        Wait current = wait;
+        return current != null && current.lock().knowsAHolder(current.waiter());
+    }
+
+    long deadline() {
+        return deadline;
     }
 
     long nextStepAt() {
-        return overdue ? deadline + engine.patience : deadline;
+        return nextStepAt;
     }
 
     /** Leaves the queue and gives back whatever has been granted so far. */
     void abort(RuntimeException why) {
-        Waiter current = waiter;
+        Wait current = wait;
         if (current != null) {
-            Contender contender = current.contender;
-            if (contender != null) {
-                contender.line.update(() -> contender.remove(current));
-            }
+            current.lock().cancel(current.waiter());
             collect(current);
-            waiter = null;
+            wait = null;
         }
-        long now = engine.scheduler.now();
-        hold.discard(thread == null ? 0 : Math.min(deadline, now) + engine.patience - now);
-        call.refused(now - start, why);
+        long now = scheduler.now();
+        hold.discard(thread == null ? 0 : Math.min(deadline, now) + answerTimeout - now);
+        events.refused(now - start, why);
+    }
+
+    /** Like {@link #abort}, for a thread that is out of stack or heap: the timer thread does the work. */
+    void abandon() {
+        hold.caller.abandonUnreceived();
+    }
+
+    /** Has the timer thread wake the call soon, for a driver that an error kept from its step. */
+    void wakeUpLater() {
+        hold.caller.requestRepair();
     }
 }

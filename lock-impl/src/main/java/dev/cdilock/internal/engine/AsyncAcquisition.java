@@ -12,64 +12,81 @@ import org.jspecify.annotations.Nullable;
 final class AsyncAcquisition {
     private final CompletableFuture<HeldLease> result = new CompletableFuture<>();
     private final ReentrantLock stepping = new ReentrantLock();
+    private final Alarm alarm = new Alarm();
     private final Scheduler scheduler;
     private final Acquisition acquisition;
-    private Scheduler.@Nullable Timer timer;
-    private boolean finished;
+    private volatile @Nullable Hold granted;
+    private volatile @Nullable Throwable refusal;
 
-    private AsyncAcquisition(Engine engine, List<String> names, Options options) {
-        scheduler = engine.scheduler;
-        acquisition = new Acquisition(engine, names, options, null, this::wake, scheduler.now());
+    private AsyncAcquisition(Acquisitions acquisitions, Scheduler scheduler, List<String> names, Options options) {
+        this.scheduler = scheduler;
+        acquisition = acquisitions.create(names, options, null, this::wakeUp, scheduler.now());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // the dependent stage only watches for a caller that gives up
-    static CompletableFuture<HeldLease> start(Engine engine, List<String> names, Options options) {
-        AsyncAcquisition started = new AsyncAcquisition(engine, names, options);
+    static CompletableFuture<HeldLease> start(
+            Acquisitions acquisitions, Scheduler scheduler, List<String> names, Options options) {
+        AsyncAcquisition started = new AsyncAcquisition(acquisitions, scheduler, names, options);
         started.result.whenComplete((lease, failure) -> started.drive());
         started.drive();
         return started.result;
     }
 
-    private void wake() {
-        scheduler.callBack(this::drive);
+    private void wakeUp() {
+        if (scheduler.now() >= acquisition.deadline()) {
+            scheduler.callBackUrgently(this::drive);
+        } else {
+            scheduler.callBack(this::drive);
+        }
     }
 
-    /** Completes the result outside the lock, since that runs the caller's stages. */
     private void drive() {
-        Hold hold;
         try {
-            hold = step();
-        } catch (RuntimeException refusal) {
-            result.completeExceptionally(refusal);
+            stepping.lock();
+            try {
+                step();
+            } finally {
+                stepping.unlock();
+            }
+            complete();
+        } catch (Error cutShort) {
+            acquisition.wakeUpLater();
+        }
+    }
+
+    private void step() {
+        alarm.cancel();
+        if (granted != null || refusal != null) {
             return;
         }
-        if (hold != null && !result.complete(hold)) {
-            hold.discard(0);
+        try {
+            if (result.isDone()) {
+                CancellationException cancelled = new CancellationException("The caller no longer waits for the lock");
+                acquisition.abort(cancelled);
+                throw cancelled;
+            }
+            granted = acquisition.step();
+            if (granted == null) {
+                alarm.set(scheduler.at(acquisition.nextStepAt(), this::wakeUp));
+            }
+        } catch (RuntimeException refused) {
+            refusal = refused;
+        } catch (Error error) {
+            refusal = error;
+            acquisition.abandon();
         }
     }
 
-    private @Nullable Hold step() {
-        stepping.lock();
-        try {
-            if (finished) {
-                return null;
-            }
-            if (timer != null) {
-                timer.cancel();
-            }
-            finished = true;
-            if (result.isDone()) {
-                acquisition.abort(new CancellationException("The caller no longer waits for the lock"));
-                return null;
-            }
-            Hold hold = acquisition.step();
-            if (hold == null) {
-                finished = false;
-                timer = scheduler.at(acquisition.nextStepAt(), this::wake);
-            }
-            return hold;
-        } finally {
-            stepping.unlock();
+    /** Runs the caller's stages, so it is outside the lock. It does no harm a second time. */
+    private void complete() {
+        Hold hold = granted;
+        Throwable refused = refusal;
+        if (refused != null) {
+            result.completeExceptionally(refused);
+        } else if (hold != null
+                && !result.complete(hold)
+                && (result.isCompletedExceptionally() || !hold.equals(result.join()))) {
+            hold.discard(0);
         }
     }
 }

@@ -3,25 +3,46 @@ package dev.cdilock.internal.engine;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cdilock.internal.store.Failure;
-import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
-import dev.cdilock.internal.time.Scheduler;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One id's requests for a grant, from the first until it wins or is withdrawn. Guarded by the line's monitor.
+ * One id's requests for a grant, from the first until it wins or is withdrawn.
  *
  * <p>At most one request is in flight. A grant counts from when its request was sent, since the store cannot have made
- * it earlier. An offer counts only if it echoes the latest request: had the store seen a later one first, the offer
+ * it earlier. An offer counts only if it echoes the latest attempt: had the store seen a later one first, the offer
  * would carry that number, and had it not, the later one's answer brings the grant.
  *
- * <p>A withdrawn bid cleans up only after its request in flight is answered, so that the two cannot cross. A request
+ * <p>A withdrawn bid is cleaned up only after its request in flight is answered, so that the two cannot cross. A request
  * that failed on the way may still arrive at any time, so from then on the id ends with a tombstone.
  */
-final class Bid implements Store.AcquireAnswer {
-    static final String UNKNOWN_HOLDER = "another caller";
+final class Bid {
+    enum State {
+        /** A request must be sent before this change ends. */
+        DUE,
+        SENT,
+        /** News has come since the request left, so a refusal is followed by another request at once. */
+        SENT_AND_DUE,
+        /** It has a place in the store's queue, behind a holder. */
+        QUEUED,
+        /** Its last request failed. */
+        BACKING_OFF,
+        WON,
+        /** Nobody wants it any more, but a request is still in flight. */
+        WITHDRAWING,
+        WITHDRAWN
+    }
+
+    static final Transitions<State> TRANSITIONS = new Transitions<>(State.class)
+            .from(State.DUE, State.SENT, State.BACKING_OFF, State.WITHDRAWN)
+            .from(State.SENT, State.SENT_AND_DUE, State.DUE, State.QUEUED, State.BACKING_OFF, State.WON)
+            .from(State.SENT, State.WITHDRAWING, State.WITHDRAWN)
+            .from(State.SENT_AND_DUE, State.DUE, State.BACKING_OFF, State.WON, State.WITHDRAWING, State.WITHDRAWN)
+            .from(State.QUEUED, State.DUE, State.WON, State.WITHDRAWN)
+            .from(State.BACKING_OFF, State.DUE, State.WON, State.WITHDRAWN)
+            .from(State.WITHDRAWING, State.WITHDRAWN);
 
     /** Well inside the offer's window, so that a waiter whose push is lost still claims its offer. */
     private static final long RECHECK = MILLISECONDS.toNanos(500);
@@ -31,230 +52,198 @@ final class Bid implements Store.AcquireAnswer {
     /** After a longer wait one more round trip costs little, and brings the whole lease and not the offer's window. */
     private static final long FRESH = MILLISECONDS.toNanos(100);
 
-    final Contender contender;
     final String id;
-    final Terms terms;
-    private final Line line;
-    private final Engine engine;
-
-    private int asks;
-    private long sentAt;
-    private long holderExpiresAt;
+    final Alarm alarm = new Alarm();
+    private volatile State state = State.DUE;
+    private Terms terms;
+    private Cleanup cleanup = Cleanup.NONE;
+    private long offerMillis;
+    private Attempt latest = new Attempt(0, 0);
     private int failures;
-    private boolean inFlight;
-    private boolean askAgain;
-    private boolean placed;
-    private boolean leftTrace;
-    private boolean doubtful;
-    private volatile State state = State.STANDING;
-    private String holder = UNKNOWN_HOLDER;
+    private String holder = Refusals.UNKNOWN_HOLDER;
+    private @Nullable Place place;
     private @Nullable Failure failure;
-    private Scheduler.@Nullable Timer timer;
 
-    private enum State {
-        STANDING,
-        WON,
-        WITHDRAWN
-    }
+    record Attempt(int number, long sentAt) {}
 
-    Bid(Contender contender, Terms terms) {
-        this.contender = contender;
+    /** What the store last said of the bid's place in its queue. */
+    private record Place(long holderExpiresAt) {}
+
+    Bid(String id, Terms terms) {
+        this.id = id;
         this.terms = terms;
-        line = contender.line;
-        engine = line.engine;
-        id = engine.store.newId();
+        offerMillis = Math.min(Store.OFFER_MILLIS, terms.leaseMillis());
     }
 
-    void start() {
-        line.add(this);
-        ask();
-    }
-
-    private void ask() {
-        cancelTimer();
-        inFlight = true;
-        askAgain = false;
-        sentAt = engine.scheduler.now();
-        if (asks > 0 || contender.anyWaitsPast(sentAt)) {
-            asks++;
+    /**
+     * Makes the next request ask on these terms, so that the bid keeps its place when its first waiter changes. Returns
+     * false if the store may have a grant on the old terms, or may yet make one. A request in flight is waited out.
+     */
+    boolean adopt(Terms wanted) {
+        if (terms.equals(wanted) || isInFlight()) {
+            return true;
         }
-        Label label = new Label(contender.first().options.method(), 0, contender.size() - 1);
-        line.queued(engine.store.acquire(line.name, id, asks, terms, label, this));
+        if (failure != null || cleanup == Cleanup.TOMBSTONE) {
+            return false;
+        }
+        // A double of an old request would claim an offer for the old lease.
+        offerMillis = Math.min(offerMillis, wanted.leaseMillis());
+        terms = wanted;
+        return true;
+    }
+
+    /** Returns the next attempt. Its number stays 0 for as long as nobody would wait in a place. */
+    Attempt prepare(long now, boolean wantsPlace) {
+        latest = new Attempt(latest.number() > 0 || wantsPlace ? latest.number() + 1 : 0, now);
+        return latest;
+    }
+
+    void sent() {
+        moveTo(State.SENT);
+    }
+
+    /** Tells whether an answer to this request is the one that the bid waits for. */
+    @SuppressWarnings("ReferenceEquality") // two attempts may be alike
+    boolean awaits(Attempt answered) {
+        return answered == latest && (isInFlight() || state == State.WITHDRAWING);
     }
 
     void askSoon() {
-        if (inFlight) {
-            askAgain = true;
+        if (state == State.SENT) {
+            moveTo(State.SENT_AND_DUE);
         } else {
-            ask();
+            askIfIdle();
+        }
+    }
+
+    void askIfIdle() {
+        if (state == State.QUEUED || state == State.BACKING_OFF) {
+            moveTo(State.DUE);
         }
     }
 
     void retakePlace() {
-        if (placed && !inFlight) {
-            placed = false;
-            ask();
+        if (place != null && !isInFlight()) {
+            place = null;
+            askIfIdle();
         }
     }
 
-    @Override
-    public boolean isWanted() {
-        return state == State.STANDING;
+    /** Asks again if the store's word on the holder is old, as it may be for a bid that is not its node's first. */
+    void askIfOutdated(long now) {
+        if (state == State.QUEUED && now - latest.sentAt() > 2 * RECHECK) {
+            moveTo(State.DUE);
+        }
     }
 
-    @Override
-    public void granted(long tokenBase) {
-        line.update(() -> {
-            leftTrace = true;
-            if (!landed()) {
-                return;
-            }
-            long now = engine.scheduler.now();
-            long lease = MILLISECONDS.toNanos(terms.leaseMillis());
-            long countedFrom = sentAt;
-            if (now - countedFrom < lease * 2 / 3) {
-                win(tokenBase, Grant.validUntil(countedFrom, lease), countedFrom + lease / 3, now);
-            } else {
-                failure = new Failure("Redis answered too late for a lease this short", null, true, false);
-                ask();
-            }
-        });
+    /** Returns the grant's validity if the bid has won. {@code wanted} is null if nobody waits for it. */
+    @Nullable
+    Validity granted(long now, @Nullable Terms wanted) {
+        cleanup = cleanup.atLeast(Cleanup.RELEASE);
+        long lease = MILLISECONDS.toNanos(terms.leaseMillis());
+        if (state == State.WITHDRAWING || !terms.equals(wanted)) {
+            moveTo(State.WITHDRAWN);
+            return null;
+        }
+        if (now - latest.sentAt() >= lease * 2 / 3) {
+            failure = new Failure("Redis answered too late for a lease this short", null, true, false);
+            moveTo(State.DUE);
+            return null;
+        }
+        moveTo(State.WON);
+        return Validity.ofAnswer(latest.sentAt(), lease);
     }
 
-    void offered(int ask, long tokenBase) {
-        long now = engine.scheduler.now();
-        long window = MILLISECONDS.toNanos(Math.min(terms.leaseMillis(), Store.OFFER_MILLIS));
-        boolean fresh = ask == asks && now - sentAt < Math.min(FRESH, window / 2);
+    /** Returns the grant's validity if the offer counts as one. A request still in flight has run, as the offer shows. */
+    @Nullable
+    Validity offered(int echoed, long now, @Nullable Terms wanted) {
+        long window = MILLISECONDS.toNanos(offerMillis);
+        boolean fresh = echoed == latest.number() && now - latest.sentAt() < Math.min(FRESH, window / 2);
         // An offer records no minHold: only a request that the store answers does.
-        if (fresh && terms.minHoldMillis() == 0 && engine.store.offersGrant()) {
-            win(tokenBase, Grant.validUntil(sentAt, window), now + Grant.CLAIM_DELAY, now);
-        } else {
+        if (!fresh || terms.minHoldMillis() > 0 || !terms.equals(wanted)) {
             askSoon();
+            return null;
         }
+        cleanup = cleanup.atLeast(Cleanup.RELEASE);
+        moveTo(State.WON);
+        return Validity.ofOffer(latest.sentAt(), window, MILLISECONDS.toNanos(terms.leaseMillis()), now);
     }
 
-    private void win(long tokenBase, long validUntil, long renewAt, long now) {
-        state = State.WON;
-        cancelTimer();
-        line.remove(this);
-        // A request that is still in flight here has run, as its offer shows, and the store never repeats one.
-        Grant grant = new Grant(contender, id, terms, tokenBase, doubtful, now);
-        grant.start(validUntil, renewAt);
-        contender.won(grant, now);
-    }
-
-    @Override
-    public void refused(Refusal refusal) {
-        line.update(() -> {
-            leftTrace |= asks > 0;
-            if (!landed()) {
-                return;
-            }
-            long now = engine.scheduler.now();
-            failures = 0;
-            failure = null;
-            holder = refusal.holder();
-            holderExpiresAt = now + MILLISECONDS.toNanos(refusal.expiresInMillis() + 1);
-            if (placed && refusal.newPlace()) {
-                line.retakePlaces(this);
-            }
-            placed = asks > 0;
-            if (!refusal.offeredId().isEmpty()) {
-                line.askAgain(refusal.offeredId());
-            }
-            // Without a place, the answer says nothing to a waiter that came after the request had left.
-            contender.refuseOverdue(placed ? now : sentAt, holder);
-            if (state == State.STANDING && (askAgain || !placed)) {
-                ask();
-            } else {
-                planRecheck();
-            }
-        });
-    }
-
-    @Override
-    public void failed(Failure failed) {
-        line.update(() -> {
-            doubtful |= failed.mayHaveRun();
-            if (!landed()) {
-                return;
-            }
-            failure = failed;
-            if (failed.lasting()) {
-                contender.refuseAll(() -> contender.unavailable(failed));
-            } else {
-                askAt(engine.scheduler.now() + Backoff.after(++failures, Backoff.URGENT));
-            }
-        });
-    }
-
-    /** Notes that the request in flight is answered, and tells whether the answer still matters. */
-    private boolean landed() {
-        inFlight = false;
-        if (state == State.WITHDRAWN) {
-            cleanUp();
-            engine.releasing.decrementAndGet();
+    /** Returns whether the store had dropped the bid's place. */
+    boolean refused(Refusal refusal, long now) {
+        boolean wasDropped = place != null && refusal.newPlace();
+        failures = 0;
+        failure = null;
+        holder = refusal.holder();
+        if (latest.number() > 0) {
+            cleanup = cleanup.atLeast(Cleanup.RELEASE);
+            place = new Place(now + MILLISECONDS.toNanos(refusal.expiresInMillis() + 1));
         }
-        return state == State.STANDING;
-    }
-
-    void planRecheck() {
-        if (state == State.STANDING && isWaitingItsTurn() && line.isFirst(this)) {
-            askAt(Math.min(holderExpiresAt, sentAt + (engine.store.pushesArrive() ? RECHECK : POLL)));
+        if (state == State.WITHDRAWING) {
+            moveTo(State.WITHDRAWN);
+        } else {
+            moveTo(state == State.SENT && place != null ? State.QUEUED : State.DUE);
         }
+        return wasDropped;
     }
 
-    private void askAt(long instant) {
-        cancelTimer();
-        timer = engine.scheduler.at(
-                instant,
-                () -> line.update(() -> {
-                    if (state == State.STANDING && !inFlight) {
-                        ask();
-                    }
-                }));
+    void failed(Failure failed) {
+        if (failed.mayHaveRun()) {
+            cleanup = Cleanup.TOMBSTONE;
+        }
+        failure = failed;
+        failures++;
+        moveTo(state == State.WITHDRAWING ? State.WITHDRAWN : State.BACKING_OFF);
     }
 
     void withdraw() {
-        state = State.WITHDRAWN;
-        cancelTimer();
-        line.remove(this);
-        if (inFlight) {
-            engine.releasing.incrementAndGet();
-        } else {
-            cleanUp();
+        if (isStanding()) {
+            moveTo(isInFlight() ? State.WITHDRAWING : State.WITHDRAWN);
         }
     }
 
-    private void cleanUp() {
-        if (leftTrace || doubtful) {
-            line.queued(new Release(engine, line.name, id, terms, doubtful, true, 0).queue());
-        }
+    private void moveTo(State next) {
+        state = TRANSITIONS.move(state, next);
     }
 
-    private void cancelTimer() {
-        if (timer != null) {
-            timer.cancel();
-            timer = null;
+    /** When a queued or failed bid should ask again. */
+    long askAgainAt(long now, boolean pushesArrive) {
+        if (state == State.BACKING_OFF || place == null) {
+            return now + Backoff.after(failures, Backoff.URGENT);
         }
+        return Math.min(place.holderExpiresAt(), latest.sentAt() + (pushesArrive ? RECHECK : POLL));
     }
 
-    /** Tells whether the store's last word was that someone else holds the lock. */
-    boolean isWaitingItsTurn() {
-        return placed && !inFlight && failure == null;
+    /** The latest deadline that the last refusal ends. Without a place it says nothing to a waiter that came later. */
+    long refusedUpTo(long now) {
+        return place != null ? now : latest.sentAt();
     }
 
-    /** Like {@link #isWaitingItsTurn}, but asks again if that word is old, as it may be for a bid that is not first. */
-    boolean confirmsAHolder(long now) {
-        if (isWaitingItsTurn() && now - sentAt > 2 * RECHECK) {
-            ask();
-        }
-        return isWaitingItsTurn();
+    State state() {
+        return state;
+    }
+
+    /** Tells, with or without the monitor, whether it has neither won nor been withdrawn. */
+    boolean isStanding() {
+        State current = state;
+        return current != State.WON && current != State.WITHDRAWING && current != State.WITHDRAWN;
+    }
+
+    private boolean isInFlight() {
+        return state == State.SENT || state == State.SENT_AND_DUE;
     }
 
     /** Tells whether the store is failing this bid, or has been silent for too long. */
-    boolean isInOutage() {
-        return failure != null || (inFlight && engine.scheduler.now() - sentAt > engine.patience);
+    boolean isInOutage(long now, long answerTimeout) {
+        return failure != null || (isInFlight() && now - latest.sentAt() > answerTimeout);
+    }
+
+    Terms terms() {
+        return terms;
+    }
+
+    Cleanup cleanup() {
+        return cleanup;
     }
 
     String holder() {

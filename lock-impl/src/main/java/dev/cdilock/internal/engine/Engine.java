@@ -4,7 +4,6 @@ import dev.cdilock.Lease;
 import dev.cdilock.LockListener;
 import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
-import dev.cdilock.LockUnavailableException;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.store.Names;
 import dev.cdilock.internal.store.Pushes;
@@ -12,52 +11,54 @@ import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.time.Scheduler;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * One node's locks.
  *
- * <p>An {@link Acquisition} takes its names one by one. For each it puts a {@link Waiter} in that name's {@link Line},
- * where a {@link Contender} sends a {@link Bid} to the store. A bid that wins becomes a {@link Grant}, which renews
- * itself until it is lost or a {@link Release} ends it. The caller gets a {@link Hold} on its grants.
+ * <p>An {@link Acquisition} takes its names one by one. For each it puts a {@link Waiter} in that name's {@link
+ * LocalLock}, which sends a {@link Bid} to the store. A bid that wins becomes a {@link Grant}, which is renewed until it
+ * is lost or a {@link Release} ends it. The user gets a {@link Hold} on the grants.
  *
- * <p>All the state of one name is guarded by its line's monitor. Nothing blocks, does I/O or calls user code under it.
- * The monitors of holds, the scheduler and the store are taken inside a line's, never around one.
+ * <p>The monitors of callers, the scheduler and the store are taken inside a lock's, never around one.
  */
 public final class Engine implements Locks, Pushes, AutoCloseable {
-    final Store store;
-    final Scheduler scheduler;
-    final LockSettings settings;
-    final Events events;
-    final HoldStacks stacks = new HoldStacks();
-    final ConcurrentHashMap<String, Line> lines = new ConcurrentHashMap<>();
-    final ConcurrentHashMap<List<String>, Fill.Flight> flights = new ConcurrentHashMap<>();
-    final AtomicInteger releasing = new AtomicInteger();
+    private static final long SHUTDOWN_POLL = TimeUnit.MILLISECONDS.toNanos(2);
 
-    /** How long to wait for the store: the grace, less a part that is kept for getting the thread going again. */
-    final long patience;
-
-    private volatile boolean closed;
-    private volatile boolean stopped;
+    final Acquisitions acquisitions;
+    private final Scheduler scheduler;
+    private final long grace;
+    private final Lifecycle lifecycle = new Lifecycle();
+    private final HoldStacks stacks = new HoldStacks();
+    private final Flights flights = new Flights();
+    private final LocalLocks locks;
+    private final Fills fills;
 
     public Engine(Store store, Scheduler scheduler, LockSettings settings, List<LockListener> listeners) {
-        this.store = store;
+        EngineClasses.initialize();
         this.scheduler = scheduler;
-        this.settings = settings;
-        this.events = new Events(listeners);
-        this.patience = settings.grace().toNanos() * 4 / 5;
+        grace = settings.grace().toNanos();
+        WaitLimits limits = WaitLimits.of(settings);
+        Damage damage = new Damage();
+        Events events = new Events(listeners, scheduler);
+        locks = new LocalLocks(store, scheduler, limits, lifecycle, damage);
+        acquisitions = new Acquisitions(locks, stacks, scheduler, events, limits, settings.lease(), lifecycle, damage);
+        fills = new Fills(acquisitions, locks, flights, scheduler, limits);
+        scheduler.every(Repairs.PERIOD, new Repairs(damage, locks, stacks));
     }
 
     @Override
     public LockRequest named(String... names) {
-        return new Request(this, Names.of(Arrays.asList(names)), Options.DEFAULTS);
+        return request(Arrays.asList(names), Options.DEFAULTS);
+    }
+
+    LockRequest request(List<String> names, Options options) {
+        return new Request(acquisitions, fills, scheduler, Names.of(names), options);
     }
 
     /** Blocks as {@link LockRequest#acquire} does. */
     public Hold acquire(List<String> names, Options options) {
-        return Acquisition.onThisThread(this, Names.of(names), options).await();
+        return acquisitions.acquire(Names.of(names), options);
     }
 
     @Override
@@ -70,56 +71,36 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
         return new LeaseView(innermost);
     }
 
-    /** Tells whether this thread could re-enter the name. */
-    boolean heldByThisThread(String name) {
-        Line line = lines.get(name);
-        return line != null && line.grantOf(Thread.currentThread()) != null;
-    }
-
-    long deadline(Options options, long start) {
-        return start + (options.maxWait() != null ? options.maxWait() : settings.maxWait()).toNanos();
-    }
-
-    boolean isClosed() {
-        return closed;
-    }
-
-    /** Tells whether shutdown is over, after which the store answers nothing. */
-    boolean isStopped() {
-        return stopped;
-    }
-
-    static LockUnavailableException shuttingDown(String name) {
-        return new LockUnavailableException(name, "this node is shutting down", null);
-    }
-
     @Override
-    public void offered(String name, String id, int ask, long tokenBase) {
-        Line line = lines.get(name);
-        if (line != null) {
-            line.update(() -> line.offered(id, ask, tokenBase));
+    public void offered(String name, String id, int attempt, long tokenBase) {
+        LocalLock lock = locks.find(name);
+        if (lock != null) {
+            lock.offered(id, attempt, tokenBase);
         }
     }
 
     @Override
     public void revoked(String name, String id) {
-        Line line = lines.get(name);
-        if (line != null) {
-            line.update(() -> line.revoked(id));
+        LocalLock lock = locks.find(name);
+        if (lock != null) {
+            lock.revoked(id);
         }
     }
 
     @Override
     public void missed() {
-        lines.values().forEach(line -> line.update(line::recheck));
+        locks.all().forEach(LocalLock::recheck);
     }
 
     /** Counts what this node keeps in memory. All are zero once every lease is closed and the store has answered. */
     public Census census() {
-        return new Census(
-                lines.size() + flights.size() + stacks.size() + releasing.get(),
-                lines.values().stream().mapToInt(Line::waiters).sum(),
-                scheduler.pendingTimers());
+        int tracked = flights.size() + stacks.size();
+        int waiters = 0;
+        for (LocalLock lock : locks.all()) {
+            tracked++;
+            waiters += lock.waiters();
+        }
+        return new Census(tracked, waiters, scheduler.pendingTimers());
     }
 
     /**
@@ -128,19 +109,18 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
      */
     @Override
     public void close() {
-        closed = true;
-        lines.values().forEach(line -> line.update(line::refuseAll));
-        flights.values().forEach(Fill.Flight::end);
-        long deadline = scheduler.now() + settings.grace().toNanos();
-        scheduler.await(() -> lines.isEmpty() && releasing.get() == 0, deadline, TimeUnit.MILLISECONDS.toNanos(2));
-        lines.values().forEach(line -> line.update(line::loseAll));
-        stopped = true;
+        lifecycle.advanceTo(Lifecycle.State.SHUTTING_DOWN);
+        locks.all().forEach(LocalLock::refuseWaiters);
+        flights.endAll();
+        scheduler.await(locks::isEmpty, scheduler.now() + grace, SHUTDOWN_POLL);
+        locks.all().forEach(LocalLock::loseGrants);
+        lifecycle.advanceTo(Lifecycle.State.STOPPED);
     }
 
     /**
      * What a node keeps in memory.
      *
-     * @param lines the names, fills, threads and releases that it is keeping track of
+     * @param tracked the names, fills and threads that it is keeping track of
      */
-    public record Census(int lines, int waiters, int timers) {}
+    public record Census(int tracked, int waiters, int timers) {}
 }

@@ -4,32 +4,46 @@ import dev.cdilock.LeaseLost;
 import dev.cdilock.LockListener;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockUse;
+import dev.cdilock.internal.time.Scheduler;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the node's listeners, and the log, what happens to each call. With no listener it allocates nothing. */
 final class Events {
-    private static final System.Logger LOG = System.getLogger(Engine.class.getName());
+    /** What the listeners have last heard of a call. */
+    enum State {
+        NEW,
+        WAITING,
+        GRANTED,
+        ENDED
+    }
+
+    static final Transitions<State> TRANSITIONS = new Transitions<>(State.class)
+            .from(State.NEW, State.WAITING)
+            .from(State.WAITING, State.GRANTED, State.ENDED)
+            .from(State.GRANTED, State.ENDED);
+
+    private static final System.Logger LOG = System.getLogger("dev.cdilock.internal.engine.Engine");
 
     private final List<LockListener> listeners;
+    private final Scheduler scheduler;
     private final Call unheard = new Call(null, true);
     private final Call reentry = new Call(null, false);
 
-    Events(List<LockListener> listeners) {
+    Events(List<LockListener> listeners, Scheduler scheduler) {
         this.listeners = List.copyOf(listeners);
+        this.scheduler = scheduler;
     }
 
-    Call call(Engine engine, List<String> names, Options options, boolean onThread) {
+    Call call(List<String> names, Options options, Predicate<String> isReentry) {
         if (listeners.isEmpty()) {
             return unheard;
         }
-        if (onThread && names.stream().allMatch(engine::heldByThisThread)) {
-            return reentry;
-        }
-        return new Call(new LockUse(options.template(), names), true);
+        return names.stream().allMatch(isReentry) ? reentry : new Call(new LockUse(options.template(), names), true);
     }
 
     /** Spells a name for a message, on one line. */
@@ -37,10 +51,11 @@ final class Events {
         return '"' + name.replaceAll("\\R|\\p{Cntrl}", " ") + '"';
     }
 
-    /** The events of one call. */
+    /** The events of one call. Each is told at most once. */
     final class Call {
         private final @Nullable LockUse use;
         private final boolean logs;
+        private State state = State.NEW;
 
         private Call(@Nullable LockUse use, boolean logs) {
             this.use = use;
@@ -48,25 +63,56 @@ final class Events {
         }
 
         void waiting() {
-            tell(LockListener::waiting);
+            if (advance(State.NEW, State.WAITING)) {
+                tell(LockListener::waiting);
+            }
         }
 
         void granted(long waited) {
-            tell((listener, use) -> listener.granted(use, Duration.ofNanos(waited)));
+            if (advance(State.WAITING, State.GRANTED)) {
+                tell((listener, use) -> listener.granted(use, Duration.ofNanos(waited)));
+            }
         }
 
         void refused(long waited, RuntimeException reason) {
-            tell((listener, use) -> listener.refused(use, Duration.ofNanos(waited), reason));
+            if (advance(State.WAITING, State.ENDED)) {
+                tell((listener, use) -> listener.refused(use, Duration.ofNanos(waited), reason));
+            }
         }
 
         void released(long held) {
-            tell((listener, use) -> listener.released(use, Duration.ofNanos(held)));
+            if (advance(State.GRANTED, State.ENDED)) {
+                tell((listener, use) -> listener.released(use, Duration.ofNanos(held)));
+            }
+        }
+
+        /** Ends a call that an error cut short, whose times are not known. */
+        void abandoned() {
+            if (use != null) {
+                scheduler.callBack(() -> {
+                    refused(0, new IllegalStateException("The acquire ran out of stack or memory"));
+                    released(0);
+                });
+            }
         }
 
         void lost(LockLostException cause) {
             tell((listener, use) -> listener.lost(new LeaseLost(use, cause)));
             if (logs) {
                 LOG.log(Level.WARNING, cause.getMessage());
+            }
+        }
+
+        private boolean advance(State from, State to) {
+            if (use == null) {
+                return false;
+            }
+            synchronized (this) {
+                if (state != from) {
+                    return false;
+                }
+                state = TRANSITIONS.move(from, to);
+                return true;
             }
         }
 
@@ -77,9 +123,9 @@ final class Events {
             for (LockListener listener : listeners) {
                 try {
                     event.accept(listener, use);
-                } catch (RuntimeException | Error e) {
+                } catch (Throwable thrown) {
                     // Even an Error must stop here: the caller would never get the lease that it has to close.
-                    LOG.log(Level.WARNING, "A LockListener threw", e);
+                    LOG.log(Level.WARNING, "A LockListener threw", thrown);
                 }
             }
         }

@@ -2,7 +2,7 @@ package dev.cdilock.internal.engine;
 
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockLostException;
-import dev.cdilock.internal.store.Outbox;
+import dev.cdilock.internal.time.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,91 +11,81 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call's hold on its grants, one for each name. The acquisition fills it and opens it; then it is the caller's
- * lease until it is closed. The extra public methods let the CDI layer fit it to transactions and async methods.
+ * One call's hold on its grants, one for each name. The acquisition fills it and opens it; then it is the user's lease
+ * until it is closed. The extra public methods let the CDI layer fit it to transactions and async methods.
  */
 public final class Hold implements HeldLease {
-    private final Engine engine;
+    final Caller caller;
     private final List<String> names;
-    private final Options options;
-    private final Events.Call call;
-    private final LossSignal signal;
-    private final Grant[] grants;
-    private final long[] tokens;
+    private final Scheduler scheduler;
+    private final HoldStacks stacks;
+    private final Lifecycle lifecycle;
+    private final long answerTimeout;
+    private final Part[] parts;
     private int size;
-    private long openedAt;
-
-    /** The thread that may re-enter. */
-    private volatile @Nullable Thread thread;
-
-    private volatile boolean closed;
-    private volatile boolean committed;
-    private boolean opened;
 
     /** This hold's entry among its thread's, while it is one that {@code current()} may return. */
     private volatile HoldStacks.@Nullable Entry entry;
 
-    Hold(Engine engine, List<String> names, Options options, @Nullable Thread thread, Events.Call call) {
-        this.engine = engine;
+    private record Part(LocalLock lock, Grant grant, long token) {}
+
+    Hold(
+            List<String> names,
+            Caller caller,
+            Scheduler scheduler,
+            HoldStacks stacks,
+            Lifecycle lifecycle,
+            long answerTimeout) {
         this.names = names;
-        this.options = options;
-        this.thread = thread;
-        this.call = call;
-        signal = new LossSignal(engine.scheduler, call, options.interrupts() ? thread : null);
-        grants = new Grant[names.size()];
-        tokens = new long[names.size()];
+        this.caller = caller;
+        this.scheduler = scheduler;
+        this.stacks = stacks;
+        this.lifecycle = lifecycle;
+        this.answerTimeout = answerTimeout;
+        parts = new Part[names.size()];
     }
 
-    void add(Grant grant, long token) {
-        grants[size] = grant;
-        tokens[size++] = token;
+    void add(LocalLock lock, Grant grant, long token) {
+        parts[size] = new Part(lock, grant, token);
+        size++;
     }
 
     int size() {
         return size;
     }
 
-    /** Makes this the caller's lease and returns null, unless a name has lapsed already: then returns that name. */
+    /** Makes this the user's lease and returns null, unless a name has lapsed already: then returns that name. */
     @Nullable
     String open() {
-        for (int i = 0; i < size; i++) {
-            if (!grants[i].isValid()) {
-                return names.get(i);
-            }
+        String lapsed = firstInvalidName();
+        if (lapsed != null) {
+            return lapsed;
         }
-        opened = true;
-        openedAt = engine.scheduler.now();
-        signal.arm();
-        Duration maxHold = options.maxHold();
+        caller.open(scheduler.now());
+        Duration maxHold = caller.options.maxHold();
         if (maxHold != null) {
-            for (Grant grant : grants) {
-                grant.line.update(() -> grant.limit(this, openedAt + maxHold.toNanos()));
+            for (Part part : parts) {
+                part.lock().limit(part.grant(), caller, caller.openedAt() + maxHold.toNanos());
             }
         }
-        Thread owner = thread;
+        Thread owner = caller.thread();
         if (owner != null) {
-            entry = engine.stacks.push(owner, this);
+            entry = stacks.push(owner, this);
         }
         return null;
     }
 
-    long openedAt() {
-        return openedAt;
-    }
-
-    @Nullable
-    Thread thread() {
-        return thread;
-    }
-
-    void lost(String name, String reason) {
-        if (!closed) {
-            signal.raise(name, reason);
+    private @Nullable String firstInvalidName() {
+        for (Part part : parts) {
+            if (!part.lock().isValid(part.grant())) {
+                return part.lock().name();
+            }
         }
+        return null;
     }
 
     public Options options() {
-        return options;
+        return caller.options;
     }
 
     @Override
@@ -108,43 +98,40 @@ public final class Hold implements HeldLease {
 
     @Override
     public long fencingToken(String name) {
-        if (!options.exclusive()) {
+        if (!caller.options.exclusive()) {
             throw new IllegalStateException("Only an exclusive lease has a fencing token; this one admits others");
         }
         int index = Collections.binarySearch(names, name);
         if (index < 0) {
             throw new IllegalArgumentException("This lease does not cover " + Events.quoted(name));
         }
-        return tokens[index];
+        return parts[index].token();
     }
 
     @Override
     public boolean isValid() {
-        for (Grant grant : grants) {
-            if (!grant.isValid()) {
-                return false;
-            }
-        }
-        // Read last: once this hold is closed, its grants may be valid for the next holder.
-        return !closed && !signal.isRaised();
+        boolean grantsAreValid = firstInvalidName() == null;
+        // Read last: once this hold is closed or abandoned, its grants may be valid for the next holder.
+        caller.loseIfAbandoned();
+        return grantsAreValid && caller.isOpen() && !caller.loss.isRaised();
     }
 
     @Override
     public void ensureValid() {
         if (!isValid()) {
-            LockLostException loss = signal.exception();
+            LockLostException loss = caller.loss.exception();
             throw loss != null ? loss : new LockLostException(names.get(0), "this lease is closed");
         }
     }
 
     @Override
     public void onLost(Runnable action) {
-        signal.onLost(Objects.requireNonNull(action, "action"));
+        caller.loss.onLost(Objects.requireNonNull(action, "action"));
     }
 
     /** Ends {@code interruptOnLoss}. On the body's thread, it also clears the interrupt that a loss caused. */
     public void endBody() {
-        signal.stopInterrupting();
+        caller.loss.stopInterrupting();
     }
 
     /** Stops being {@code current()}. The thread can still re-enter. */
@@ -152,36 +139,38 @@ public final class Hold implements HeldLease {
         endBody();
         HoldStacks.Entry mine = entry;
         if (mine != null) {
+            stacks.remove(mine);
             entry = null;
-            engine.stacks.remove(mine);
         }
     }
 
     /** Stops belonging to the thread, which from now on waits for these names as any other does. */
     public void leaveThread() {
         leaveStack();
-        thread = null;
+        caller.leaveThread();
     }
 
     /** Notes that a transaction committed under this hold, and so under the holds that it re-entered on every name. */
     public void markCommitted() {
-        committed = true;
-        List<Hold> around = null;
-        for (Grant grant : grants) {
-            List<Hold> holds;
-            synchronized (grant.line) {
-                holds = grant.holds();
-            }
-            List<Hold> outer = holds.subList(0, Math.max(0, holds.indexOf(this)));
+        caller.markCommitted();
+        List<Caller> around = null;
+        for (Part part : parts) {
+            List<Caller> callers = part.lock().callersOf(part.grant());
+            List<Caller> outer = callers.subList(0, Math.max(0, callers.indexOf(caller)));
             around = around == null
                     ? outer
                     : around.stream().filter(outer::contains).toList();
         }
-        Objects.requireNonNull(around).forEach(outer -> outer.committed = true);
+        Objects.requireNonNull(around).forEach(Caller::markCommitted);
     }
 
     public boolean committed() {
-        return committed;
+        return caller.isCommitted();
+    }
+
+    /** Has the timer thread end this hold soon, for a thread that has too little stack or heap to close it. */
+    public void abandon() {
+        caller.abandon();
     }
 
     @Override
@@ -194,56 +183,57 @@ public final class Hold implements HeldLease {
 
     /** Closes this hold, and returns what {@link #close} would throw. */
     public @Nullable LockLostException release() {
-        // Reading the clock raises a loss that no timer has noticed yet.
-        boolean unused = isValid();
-        return leave(true, engine.patience) ? signal.exception() : null;
-    }
-
-    /** Closes a hold that no caller received, waiting at most this long for the store. */
-    void discard(long nanos) {
-        leave(false, nanos);
-    }
-
-    private boolean leave(boolean received, long nanos) {
-        synchronized (this) {
-            if (closed) {
-                return false;
+        try {
+            // Reading the clock raises a loss that no timer has noticed yet.
+            boolean unused = isValid();
+            if (!end(Caller.State.CLOSED, answerTimeout)) {
+                return null;
             }
-            closed = true;
+        } catch (Throwable error) {
+            caller.abandon();
+            throw error;
+        }
+        return caller.loss.exception();
+    }
+
+    /** Closes a hold that no user received, waiting at most this long for the store. */
+    void discard(long nanos) {
+        try {
+            end(Caller.State.DISCARDED, nanos);
+        } catch (Throwable error) {
+            caller.abandonUnreceived();
+            throw error;
+        }
+    }
+
+    private boolean end(Caller.State how, long nanos) {
+        boolean wasOpen = caller.isOpen();
+        if (!caller.end(how)) {
+            return false;
         }
         leaveThread();
-        long now = engine.scheduler.now();
+        long now = scheduler.now();
         // After shutdown nothing can be sent, and an undeployed application cannot even load another class.
-        if (!engine.isStopped()) {
-            for (Release release : leaveGrants(received, nanos)) {
-                if (release.awaitGone(now + nanos)) {
-                    signal.raise(release.name, "Redis no longer had it at the release");
-                }
-            }
+        if (!lifecycle.isStopped()) {
+            leaveGrants(now, nanos);
         }
-        if (opened) {
-            call.released(now - openedAt);
+        if (wasOpen) {
+            caller.events.released(now - caller.openedAt());
         }
         return true;
     }
 
-    private List<Release> leaveGrants(boolean received, long nanos) {
-        List<Release> releases = new ArrayList<>(size);
+    /** Sends every release before it waits for any. */
+    private void leaveGrants(long now, long nanos) {
+        List<@Nullable Release> releases = new ArrayList<>(size);
         for (int i = size - 1; i >= 0; i--) {
-            Line line = grants[i].line;
-            Release release;
-            Outbox outbox;
-            synchronized (line) {
-                release = grants[i].leave(this, received);
-                outbox = line.finish();
-            }
-            if (release != null) {
-                releases.add(release);
-            }
-            if (outbox != null) {
-                outbox.sendWithin(size == 1 ? nanos : 0);
+            releases.add(parts[i].lock().leave(parts[i].grant(), caller, size == 1 ? nanos : 0));
+        }
+        for (int i = 0; i < size; i++) {
+            Release release = releases.get(i);
+            if (release != null && release.awaitLoss(scheduler, now + nanos)) {
+                caller.loss.raise(names.get(size - 1 - i), "Redis no longer had it at the release");
             }
         }
-        return releases;
     }
 }

@@ -1,5 +1,7 @@
 package dev.cdilock.internal.engine;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ final class HoldStacks {
     /** Does nothing to an entry that is removed already. */
     void remove(Entry entry) {
         tops.computeIfPresent(entry.thread, (thread, top) -> {
+            boolean isTop = top.equals(entry);
             Entry below = entry.below;
             if (below != null) {
                 below.above = entry.above;
@@ -45,17 +48,44 @@ final class HoldStacks {
             }
             entry.above = null;
             entry.below = null;
-            return top.equals(entry) ? below : top;
+            return isTop ? below : top;
         });
+    }
+
+    void removeAbandoned() {
+        for (Thread thread : tops.keySet()) {
+            entriesOf(thread).stream()
+                    .filter(entry -> entry.hold.caller.isAbandoned())
+                    .forEach(this::remove);
+        }
+    }
+
+    /** Innermost first. */
+    private List<Entry> entriesOf(Thread thread) {
+        List<Entry> entries = new ArrayList<>();
+        tops.computeIfPresent(thread, (same, top) -> {
+            for (Entry entry = top; entry != null; entry = entry.below) {
+                entries.add(entry);
+            }
+            return top;
+        });
+        return entries;
     }
 
     @Nullable
     Hold top(Thread thread) {
         Entry top = tops.get(thread);
-        return top == null ? null : top.hold;
+        if (top == null || !top.hold.caller.isAbandoned()) {
+            return top == null ? null : top.hold;
+        }
+        return entriesOf(thread).stream()
+                .map(entry -> entry.hold)
+                .filter(hold -> !hold.caller.isAbandoned())
+                .findFirst()
+                .orElse(null);
     }
 
     int size() {
-        return tops.size();
+        return List.copyOf(tops.keySet()).size();
     }
 }

@@ -9,12 +9,16 @@ import org.jspecify.annotations.Nullable;
 /** Tells one holder, once, that its lease is lost: by interrupt, by its actions, and to the node's listeners. */
 final class LossSignal {
     private final Scheduler scheduler;
-    private final Events.Call call;
+    private final Events.Call events;
     private volatile @Nullable Loss loss;
+
+    /** The actions that have not begun. Each callback takes one, so that a spare callback runs none twice. */
     private @Nullable List<Runnable> actions;
+
     private @Nullable Thread toInterrupt;
     private @Nullable Thread interrupted;
     private boolean armed;
+    private boolean announced;
 
     private record Loss(String name, String reason) {
         LockLostException exception() {
@@ -22,13 +26,13 @@ final class LossSignal {
         }
     }
 
-    LossSignal(Scheduler scheduler, Events.Call call, @Nullable Thread toInterrupt) {
+    LossSignal(Scheduler scheduler, Events.Call events, @Nullable Thread toInterrupt) {
         this.scheduler = scheduler;
-        this.call = call;
+        this.events = events;
         this.toInterrupt = toInterrupt;
     }
 
-    /** The caller has the lease now. A loss before this concerns nobody, unless the lease is handed over anyway. */
+    /** The user has the lease now. A loss before this concerns nobody, unless the lease is handed over anyway. */
     synchronized void arm() {
         armed = true;
         announce();
@@ -36,41 +40,57 @@ final class LossSignal {
 
     synchronized void raise(String name, String reason) {
         if (loss == null) {
-            loss = new Loss(name, reason);
-            announce();
+            Loss raised = new Loss(name, reason);
+            add(() -> events.lost(raised.exception()));
+            loss = raised;
+        }
+        announce();
+    }
+
+    synchronized void onLost(Runnable action) {
+        add(action);
+        if (loss != null) {
+            scheduler.callBackUrgently(this::runAnAction);
         }
     }
 
-    private void announce() {
-        Loss raised = loss;
-        if (!armed || raised == null) {
+    private void add(Runnable action) {
+        if (actions == null) {
+            actions = new ArrayList<>(1);
+        }
+        actions.add(action);
+    }
+
+    /** Does whatever a loss still calls for. */
+    synchronized void announce() {
+        if (!armed || loss == null || announced) {
             return;
         }
         if (toInterrupt != null) {
             scheduler.at(0, this::interrupt);
         }
-        if (actions != null) {
-            actions.forEach(scheduler::callBack);
-            actions = null;
+        for (int left = actions == null ? 0 : actions.size(); left > 0; left--) {
+            scheduler.callBackUrgently(this::runAnAction);
         }
-        scheduler.callBack(() -> call.lost(raised.exception()));
+        announced = true;
     }
 
-    synchronized void onLost(Runnable action) {
-        if (loss != null) {
-            scheduler.callBack(action);
-        } else {
-            if (actions == null) {
-                actions = new ArrayList<>(1);
+    private void runAnAction() {
+        Runnable action;
+        synchronized (this) {
+            if (actions == null || actions.isEmpty()) {
+                return;
             }
-            actions.add(action);
+            action = actions.remove(0);
         }
+        action.run();
     }
 
     private synchronized void interrupt() {
         if (toInterrupt != null) {
             interrupted = toInterrupt;
-            toInterrupt.interrupt();
+            toInterrupt = null;
+            interrupted.interrupt();
         }
     }
 

@@ -4,88 +4,117 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.cdilock.internal.store.Failure;
-import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
+import dev.cdilock.internal.time.Scheduler;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes one id from the store, and keeps trying in the background until that works or the id has expired there. One
- * call is in flight at a time, and that orders the plain fields.
+ * The removal of one id from the store, which is tried until it works or the id has expired there. The closing caller
+ * waits for it without the monitor, but only through one failure.
  */
-final class Release implements Store.HeldAnswer {
-    /** A frozen store runs its backlog when it thaws, so a request that may be in it needs a clean-up for longer. */
-    private static final long DOUBT = MINUTES.toNanos(10);
+final class Release {
+    enum State {
+        DUE,
+        SENT,
+        BACKING_OFF,
+        DONE
+    }
 
-    final String name;
-    private final Engine engine;
-    private final String id;
-    private final boolean tombstone;
-    private final boolean unreceived;
-    private final long validUntil;
+    static final Transitions<State> TRANSITIONS = new Transitions<>(State.class)
+            .from(State.DUE, State.SENT)
+            .from(State.SENT, State.BACKING_OFF, State.DONE)
+            .from(State.BACKING_OFF, State.DUE);
+
+    /** A frozen store runs its backlog when it thaws, so a request that may be in it needs a clean-up for longer. */
+    private static final long LATEST_ARRIVAL = MINUTES.toNanos(10);
+
+    final String id;
+    final boolean tombstone;
+    final boolean unreceived;
+    final Alarm alarm = new Alarm();
     private final long giveUpAt;
 
-    private int failures;
-    private boolean repeated;
-    private volatile boolean gone;
-    private volatile boolean settled;
-    private volatile @Nullable Thread waiting;
+    /** Until then the store must have the id, so that not finding it is a loss. */
+    private long expectedUntil;
 
-    Release(Engine engine, String name, String id, Terms terms, boolean doubtful, boolean unreceived, long validUntil) {
-        this.engine = engine;
-        this.name = name;
+    private volatile State state = State.DUE;
+    private volatile int failures;
+    private volatile boolean foundLost;
+    private volatile @Nullable Thread closer;
+
+    Release(String id, Terms terms, Cleanup cleanup, boolean unreceived, long validUntil, long now) {
         this.id = id;
-        this.tombstone = doubtful;
         this.unreceived = unreceived;
-        this.validUntil = validUntil;
+        tombstone = cleanup == Cleanup.TOMBSTONE;
+        expectedUntil = validUntil;
         long lasts = Math.max(terms.leaseMillis(), terms.minHoldMillis()) + 2 * Store.OFFER_MILLIS;
-        giveUpAt = engine.scheduler.now() + MILLISECONDS.toNanos(lasts) + (doubtful ? DOUBT : 0);
-        engine.releasing.incrementAndGet();
+        giveUpAt = now + MILLISECONDS.toNanos(lasts) + (tombstone ? LATEST_ARRIVAL : 0);
     }
 
-    Outbox queue() {
-        return engine.store.release(name, id, tombstone, unreceived, this);
+    void sent() {
+        moveTo(State.SENT);
     }
 
-    @Override
-    public void answered(boolean wasHeld) {
-        // A repeat finds its own earlier work, and a slow release finds a lease that ran out after the body was done.
-        gone = !wasHeld && !repeated && engine.scheduler.now() < validUntil;
-        engine.releasing.decrementAndGet();
-        settle();
+    void answered(boolean wasHeld, long now) {
+        foundLost = !wasHeld && now < expectedUntil;
+        moveTo(State.DONE);
     }
 
-    @Override
-    public void failed(Failure failure) {
-        long now = engine.scheduler.now();
-        repeated |= failure.mayHaveRun();
-        boolean giveUp = now >= giveUpAt || (engine.isClosed() && failures > 0);
-        if (++failures > 1 || giveUp) {
-            settle();
+    void failed(Failure failure, long now, boolean shuttingDown) {
+        if (failure.mayHaveRun()) {
+            // The next try may find this one's work.
+            expectedUntil = now;
         }
-        if (giveUp) {
-            engine.releasing.decrementAndGet();
-        } else {
-            engine.scheduler.at(now + Backoff.after(failures, Backoff.BACKGROUND), () -> queue().send());
+        int earlier = failures;
+        failures = earlier + 1;
+        moveTo(now >= giveUpAt || (shuttingDown && earlier > 0) ? State.DONE : State.BACKING_OFF);
+    }
+
+    void retry() {
+        if (state == State.BACKING_OFF) {
+            moveTo(State.DUE);
         }
     }
 
-    private void settle() {
-        settled = true;
-        Thread thread = waiting;
-        if (thread != null) {
-            LockSupport.unpark(thread);
+    /** After an error, a release that is still due may have been sent all the same. */
+    void recover(long now) {
+        if (state == State.DUE) {
+            expectedUntil = now;
         }
+    }
+
+    private void moveTo(State next) {
+        state = TRANSITIONS.move(state, next);
+    }
+
+    State state() {
+        return state;
+    }
+
+    long retryAt(long now) {
+        return now + Backoff.after(failures, Backoff.BACKGROUND);
     }
 
     /** Waits, through interrupts, for the store's answer. Returns whether the store had lost a grant thought valid. */
-    boolean awaitGone(long deadline) {
-        if (!settled) {
-            waiting = Thread.currentThread();
-            engine.scheduler.await(() -> settled, deadline, Long.MAX_VALUE);
-            waiting = null;
+    boolean awaitLoss(Scheduler scheduler, long deadline) {
+        if (!isWaitOver()) {
+            closer = Thread.currentThread();
+            scheduler.await(this::isWaitOver, deadline, Long.MAX_VALUE);
+            closer = null;
         }
-        return gone;
+        return foundLost;
+    }
+
+    private boolean isWaitOver() {
+        return state == State.DONE || failures > 1;
+    }
+
+    void wakeCloser() {
+        Thread waiting = closer;
+        if (waiting != null) {
+            LockSupport.unpark(waiting);
+        }
     }
 }

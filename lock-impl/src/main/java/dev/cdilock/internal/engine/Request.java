@@ -4,6 +4,7 @@ import dev.cdilock.HeldLease;
 import dev.cdilock.Lease;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.LockRequest;
+import dev.cdilock.internal.time.Scheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -14,12 +15,16 @@ import java.util.function.Supplier;
 
 /** The programmatic face of names and {@link Options}. */
 final class Request implements LockRequest {
-    private final Engine engine;
+    private final Acquisitions acquisitions;
+    private final Fills fills;
+    private final Scheduler scheduler;
     private final List<String> names;
     private final Options options;
 
-    Request(Engine engine, List<String> names, Options options) {
-        this.engine = engine;
+    Request(Acquisitions acquisitions, Fills fills, Scheduler scheduler, List<String> names, Options options) {
+        this.acquisitions = acquisitions;
+        this.fills = fills;
+        this.scheduler = scheduler;
         this.names = names;
         this.options = options;
     }
@@ -66,16 +71,20 @@ final class Request implements LockRequest {
 
     @Override
     public HeldLease acquire() {
-        return Acquisition.onThisThread(engine, names, options).await();
+        return acquisitions.acquire(names, options);
     }
 
     @Override
     public Optional<HeldLease> tryAcquire() {
-        Options patience = options.maxWait() != null ? options : options.maxWait(Duration.ZERO);
+        Options waiting = options.maxWait() != null ? options : options.maxWait(Duration.ZERO);
+        Acquisition acquisition = acquisitions.onThisThread(names, waiting, scheduler.now());
         try {
-            return Optional.of(Acquisition.onThisThread(engine, names, patience).await());
+            return Optional.of(acquisition.await());
         } catch (LockBusyException busy) {
             return Optional.empty();
+        } catch (Error error) {
+            acquisition.abandon();
+            throw error;
         }
     }
 
@@ -85,7 +94,7 @@ final class Request implements LockRequest {
             throw new IllegalArgumentException(
                     "interruptOnLoss needs a thread, and acquireAsync has none: use onLost instead");
         }
-        return AsyncAcquisition.start(engine, names, options);
+        return AsyncAcquisition.start(acquisitions, scheduler, names, options);
     }
 
     @Override
@@ -93,10 +102,10 @@ final class Request implements LockRequest {
         if (!options.exclusive()) {
             throw new IllegalArgumentException("fillOnce admits one loader, so it cannot be shared or have permits");
         }
-        return lookup.get().orElseGet(() -> new Fill<>(engine, names, options, lookup, loadAndStore).run());
+        return lookup.get().orElseGet(() -> fills.fill(names, options, lookup, loadAndStore));
     }
 
     private LockRequest with(Options changed) {
-        return new Request(engine, names, changed);
+        return new Request(acquisitions, fills, scheduler, names, changed);
     }
 }

@@ -3,38 +3,50 @@ package dev.cdilock.internal.engine;
 import dev.cdilock.internal.store.Terms;
 import org.jspecify.annotations.Nullable;
 
-/** One caller's wait for one name. It is settled once, under the line's monitor, with a grant or a refusal. */
+/** One caller's wait for one name. It is settled once, under the monitor, and its caller reads that without it. */
 final class Waiter {
-    final Hold hold;
-    final Options options;
+    enum State {
+        WAITING,
+        GRANTED,
+        REFUSED
+    }
+
+    static final Transitions<State> TRANSITIONS =
+            new Transitions<>(State.class).from(State.WAITING, State.GRANTED, State.REFUSED);
+
+    final Caller caller;
     final Terms terms;
     final long deadline;
-    private final Runnable wake;
-
-    /** Set by the thread that joins the line, if the waiter is queued. */
-    @Nullable
-    Contender contender;
-
-    private volatile @Nullable Grant grant;
-    private volatile @Nullable RuntimeException refusal;
-    private long token;
+    private volatile State state = State.WAITING;
     private volatile boolean upNext;
+    private @Nullable Grant grant;
+    private @Nullable RuntimeException refusal;
+    private long token;
 
-    Waiter(Hold hold, Terms terms, long deadline, Runnable wake) {
-        this.hold = hold;
-        this.options = hold.options();
+    Waiter(Caller caller, Terms terms, long deadline) {
+        this.caller = caller;
         this.terms = terms;
         this.deadline = deadline;
-        this.wake = wake;
+    }
+
+    /** The grant knows its owner before the owner can know the grant, so no error leaves a body running unrecorded. */
+    void accept(Grant granted) {
+        token = granted.ownership.add(caller);
+        grant = granted;
+        state = TRANSITIONS.move(state, State.GRANTED);
+    }
+
+    void refuse(RuntimeException why) {
+        refusal = why;
+        state = TRANSITIONS.move(state, State.REFUSED);
     }
 
     /** The waiter's turn is so near that its thread should be awake for it. */
-    void getReady() {
+    void markUpNext() {
         upNext = true;
-        wakeLater();
     }
 
-    /** Tells, once, that {@link #getReady} was called. */
+    /** Tells, once, that {@link #markUpNext} was called. */
     boolean takeUpNext() {
         if (!upNext) {
             return false;
@@ -43,39 +55,23 @@ final class Waiter {
         return true;
     }
 
-    void accept(Grant grant, long token) {
-        this.token = token;
-        this.grant = grant;
-        wakeLater();
-    }
-
-    void refuse(RuntimeException refusal) {
-        this.refusal = refusal;
-        wakeLater();
-    }
-
-    private void wakeLater() {
-        if (contender != null) {
-            contender.line.wake(this);
-        }
-    }
-
-    void wake() {
-        wake.run();
-    }
-
     boolean isSettled() {
-        return grant != null || refusal != null;
+        return state != State.WAITING;
+    }
+
+    /** Tells whether it is exclusive and not fair, and so shares its node's one place in the store's queue. */
+    boolean isPlain() {
+        return caller.options.exclusive() && !caller.options.isFair();
     }
 
     @Nullable
     Grant grant() {
-        return grant;
+        return state == State.GRANTED ? grant : null;
     }
 
     @Nullable
     RuntimeException refusal() {
-        return refusal;
+        return state == State.REFUSED ? refusal : null;
     }
 
     long token() {

@@ -8,16 +8,21 @@ import java.util.concurrent.CompletableFuture;
 public final class SteppedCall {
     private final Acquisition acquisition;
 
-    public SteppedCall(Engine engine, List<String> names, Options options, Thread thread, Runnable unpark) {
-        acquisition = new Acquisition(engine, names, options, thread, unpark, engine.scheduler.now());
+    public SteppedCall(Engine engine, List<String> names, Options options, Thread thread, Runnable unpark, long now) {
+        acquisition = engine.acquisitions.create(names, options, thread, unpark, now);
     }
 
     public static CompletableFuture<HeldLease> acquireAsync(Engine engine, List<String> names, Options options) {
-        return new Request(engine, names, options).acquireAsync().toCompletableFuture();
+        return engine.request(names, options).acquireAsync().toCompletableFuture();
     }
 
     public HeldLease step() {
-        return acquisition.step();
+        try {
+            return acquisition.step();
+        } catch (Error error) {
+            acquisition.abandon();
+            throw error;
+        }
     }
 
     /** When the parked thread would wake by itself. */

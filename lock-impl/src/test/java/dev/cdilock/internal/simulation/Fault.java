@@ -15,5 +15,8 @@ enum Fault {
     PAUSE,
     DATA_LOSS,
     FORCED_RELEASE,
-    SHUTDOWN
+    SLOW_CALLBACKS,
+    SHUTDOWN,
+    /** The stack or the heap is full. It strikes only where the engine's classes call the {@link Tripwire}. */
+    ERRORS
 }

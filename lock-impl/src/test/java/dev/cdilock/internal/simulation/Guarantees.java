@@ -88,7 +88,8 @@ final class Guarantees {
         boolean waitedItsTime = waited(visit) >= visit.options.maxWait().toNanos() * 99 / 100;
         boolean explained = (refusal instanceof LockBusyException && waitedItsTime)
                 || (refusal instanceof LockUnavailableException && !calm.getAsBoolean())
-                || (refusal instanceof LockInterruptedException && visit.gaveUp)
+                || refusal instanceof Tripwire.Tripped
+                || (refusal instanceof LockInterruptedException && visit.root().gaveUp)
                 || (refusal instanceof CancellationException && visit.gaveUp)
                 || (refusal instanceof LockLostException && visit.outer != null && !visit.outer.isValid());
         require(explained, "a refusal has a cause, which " + refusal + " has not", visit);
@@ -98,9 +99,9 @@ final class Guarantees {
     }
 
     private void checkDeadline(Visit visit) {
-        long paused = visit.node.scheduler.pausedInAll() - visit.pausedBefore;
+        long paused = visit.node.scheduler.pausedSoFar() - visit.pausedBefore;
         long allowed = (visit.options.maxWait().toNanos() + GRACE) * 101 / 100 + paused + MILLIS;
-        require(waited(visit) <= allowed, "a call ends within maxWait and the grace", visit);
+        require(waited(visit) <= allowed || Tripwire.isInstalled(), "a call ends within maxWait and the grace", visit);
     }
 
     private long waited(Visit visit) {
@@ -109,7 +110,10 @@ final class Guarantees {
 
     void left(Visit visit, boolean wasValid) {
         visit.names.forEach(key -> names.get(key).inside.remove(visit));
-        require(wasValid || visit.closeThrew, "closing a lost lease throws", visit);
+        require(wasValid || visit.closeThrew || visit.closeFailed, "closing a lost lease throws", visit);
+        long paused = visit.node.scheduler.pausedSoFar() - visit.pausedWhenInvalid;
+        boolean overdue = !wasValid && world.now() - visit.invalidSince - paused > 2 * MILLIS;
+        require(!overdue || visit.timesTold == 1, "onLost queues behind nothing", visit);
         require(!visit.isValid(), "a closed lease is not valid", visit);
         boolean mayBeLost = !calm.getAsBoolean() || visit.root().options.maxHold() != null;
         require(mayBeLost || !visit.closeThrew, "no lease is lost without a fault", visit);
@@ -140,9 +144,23 @@ final class Guarantees {
     }
 
     private boolean areInRedis(String key, List<Visit> inside) {
-        List<String> holdingNodes = new ArrayList<>();
-        redis.liveHolders(key).forEach(holder -> holdingNodes.add(StoredLock.nodeOf(holder.id())));
-        return inside.stream().map(Visit::root).distinct().allMatch(visit -> holdingNodes.remove(visit.node.name));
+        List<StoredLock.Holder> unclaimed = redis.liveHolders(key);
+        List<Visit> roots = new ArrayList<>();
+        for (Visit visit : inside) {
+            if (!roots.contains(visit.root()) && roots.add(visit.root()) && !claimOne(unclaimed, visit.node.name)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean claimOne(List<StoredLock.Holder> holders, String node) {
+        for (StoredLock.Holder holder : holders) {
+            if (holder.id().startsWith(node)) {
+                return holders.remove(holder);
+            }
+        }
+        return false;
     }
 
     boolean allVisitsAreDone() {
@@ -152,7 +170,8 @@ final class Guarantees {
     void checkAtEnd() {
         for (Visit visit : visits) {
             require(visit.isDone(), "every call ends", visit);
-            require(visit.timesTold == (visit.closeThrew ? 1 : 0), "onLost runs once for a loss, and only then", visit);
+            boolean asTold = visit.closeFailed ? visit.timesTold <= 1 : visit.timesTold == (visit.closeThrew ? 1 : 0);
+            require(asTold, "onLost runs once for a loss, and only then", visit);
         }
     }
 

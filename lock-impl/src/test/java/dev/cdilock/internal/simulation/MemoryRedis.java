@@ -4,6 +4,7 @@ import dev.cdilock.internal.simulation.StoredLock.Holder;
 import dev.cdilock.internal.simulation.StoredLock.Place;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Terms;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -212,9 +213,9 @@ public final class MemoryRedis {
     List<Holder> liveHolders(String name) {
         long now = micros.getAsLong();
         StoredLock lock = stored(name);
-        return lock == null
-                ? List.of()
-                : lock.holders.stream().filter(holder -> holder.isLive(now)).toList();
+        List<Holder> live = new ArrayList<>(lock == null ? List.of() : lock.holders);
+        live.removeIf(holder -> !holder.isLive(now));
+        return live;
     }
 
     boolean hasStandingPlace(String name) {

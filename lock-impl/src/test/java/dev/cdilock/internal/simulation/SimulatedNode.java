@@ -15,6 +15,7 @@ final class SimulatedNode implements LockListener {
     final SimulatedStore store;
     final Engine engine;
     private boolean shutDown;
+    private boolean listenerMayMissEvents;
     private int unfinishedUses;
 
     SimulatedNode(String name, World world, MemoryRedis redis, Predicate<Fault> strikes) {
@@ -30,6 +31,12 @@ final class SimulatedNode implements LockListener {
         engine.close();
     }
 
+    /** An error may cut short the news to a listener too. */
+    void injectErrorsFor(long nanos) {
+        listenerMayMissEvents = true;
+        scheduler.injectErrorsFor(nanos);
+    }
+
     boolean isShutDown() {
         return shutDown;
     }
@@ -39,7 +46,7 @@ final class SimulatedNode implements LockListener {
         return shutDown
                 || (engine.census().equals(new Engine.Census(0, 0, 0))
                         && store.unanswered() == 0
-                        && unfinishedUses == 0);
+                        && (unfinishedUses == 0 || listenerMayMissEvents));
     }
 
     @Override

@@ -13,6 +13,7 @@ final class SimulatedScheduler implements Scheduler {
     private long pausedUntil;
     private long pausedInAll;
     private long callbacksBusyUntil;
+    private long errorsUntil;
     private int timers;
 
     SimulatedScheduler(World world) {
@@ -53,18 +54,18 @@ final class SimulatedScheduler implements Scheduler {
     public void every(long period, Runnable task) {
         runAfter(period, () -> {
             every(period, task);
-            task.run();
+            survives(task);
         });
     }
 
     @Override
     public void callBack(Runnable task) {
-        runAfter(Math.max(0, callbacksBusyUntil - world.now()) + threadWakeUp(), task);
+        runAfter(Math.max(0, callbacksBusyUntil - world.now()) + threadWakeUp(), () -> survives(task));
     }
 
     @Override
     public void callBackUrgently(Runnable task) {
-        runAfter(threadWakeUp(), task);
+        runAfter(threadWakeUp(), () -> survives(task));
     }
 
     long threadWakeUp() {
@@ -86,9 +87,32 @@ final class SimulatedScheduler implements Scheduler {
         pausedUntil = until;
     }
 
-    /** The length of all pauses, from the start of the run to the end of the present one. */
-    long pausedInAll() {
-        return pausedInAll;
+    long pausedSoFar() {
+        return pausedInAll - Math.max(0, pausedUntil - world.now());
+    }
+
+    void injectErrorsFor(long nanos) {
+        errorsUntil = world.now() + nanos;
+    }
+
+    /** Runs work that enters the engine, and returns false if an injected error ended it. */
+    boolean survives(Runnable work) {
+        if (world.now() >= errorsUntil || Tripwire.isArmed() || !world.chance(25)) {
+            work.run();
+            return true;
+        }
+        Tripwire.arm((int) world.duration(1, 300), world.chance(50));
+        try {
+            work.run();
+            return true;
+        } catch (Tripwire.Tripped expected) {
+            return false;
+        } finally {
+            String where = Tripwire.disarm();
+            if (where != null) {
+                world.trace(() -> "an error at the call of " + where);
+            }
+        }
     }
 
     /** Puts this much of users' work in the queue of callbacks. */
@@ -108,7 +132,11 @@ final class SimulatedScheduler implements Scheduler {
             Runnable picked = task;
             cancel();
             if (picked != null) {
-                runAfter(world.between(0, 50 * MICROS), picked);
+                runAfter(world.between(0, 50 * MICROS), () -> {
+                    if (!survives(picked)) {
+                        at(now() + 50 * MILLIS, picked);
+                    }
+                });
             }
         }
 

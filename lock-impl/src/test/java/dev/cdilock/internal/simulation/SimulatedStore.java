@@ -97,6 +97,9 @@ final class SimulatedStore implements Store, Outbox {
     private Outbox queue(Call call) {
         queued.add(call);
         unanswered++;
+        if (Tripwire.isArmed()) {
+            scheduler.runAfter(200 * MILLIS, this::send);
+        }
         return this;
     }
 
@@ -164,11 +167,21 @@ final class SimulatedStore implements Store, Outbox {
 
     private void deliver(Call call, Object answer) {
         world.trace(() -> node + " hears of " + call.text().get() + ": " + answer);
-        unanswered--;
-        if (answer instanceof Failure failure) {
-            call.onFailure().accept(failure);
-        } else {
-            call.onReply().accept(answer);
+        boolean delivered = false;
+        try {
+            delivered = scheduler.survives(() -> {
+                if (answer instanceof Failure failure) {
+                    call.onFailure().accept(failure);
+                } else {
+                    call.onReply().accept(answer);
+                }
+            });
+        } finally {
+            if (delivered) {
+                unanswered--;
+            } else {
+                answerAfter(50 * MILLIS, call, TIMED_OUT);
+            }
         }
     }
 
@@ -178,11 +191,13 @@ final class SimulatedStore implements Store, Outbox {
         }
         Runnable arrival = () -> {
             world.trace(() -> node + " gets " + push);
-            if (push.event().equals("offer")) {
-                pushes.offered(push.name(), push.id(), push.attempt(), push.tokenBase());
-            } else {
-                pushes.revoked(push.name(), push.id());
-            }
+            scheduler.survives(() -> {
+                if (push.event().equals("offer")) {
+                    pushes.offered(push.name(), push.id(), push.attempt(), push.tokenBase());
+                } else {
+                    pushes.revoked(push.name(), push.id());
+                }
+            });
         };
         scheduler.runAfter(strikes.test(Fault.LATE_PUSHES) ? delay() : latency(), arrival);
         if (strikes.test(Fault.DOUBLED_PUSHES)) {

@@ -19,7 +19,7 @@ public final class Simulation {
     private static final long CALLS_START_WITHIN = 4 * SECONDS;
     private static final long FAULTS_END_AT = 6 * SECONDS;
     private static final int TRACE_LINES = 60;
-    private static final int MAX_STEPS = 200_000;
+    private static final int MAX_STEPS = 50_000;
 
     private final World world;
     private final MemoryRedis redis;
@@ -39,6 +39,10 @@ public final class Simulation {
         percentStruck = world.oneOf(List.of(3, 10, 30));
         for (long kinds = world.between(0, 6); kinds > 0; kinds--) {
             faults.add(world.oneOf(List.of(Fault.values())));
+        }
+        faults.remove(Fault.ERRORS);
+        if (Tripwire.isInstalled()) {
+            faults.add(Fault.ERRORS);
         }
         for (long count = world.between(2, 3); nodes.size() < count; ) {
             nodes.add(new SimulatedNode(Character.toString('A' + nodes.size()), world, redis, this::strikes));
@@ -118,6 +122,8 @@ public final class Simulation {
             case NO_SUBSCRIPTION -> node.store.unsubscribe(length);
             case OUTAGE -> node.store.failFor(length);
             case PAUSE -> node.scheduler.pause(length);
+            case SLOW_CALLBACKS -> node.scheduler.loadCallbacks(length);
+            case ERRORS -> nodes.forEach(each -> each.injectErrorsFor(length));
             case SHUTDOWN -> node.scheduler.runAfter(0, node::shutDown);
             case DATA_LOSS -> {
                 guarantees.excuseFor(Workload.LONGEST_LEASE);

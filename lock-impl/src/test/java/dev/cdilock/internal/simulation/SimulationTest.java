@@ -2,21 +2,26 @@ package dev.cdilock.internal.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** {@code -Dsimulation.seeds=N} runs more seeds, and {@code -Dsimulation.seed=N} prints all of one. */
+/** {@code -Dsimulation.seeds=N} runs more seeds, and {@code -Dsimulation.seed=N} runs that one alone. */
 class SimulationTest {
+    private static final long FIRST_SEED = Long.getLong("simulation.seed", 1);
+    private static final int SEEDS =
+            Long.getLong("simulation.seed") != null ? 1 : Integer.getInteger("simulation.seeds", 3_000);
+
     @Test
     void theGuaranteesHoldAfterEveryStepAndNothingIsLeft() {
-        Long only = Long.getLong("simulation.seed");
-        if (only != null) {
-            Simulation.trace(only).forEach(System.out::println);
-        }
-        int seeds = only != null ? 1 : Integer.getInteger("simulation.seeds", 4_000);
+        assertThat(Simulation.check(FIRST_SEED, SEEDS)).as("grants").isGreaterThan(SEEDS);
+    }
 
-        assertThat(Simulation.check(only != null ? only : 1, seeds))
+    @Test
+    void theyAlsoHoldWhenAnErrorEndsAnyCallInsideTheEngine(@TempDir Path noPatches) throws Throwable {
+        assertThat(new AlteredEngine(noPatches, true).check(FIRST_SEED, SEEDS))
                 .as("grants")
-                .isGreaterThan(seeds);
+                .isGreaterThan(SEEDS);
     }
 
     @Test

@@ -23,7 +23,9 @@ final class Visit {
     long pausedBefore;
     HeldLease lease;
     boolean gaveUp;
-    boolean seenInvalid;
+    long invalidSince = -1;
+    long pausedWhenInvalid;
+    boolean closeFailed;
     boolean closeThrew;
     int timesTold;
 
@@ -32,6 +34,7 @@ final class Visit {
     private final String id;
     private Thread thread;
     private SteppedCall blocked;
+    private CompletableFuture<HeldLease> result;
     private long parkedUntil = -1;
     private boolean done;
 
@@ -49,7 +52,7 @@ final class Visit {
     void block(long interruptAfter) {
         begin("acquires");
         thread = outer != null ? outer.thread : new Thread(id);
-        blocked = new SteppedCall(node.engine, names, options, thread, this::unpark);
+        blocked = new SteppedCall(node.engine, names, options, thread, this::unpark, node.scheduler.now());
         if (interruptAfter >= 0) {
             node.scheduler.runAfter(interruptAfter, this::interrupt);
         }
@@ -60,17 +63,20 @@ final class Visit {
     @SuppressWarnings("FutureReturnValueIgnored") // the stage only hands its result to the next step
     void callAsync(long cancelAfter) {
         begin("acquires asynchronously");
-        CompletableFuture<HeldLease> result = SteppedCall.acquireAsync(node.engine, names, options);
+        if (!node.scheduler.survives(() -> result = SteppedCall.acquireAsync(node.engine, names, options))) {
+            settled(null, Tripwire.ERROR);
+            return;
+        }
         // A broken guarantee must not be thrown inside the stage, which would swallow it.
         result.whenComplete((held, refusal) -> world.after(0, () -> settled(held, refusal)));
         if (cancelAfter >= 0) {
-            node.scheduler.runAfter(cancelAfter, () -> gaveUp = result.cancel(false));
+            node.scheduler.runAfter(cancelAfter, () -> node.scheduler.survives(() -> gaveUp = result.cancel(false)));
         }
     }
 
     private void begin(String how) {
         startedAt = world.now();
-        pausedBefore = node.scheduler.pausedInAll();
+        pausedBefore = node.scheduler.pausedSoFar();
         world.trace(() -> "%s %s %s %s".formatted(id, how, names, describeOptions()));
     }
 
@@ -101,15 +107,17 @@ final class Visit {
         if (blocked == null) {
             return;
         }
-        HeldLease held;
         try {
-            held = blocked.step();
+            if (!node.scheduler.survives(() -> lease = blocked.step())) {
+                settled(null, Tripwire.ERROR);
+                return;
+            }
         } catch (RuntimeException refusal) {
             settled(null, refusal);
             return;
         }
-        if (held != null) {
-            settled(held, null);
+        if (lease != null) {
+            settled(lease, null);
         } else if (parkedUntil != blocked.nextStepAt()) {
             parkedUntil = blocked.nextStepAt();
             node.scheduler.runAt(parkedUntil, this::step);
@@ -135,7 +143,7 @@ final class Visit {
     }
 
     private void reenter() {
-        if (!done && !gaveUp) {
+        if (!done) {
             new Visit(world, guarantees, node, List.of(world.oneOf(names)), options, this).block(-1);
         }
     }
@@ -143,7 +151,7 @@ final class Visit {
     private void close() {
         boolean wasValid = isValid();
         try {
-            lease.close();
+            closeFailed = !node.scheduler.survives(lease::close);
         } catch (LockLostException lost) {
             closeThrew = true;
         }
@@ -154,8 +162,11 @@ final class Visit {
 
     boolean isValid() {
         boolean valid = lease.isValid();
-        Guarantees.require(!(valid && seenInvalid), "a lost lease stays lost", this);
-        seenInvalid = !valid;
+        Guarantees.require(!valid || invalidSince < 0, "a lost lease stays lost", this);
+        if (!valid && invalidSince < 0) {
+            invalidSince = world.now();
+            pausedWhenInvalid = node.scheduler.pausedSoFar();
+        }
         return valid;
     }
 

@@ -139,8 +139,8 @@ public final class TestNode implements Locks, AutoCloseable {
         if (open) {
             await("the node to be idle")
                     .untilAsserted(() -> assertThat(engine().census())
-                            .extracting(Engine.Census::lines, Engine.Census::waiters, Engine.Census::timers)
-                            .as("lines, waiters and timers")
+                            .extracting(Engine.Census::tracked, Engine.Census::waiters, Engine.Census::timers)
+                            .as("names, waiters and timers")
                             .containsOnly(0));
         }
     }

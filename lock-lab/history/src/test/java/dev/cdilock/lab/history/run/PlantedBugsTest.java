@@ -2,8 +2,11 @@ package dev.cdilock.lab.history.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cdilock.internal.planted.EngineBug;
+import dev.cdilock.internal.planted.PatchedCopy;
 import dev.cdilock.lab.history.check.Finding;
 import dev.cdilock.lab.history.check.Rule;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,14 +21,14 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Tag("wide")
 class PlantedBugsTest {
-    private static final String BID = "dev/cdilock/internal/engine/Bid.java";
+    private static final Path PRODUCT = Path.of("../../lock-impl/src");
 
     @TempDir
     Path folder;
 
     @Test
     void itCatchesAReleaseWithoutTheOwnerCheck() throws Exception {
-        PatchedCopy bug = new PatchedCopy("dev/cdilock/internal/redis/release.lua")
+        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/resources"), "dev/cdilock/internal/redis/release.lua")
                 .replace("local mine, index = find(lock, id)", """
                         local mine, index = find(lock, id)
                         if not mine and not findPlace(lock, id) then mine, index = lock.holders[1], 1 end""");
@@ -34,15 +37,13 @@ class PlantedBugsTest {
 
     @Test
     void itCatchesALeaseCountedFromTheReply() throws Exception {
-        PatchedCopy bug = new PatchedCopy(BID).replace("long countedFrom = sentAt;", "long countedFrom = now;");
+        PatchedCopy bug = EngineBug.LEASE_COUNTED_FROM_THE_REPLY.plantIn(PRODUCT);
         assertCaught(bug, "replies delayed", "client paused");
     }
 
     @Test
     void itCatchesAStalePushThatIsTrusted() throws Exception {
-        PatchedCopy bug = new PatchedCopy(BID)
-                .replace("boolean fresh = ", "boolean fresh = true || ")
-                .replace("Grant.validUntil(sentAt, window)", "Grant.validUntil(now, window)");
+        PatchedCopy bug = EngineBug.STALE_PUSH_TRUSTED.plantIn(PRODUCT);
         assertCaught(bug, "client paused", "links black-holed");
     }
 
@@ -56,7 +57,7 @@ class PlantedBugsTest {
                 Duration.ofSeconds(6),
                 20,
                 Set.of(faults)::contains,
-                bug.classPathIn(folder.resolve("patch")),
+                bug.writeTo(folder.resolve("patch")) + File.pathSeparator + System.getProperty("java.class.path"),
                 folder.resolve("run")));
         assertThat(outcome.violations()).extracting(Finding::rule).containsAnyOf(Rule.EXCLUSION, Rule.TOKEN_ORDER);
     }

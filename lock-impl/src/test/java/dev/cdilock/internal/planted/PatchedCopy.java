@@ -1,29 +1,26 @@
-package dev.cdilock.lab.history.run;
+package dev.cdilock.internal.planted;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.tools.ToolProvider;
 
-/** A copy of one of the product's files with a bug in it. The product itself has no switch for any bug. */
-final class PatchedCopy {
-    private static final Path PRODUCT = Path.of("../../lock-impl/src/main");
-
+/** A copy of one source file with a bug in it. The product itself has no switch for any bug. */
+public final class PatchedCopy {
     private final String file;
     private String text;
 
     /** Takes a {@code .java} or {@code .lua} file by its path on the class path. */
-    PatchedCopy(String file) throws IOException {
+    public PatchedCopy(Path sourceFolder, String file) throws IOException {
         this.file = file;
-        text = Files.readString(PRODUCT.resolve(isJava() ? "java" : "resources").resolve(file));
+        text = Files.readString(sourceFolder.resolve(file));
     }
 
-    PatchedCopy replace(String sound, String faulty) {
+    public PatchedCopy replace(String sound, String faulty) {
         int at = text.indexOf(sound);
         if (at < 0 || at != text.lastIndexOf(sound)) {
             throw new AssertionError("Cannot plant the bug: " + file
@@ -33,13 +30,13 @@ final class PatchedCopy {
         return this;
     }
 
-    /** Returns this JVM's class path with the copy in front. */
-    String classPathIn(Path folder) throws IOException {
+    /** Returns the folder, which can then go to the front of a class path. */
+    public Path writeTo(Path folder) throws IOException {
         String classPath = System.getProperty("java.class.path");
         Path copy = folder.resolve(file);
         Files.createDirectories(copy.getParent());
         Files.writeString(copy, text);
-        if (isJava()) {
+        if (file.endsWith(".java")) {
             ByteArrayOutputStream errors = new ByteArrayOutputStream();
             int status = ToolProvider.getSystemJavaCompiler()
                     .run(null, null, errors, "-proc:none", "-cp", classPath, "-d", folder.toString(), copy.toString());
@@ -47,10 +44,6 @@ final class PatchedCopy {
                     .as("javac's status: %s", errors.toString(StandardCharsets.UTF_8))
                     .isZero();
         }
-        return folder + File.pathSeparator + classPath;
-    }
-
-    private boolean isJava() {
-        return file.endsWith(".java");
+        return folder;
     }
 }

@@ -1,0 +1,66 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.internal.time.Scheduler;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts together the {@link Acquisition} and the {@link Hold} of each call. */
+final class Acquisitions {
+    private final LocalLocks locks;
+    private final HoldStacks stacks;
+    private final Scheduler scheduler;
+    private final Events events;
+    private final WaitLimits limits;
+    private final Duration defaultLease;
+    private final Lifecycle lifecycle;
+    private final Damage damage;
+
+    Acquisitions(
+            LocalLocks locks,
+            HoldStacks stacks,
+            Scheduler scheduler,
+            Events events,
+            WaitLimits limits,
+            Duration defaultLease,
+            Lifecycle lifecycle,
+            Damage damage) {
+        this.locks = locks;
+        this.stacks = stacks;
+        this.scheduler = scheduler;
+        this.events = events;
+        this.limits = limits;
+        this.defaultLease = defaultLease;
+        this.lifecycle = lifecycle;
+        this.damage = damage;
+    }
+
+    /** Blocks until the thread has all the names, or throws with nothing held. */
+    Hold acquire(List<String> names, Options options) {
+        return onThisThread(names, options, scheduler.now()).await();
+    }
+
+    Acquisition onThisThread(List<String> names, Options options, long start) {
+        Thread thread = Thread.currentThread();
+        Runnable wakeUp = () -> {
+            if (!thread.equals(Thread.currentThread())) {
+                LockSupport.unpark(thread);
+            }
+        };
+        return create(names, options, thread, wakeUp, start);
+    }
+
+    /** {@code wakeUp} says that it is time for another step, and must not block. */
+    Acquisition create(List<String> names, Options options, @Nullable Thread thread, Runnable wakeUp, long start) {
+        StackRoom.require();
+        Events.Call call = events.call(names, options, name -> thread != null && locks.isHeldBy(name, thread));
+        Supplier<Hold> holds = () -> {
+            LossSignal loss = new LossSignal(scheduler, call, options.interrupts() ? thread : null);
+            Caller caller = new Caller(names.get(0), options, thread, wakeUp, call, loss, damage);
+            return new Hold(names, caller, scheduler, stacks, lifecycle, limits.answerTimeout());
+        };
+        return new Acquisition(names, options.terms(defaultLease), locks, scheduler, limits, holds, start);
+    }
+}

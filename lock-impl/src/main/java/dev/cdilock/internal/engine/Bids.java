@@ -1,0 +1,204 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The bids of one name: it starts one for each group that needs a grant, sends its requests, and settles its end. */
+final class Bids {
+    private final String name;
+    private final Grants grants;
+    private final Releases releases;
+
+    /** The groups that have a bid, oldest first. Only the first asks again on a timer, which keeps all their places. */
+    private final List<WaiterGroup> groups = new ArrayList<>(0);
+
+    private final List<Bid> withdrawing = new ArrayList<>(0);
+
+    Bids(String name, Grants grants, Releases releases) {
+        this.name = name;
+        this.grants = grants;
+        this.releases = releases;
+    }
+
+    /** Ends every change to a group: gives it a bid if it needs one, and withdraws one that it does not need. */
+    void advance(WaiterGroup group, Effects effects) {
+        Terms wanted = group.wantedTerms();
+        Bid bid = group.bid;
+        if (bid != null && (wanted == null || !bid.isStanding() || !bid.adopt(wanted))) {
+            withdraw(bid, effects);
+            group.bid = null;
+        }
+        if (group.bid == null && wanted != null && group.grant == null) {
+            if (!groups.contains(group)) {
+                groups.add(group);
+            }
+            group.bid = new Bid(effects.newId(), wanted);
+        }
+        if (group.bid != null) {
+            follow(group, effects);
+        } else if (groups.remove(group) && !groups.isEmpty()) {
+            follow(groups.get(0), effects);
+        }
+    }
+
+    /** Does what the state of the group's bid now calls for: sends a request, or sets the timer for the next. */
+    private void follow(WaiterGroup group, Effects effects) {
+        Bid bid = group.bid;
+        if (bid == null) {
+            return;
+        }
+        Bid.State state = bid.state();
+        if (state == Bid.State.DUE) {
+            bid.alarm.cancel();
+            Bid.Attempt attempt = bid.prepare(effects.now(), group.anyWaitsPast(effects.now()));
+            effects.acquire(bid.id, attempt.number(), bid.terms(), group.label(), bid::isStanding, (answer, later) -> {
+                if (bid.awaits(attempt)) {
+                    answered(group, bid, answer, later);
+                }
+            });
+            bid.sent();
+        } else if (!bid.alarm.isSet()
+                && (state == Bid.State.BACKING_OFF || (state == Bid.State.QUEUED && group.equals(groups.get(0))))) {
+            bid.alarm.set(effects.at(bid.askAgainAt(effects.now(), effects.pushesArrive()), later -> {
+                bid.askIfIdle();
+                follow(group, later);
+            }));
+        }
+    }
+
+    private void answered(WaiterGroup group, Bid bid, Answer answer, Effects effects) {
+        boolean standing = bid.isStanding();
+        if (answer instanceof Answer.Granted granted) {
+            win(group, bid, granted.tokenBase(), bid.granted(effects.now(), group.wantedTerms()), effects);
+        } else if (answer instanceof Answer.Refused refused) {
+            boolean placeWasDropped = bid.refused(refused.refusal(), effects.now());
+            if (standing) {
+                refused(group, bid, refused.refusal(), placeWasDropped, effects);
+            }
+        } else if (answer instanceof Answer.Failed failed) {
+            Failure failure = failed.failure();
+            bid.failed(failure);
+            if (standing && failure.lasting()) {
+                group.refuseAll(() -> Refusals.unavailable(name, failure), effects);
+            }
+        }
+        if (standing) {
+            advance(group, effects);
+        } else {
+            cleanUpWithdrawn(effects);
+        }
+    }
+
+    private void refused(WaiterGroup group, Bid bid, Refusal refusal, boolean placeWasDropped, Effects effects) {
+        group.refuseUpTo(bid.refusedUpTo(effects.now()), () -> Refusals.busy(name, bid.holder()), effects);
+        if (!placeWasDropped && refusal.offeredId().isEmpty()) {
+            return;
+        }
+        for (WaiterGroup other : groups) {
+            Bid sibling = other.bid;
+            if (sibling != null && !sibling.equals(bid)) {
+                // A store that dropped one of this node's places has probably dropped them all.
+                if (placeWasDropped) {
+                    sibling.retakePlace();
+                }
+                if (sibling.id.equals(refusal.offeredId())) {
+                    sibling.askSoon();
+                }
+                follow(other, effects);
+            }
+        }
+    }
+
+    void offered(String id, int attempt, long tokenBase, Effects effects) {
+        for (WaiterGroup group : groups) {
+            Bid bid = group.bid;
+            if (bid != null && bid.id.equals(id)) {
+                if (effects.offersGrant()) {
+                    win(group, bid, tokenBase, bid.offered(attempt, effects.now(), group.wantedTerms()), effects);
+                } else {
+                    bid.askSoon();
+                }
+                advance(group, effects);
+                return;
+            }
+        }
+    }
+
+    /** Does nothing without a validity, which only a bid that has won gives. */
+    private void win(WaiterGroup group, Bid bid, long tokenBase, @Nullable Validity validity, Effects effects) {
+        if (validity == null) {
+            return;
+        }
+        Grant grant = new Grant(bid.id, bid.terms(), bid.cleanup(), validity, new Ownership(tokenBase, effects.now()));
+        grants.add(grant, effects);
+        bid.alarm.cancel();
+        group.bid = null;
+        group.grant = grant;
+        group.giveToFirst(grant, effects);
+        group.refuseUpTo(effects.now(), () -> Refusals.busy(name, grant.holder()), effects);
+    }
+
+    /** Asks the store again, since a push may have been missed. */
+    void recheck(Effects effects) {
+        Bid oldest = oldest();
+        if (oldest != null) {
+            oldest.askSoon();
+            follow(groups.get(0), effects);
+        }
+    }
+
+    private void withdraw(Bid bid, Effects effects) {
+        bid.alarm.cancel();
+        bid.withdraw();
+        if (bid.state() != Bid.State.WITHDRAWING) {
+            cleanUp(bid, effects);
+        } else if (!withdrawing.contains(bid)) {
+            withdrawing.add(bid);
+        }
+    }
+
+    private void cleanUp(Bid bid, Effects effects) {
+        if (bid.cleanup() != Cleanup.NONE) {
+            releases.start(bid.id, bid.terms(), bid.cleanup(), true, effects.now(), effects);
+        }
+    }
+
+    private void cleanUpWithdrawn(Effects effects) {
+        for (Bid bid : List.copyOf(withdrawing)) {
+            if (bid.state() == Bid.State.WITHDRAWN) {
+                cleanUp(bid, effects);
+                withdrawing.remove(bid);
+            }
+        }
+    }
+
+    /** After an error, a request that is still due may have been sent all the same. Each group must then advance. */
+    void recover(Effects effects) {
+        for (WaiterGroup group : groups) {
+            Bid bid = group.bid;
+            if (bid != null && bid.state() == Bid.State.DUE) {
+                bid.alarm.cancel();
+                bid.failed(new Failure("this node ran out of stack or memory", null, true, false));
+            }
+        }
+        cleanUpWithdrawn(effects);
+    }
+
+    @Nullable
+    Bid oldest() {
+        return groups.isEmpty() ? null : groups.get(0).bid;
+    }
+
+    /** The groups that have a bid, as they change. */
+    List<WaiterGroup> groups() {
+        return groups;
+    }
+
+    boolean isEmpty() {
+        return groups.isEmpty() && withdrawing.isEmpty();
+    }
+}

@@ -1,0 +1,43 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.internal.store.Label;
+import dev.cdilock.internal.store.Terms;
+import dev.cdilock.internal.time.Scheduler;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * How one change to a {@link LocalLock} says what to send and whom to wake, and all that it knows of the world outside.
+ * Answers and timers come back as later changes, under the same monitor and with effects of their own. If an
+ * error ends the change of an answer, a failure follows as a second answer to the same request.
+ */
+interface Effects {
+    /** When this change began, which is before any of its requests is sent. */
+    long now();
+
+    String newId();
+
+    boolean pushesArrive();
+
+    boolean offersGrant();
+
+    boolean isShuttingDown();
+
+    void acquire(
+            String id,
+            int attempt,
+            Terms terms,
+            Label label,
+            BooleanSupplier isWanted,
+            BiConsumer<Answer, Effects> onAnswer);
+
+    void renew(String id, long leaseMillis, Label label, BiConsumer<Answer, Effects> onAnswer);
+
+    void release(String id, boolean tombstone, boolean unreceived, BiConsumer<Answer, Effects> onAnswer);
+
+    Scheduler.Timer at(long instant, Consumer<Effects> change);
+
+    /** Runs the task once the monitor is left, since a thread woken inside would run straight into it. */
+    void wake(Runnable wakeUp);
+}

@@ -1,0 +1,213 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.LockException;
+import dev.cdilock.internal.store.Store;
+import dev.cdilock.internal.time.Scheduler;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One name in this node, and the only class that enters its monitor. Every call, answer, push and timer is one change:
+ * under the monitor it moves the state machines, which note their {@link Effects}, and after it those are carried out.
+ * Nothing blocks, does I/O or calls user code under the monitor. A lock that has become empty leaves its node's table.
+ *
+ * <p>A full heap or stack can end a change anywhere. So every step leaves the state true, at worst with work undone: a
+ * thing joins its next list before it leaves its last, and a request counts as sent only once it is queued. The change
+ * stays noted as unfinished; the next one first makes the lists agree, and {@link #repair} sends what is still due.
+ */
+final class LocalLock {
+    private final String name;
+    private final Store store;
+    private final Scheduler scheduler;
+    private final Lifecycle lifecycle;
+    private final Damage damage;
+    private final Consumer<LocalLock> onEmpty;
+    private final Releases releases = new Releases();
+    private final Grants grants;
+    private final Bids bids;
+    private final LocalQueue queue;
+    private @Nullable Change unfinished;
+    private boolean retired;
+
+    LocalLock(
+            String name,
+            Store store,
+            Scheduler scheduler,
+            WaitLimits limits,
+            Lifecycle lifecycle,
+            Damage damage,
+            Consumer<LocalLock> onEmpty) {
+        this.name = name;
+        this.store = store;
+        this.scheduler = scheduler;
+        this.lifecycle = lifecycle;
+        this.damage = damage;
+        this.onEmpty = onEmpty;
+        WaiterGroup plain = new WaiterGroup();
+        grants = new Grants(name, releases, grant -> grant.equals(plain.grant) ? plain.size() : 0);
+        bids = new Bids(name, grants, releases);
+        queue = new LocalQueue(name, limits, plain, grants, bids);
+    }
+
+    void update(Consumer<Effects> step) {
+        change(0, effects -> {
+            step.accept(effects);
+            return true;
+        });
+    }
+
+    /** The calling thread may spend {@code roundTripNanos} on sending what the step queues and reading the answer. */
+    private <T extends @Nullable Object> T change(long roundTripNanos, Function<Effects, T> step) {
+        Change change = new Change(this, store, scheduler, lifecycle);
+        T result;
+        synchronized (this) {
+            boolean isDamaged = unfinished != null;
+            change.unfinished = unfinished;
+            unfinished = change;
+            try {
+                change.begin();
+                if (isDamaged) {
+                    recover(change);
+                }
+                result = step.apply(change);
+                queue.bidIfGrantIsOver(change);
+                retireIfEmpty();
+            } catch (Throwable error) {
+                damage.found = true;
+                throw error;
+            }
+            unfinished = null;
+        }
+        try {
+            change.finish(roundTripNanos);
+        } catch (Throwable error) {
+            Change oldest = change;
+            while (oldest.unfinished != null) {
+                oldest = oldest.unfinished;
+            }
+            synchronized (this) {
+                oldest.unfinished = unfinished;
+                unfinished = change;
+            }
+            damage.found = true;
+            throw error;
+        }
+        return result;
+    }
+
+    /** May itself be cut short anywhere, and run again. It repeats no request, so errors cannot feed on each other. */
+    private void recover(Effects effects) {
+        bids.recover(effects);
+        Set<Caller> neverTold = queue.waitingCallers();
+        grants.evict(neverTold::contains, effects);
+        queue.tidy(effects);
+    }
+
+    private void retireIfEmpty() {
+        if (grants.isEmpty() && bids.isEmpty() && releases.isEmpty() && queue.size() == 0) {
+            retired = true;
+            onEmpty.accept(this);
+        }
+    }
+
+    /** Finishes what errors have left undone. */
+    void repair() {
+        update(effects -> {
+            queue.tidy(effects);
+            grants.evict(Caller::isAbandoned, effects);
+            grants.resume(effects);
+            releases.resume(effects);
+        });
+    }
+
+    /** Settles or queues the waiter. Returns false if this lock has left the table, and the caller needs a new one. */
+    boolean join(Waiter waiter, long roundTripNanos) {
+        return change(roundTripNanos, effects -> {
+            if (!retired) {
+                queue.admit(waiter, effects);
+                return true;
+            }
+            return false;
+        });
+    }
+
+    void expire(Waiter waiter) {
+        update(effects -> queue.expire(waiter, effects));
+    }
+
+    void cancel(Waiter waiter) {
+        update(effects -> queue.remove(waiter, effects));
+    }
+
+    /** Takes the caller off its grant. If it was the last, passes the grant on, or returns the grant's release. */
+    @Nullable
+    Release leave(Grant grant, Caller caller, long roundTripNanos) {
+        return change(roundTripNanos, effects -> {
+            boolean wasLast = grant.ownership.remove(caller) && grant.ownership.isVacant();
+            return wasLast && !queue.handOff(grant, effects.now() - caller.openedAt(), effects)
+                    ? grants.release(grant, effects)
+                    : null;
+        });
+    }
+
+    /** Once false, it stays false, and the grant's callers have been told why. */
+    boolean isValid(Grant grant) {
+        return grant.validity.isSurelyValid(scheduler.now()) || change(0, effects -> grants.checkClock(grant, effects));
+    }
+
+    void limit(Grant grant, Caller caller, long endOfMaxHold) {
+        update(effects -> grants.limit(grant, caller, endOfMaxHold, effects));
+    }
+
+    void offered(String id, int attempt, long tokenBase) {
+        update(effects -> bids.offered(id, attempt, tokenBase, effects));
+    }
+
+    void revoked(String id) {
+        update(effects -> grants.lose(grant -> grant.id.equals(id), "an operator released it by force", effects));
+    }
+
+    void recheck() {
+        update(bids::recheck);
+    }
+
+    void refuseWaiters() {
+        update(queue::refuseAll);
+    }
+
+    void loseGrants() {
+        update(effects -> grants.lose(grant -> true, "this node shut down", effects));
+    }
+
+    String name() {
+        return name;
+    }
+
+    synchronized boolean isHeldBy(Thread thread) {
+        return grants.ownedBy(thread) != null;
+    }
+
+    synchronized boolean knowsAHolder(Waiter waiter) {
+        WaiterGroup group = queue.groupOf(waiter);
+        return group != null ? group.knowsAHolder() : waiter.grant() != null;
+    }
+
+    synchronized List<Caller> callersOf(Grant grant) {
+        return grant.ownership.callers();
+    }
+
+    synchronized LockException overloaded() {
+        return queue.overloaded(scheduler.now());
+    }
+
+    synchronized String holder() {
+        return queue.holder();
+    }
+
+    synchronized int waiters() {
+        return queue.size();
+    }
+}

@@ -1,0 +1,43 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.LockBusyException;
+import dev.cdilock.LockUnavailableException;
+import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.store.Terms;
+import org.jspecify.annotations.Nullable;
+
+/** The exceptions that end a wait, each in one wording. */
+final class Refusals {
+    static final String UNKNOWN_HOLDER = "another caller";
+
+    private Refusals() {}
+
+    static LockBusyException busy(String name, String holder) {
+        return new LockBusyException(name, holder, "maxWait is over");
+    }
+
+    static LockBusyException tooManyWaiters(String name, String holder, int maxWaiters) {
+        return new LockBusyException(
+                name, holder, maxWaiters + " callers in this node wait for it (cdilock.max-waiters)");
+    }
+
+    static LockUnavailableException unavailable(String name, @Nullable Failure failure) {
+        return failure == null
+                ? new LockUnavailableException(name, "Redis did not answer in time", null)
+                : new LockUnavailableException(name, failure.reason(), failure.cause());
+    }
+
+    static LockUnavailableException shuttingDown(String name) {
+        return new LockUnavailableException(name, "this node is shutting down", null);
+    }
+
+    static IllegalStateException strongerMode(String name, int heldPermits, int wantedPermits) {
+        return new IllegalStateException("This thread holds " + Events.quoted(name) + " as " + mode(heldPermits)
+                + " and asks for it as " + mode(wantedPermits)
+                + ", so it would wait for itself: take the stronger mode first");
+    }
+
+    private static String mode(int permits) {
+        return permits == Terms.SHARED ? "shared" : permits == Terms.EXCLUSIVE ? "exclusive" : "1 of " + permits;
+    }
+}

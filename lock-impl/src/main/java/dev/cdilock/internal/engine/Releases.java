@@ -1,0 +1,63 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.internal.store.Terms;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The releases of one name that the store has not confirmed yet. */
+final class Releases {
+    private final List<Release> pending = new ArrayList<>(0);
+
+    Release start(String id, Terms terms, Cleanup cleanup, boolean unreceived, long validUntil, Effects effects) {
+        Release release = new Release(id, terms, cleanup, unreceived, validUntil, effects.now());
+        pending.add(release);
+        follow(release, effects);
+        return release;
+    }
+
+    /** Does what the release's state now calls for. */
+    private void follow(Release release, Effects effects) {
+        Release.State state = release.state();
+        if (state == Release.State.DUE) {
+            release.alarm.cancel();
+            effects.release(
+                    release.id,
+                    release.tombstone,
+                    release.unreceived,
+                    (answer, later) -> answered(release, answer, later));
+            release.sent();
+        } else if (state == Release.State.BACKING_OFF && !release.alarm.isSet()) {
+            release.alarm.set(effects.at(release.retryAt(effects.now()), later -> {
+                release.retry();
+                follow(release, later);
+            }));
+        } else if (state == Release.State.DONE) {
+            pending.remove(release);
+        }
+    }
+
+    private void answered(Release release, Answer answer, Effects effects) {
+        if (release.state() != Release.State.SENT) {
+            return;
+        }
+        effects.wake(release::wakeCloser);
+        if (answer instanceof Answer.Failed failed) {
+            release.failed(failed.failure(), effects.now(), effects.isShuttingDown());
+        } else {
+            release.answered(answer instanceof Answer.Found found && found.wasHeld(), effects.now());
+        }
+        follow(release, effects);
+    }
+
+    /** After an error, any release may be unsent. Sending one twice does no harm. */
+    void resume(Effects effects) {
+        for (Release release : List.copyOf(pending)) {
+            release.recover(effects.now());
+            follow(release, effects);
+        }
+    }
+
+    boolean isEmpty() {
+        return pending.isEmpty();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.LockSettings;
+import java.time.Duration;
+
+/**
+ * The settings that bound a wait.
+ *
+ * @param answerTimeout how long a caller waits for the store's answer, in nanoseconds
+ */
+record WaitLimits(Duration defaultMaxWait, long answerTimeout, int maxWaiters) {
+    /** A part of the grace is kept for getting the thread going again. */
+    static WaitLimits of(LockSettings settings) {
+        return new WaitLimits(settings.maxWait(), settings.grace().toNanos() * 4 / 5, settings.maxWaiters());
+    }
+
+    long deadline(Options options, long start) {
+        return start + (options.maxWait() != null ? options.maxWait() : defaultMaxWait).toNanos();
+    }
+}

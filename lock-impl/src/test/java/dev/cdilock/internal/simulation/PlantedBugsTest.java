@@ -1,0 +1,56 @@
+package dev.cdilock.internal.simulation;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cdilock.internal.planted.EngineBug;
+import dev.cdilock.internal.planted.PatchedCopy;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The simulation is worth something only if its usual seeds fail on a broken lock, and for the right reason. */
+class PlantedBugsTest {
+    private static final Path SOURCES = Path.of("src");
+    private static final String TWO_HOLDERS = "conflicting leases|ends in its node before|tokens rise";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void itCatchesAReleaseWithoutTheOwnerCheck() throws IOException {
+        PatchedCopy bug = new PatchedCopy(
+                        SOURCES.resolve("test/java"), "dev/cdilock/internal/simulation/MemoryRedis.java")
+                .replace(
+                        "Holder holder = mine < 0 ? null",
+                        "mine = mine < 0 && lock.placeOf(id) < 0 && !lock.holders.isEmpty() ? 0 : mine;"
+                                + " Holder holder = mine < 0 ? null");
+        assertCaught(bug, false, TWO_HOLDERS);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "LEASE_COUNTED_FROM_THE_REPLY, " + TWO_HOLDERS,
+        "STALE_PUSH_TRUSTED, " + TWO_HOLDERS,
+        "NO_MARGIN_FOR_CLOCK_DRIFT, " + TWO_HOLDERS,
+        "HAND_OFF_KEEPS_THE_TOKEN, tokens rise",
+        "HAND_OFF_IGNORES_MIN_HOLD, minHold keeps others out",
+        "NO_TOMBSTONE, no grant or place is left",
+        "LOSS_QUEUES_BEHIND_CALLBACKS, onLost queues behind nothing",
+        "DEADLINE_QUEUES_BEHIND_CALLBACKS, a call ends within maxWait",
+        "NO_RECOVERY_AFTER_AN_ERROR, every call ends|an idle node keeps nothing|a refusal has a cause"
+    })
+    void itCatches(EngineBug bug, String broken) throws IOException {
+        assertCaught(bug.plantIn(SOURCES), bug == EngineBug.NO_RECOVERY_AFTER_AN_ERROR, broken);
+    }
+
+    private void assertCaught(PatchedCopy bug, boolean withErrors, String broken) throws IOException {
+        AlteredEngine engine = new AlteredEngine(bug.writeTo(folder), withErrors);
+        assertThatThrownBy(() -> engine.check(1, 3_000))
+                .hasMessageContaining("Replay it with -Dsimulation.seed=")
+                .cause()
+                .hasMessageFindingMatch(broken);
+    }
+}
