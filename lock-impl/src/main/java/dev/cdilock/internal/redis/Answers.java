@@ -11,7 +11,7 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 /** Turns replies into answers. It sends a call again only when Redis has said that it did not run it. */
 final class Answers {
     private static final System.Logger LOG = System.getLogger(RedisStore.class.getName());
-    private static final int MAX_DETOURS = 8;
+    private static final int MAX_RESENDS = 8;
 
     private final Router router;
 
@@ -37,7 +37,7 @@ final class Answers {
     }
 
     private void refused(Call call, RuntimeException error, Lane lane) {
-        Lane next = ++call.detours > MAX_DETOURS ? null : detour(call, error, lane);
+        Lane next = ++call.resends > MAX_RESENDS ? null : laneToResendOn(call, error, lane);
         if (next == null) {
             call.onFailure.accept(Errors.failure(error, false));
         } else {
@@ -45,7 +45,7 @@ final class Answers {
         }
     }
 
-    private @Nullable Lane detour(Call call, RuntimeException error, Lane lane) {
+    private @Nullable Lane laneToResendOn(Call call, RuntimeException error, Lane lane) {
         if (error instanceof JedisNoScriptException) {
             call.needsSource = true;
             return lane;

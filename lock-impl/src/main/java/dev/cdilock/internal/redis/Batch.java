@@ -63,29 +63,29 @@ final class Batch {
         return null;
     }
 
-    void write(Wire wire) {
+    void write(RedisConnection connection) {
         List<Script> loaded = new ArrayList<>();
         for (List<Call> group : groups) {
             Call first = group.get(0);
             Script script = first.script;
             if (first.asking) {
-                write(wire, new CommandArguments(Command.ASKING));
+                write(connection, new CommandArguments(Command.ASKING));
             }
             if (script == null) {
-                write(wire, Objects.requireNonNull(first.plain));
+                write(connection, Objects.requireNonNull(first.plain));
             } else {
                 boolean withSource = needsSource(group) && !loaded.contains(script) && loaded.add(script);
-                write(wire, script.command(withSource, group));
+                write(connection, script.command(withSource, group));
             }
             waits |= first.grants() && limits.replicaAcks() > 0;
         }
         if (waits) {
             int millis = Math.max(1, Math.min(limits.ackMillis(), timeoutMillis * 3 / 4));
             write(
-                    wire,
+                    connection,
                     new CommandArguments(Command.WAIT).add(limits.replicaAcks()).add(millis));
         }
-        wire.flush();
+        connection.flush();
     }
 
     private static boolean needsSource(List<Call> group) {
@@ -97,13 +97,13 @@ final class Batch {
         return false;
     }
 
-    private void write(Wire wire, CommandArguments command) {
-        wire.write(command);
+    private void write(RedisConnection connection, CommandArguments command) {
+        connection.write(command);
         commands++;
     }
 
-    void read(Wire wire) {
-        List<Object> raw = wire.read(commands, timeoutMillis);
+    void read(RedisConnection connection) {
+        List<Object> raw = connection.read(commands, timeoutMillis);
         int at = 0;
         for (List<Call> group : groups) {
             at += group.get(0).asking ? 1 : 0;

@@ -8,14 +8,14 @@ import redis.clients.jedis.CommandArguments;
 
 /** One command on its way, and where its answer goes. It belongs to one lane at a time. */
 final class Call {
-    private static final Raw[] NO_ARGUMENTS = {};
+    private static final Argument[] NO_ARGUMENTS = {};
 
     final @Nullable Script script;
     final Keys.@Nullable Key key;
     final int timeoutMillis;
     final Consumer<Object> onReply;
     final Consumer<Failure> onFailure;
-    final Raw[] arguments;
+    final Argument[] arguments;
     final @Nullable CommandArguments plain;
 
     /** Redis sent it to a node that is importing its slot. */
@@ -24,7 +24,7 @@ final class Call {
     /** Redis did not know the script. */
     boolean needsSource;
 
-    int detours;
+    int resends;
 
     /** Turns false when the caller has given up. */
     BooleanSupplier wanted = () -> true;
@@ -32,7 +32,7 @@ final class Call {
     Call(
             Script script,
             Keys.Key key,
-            Raw[] arguments,
+            Argument[] arguments,
             int timeoutMillis,
             Consumer<Object> onReply,
             Consumer<Failure> onFailure) {
@@ -69,7 +69,7 @@ final class Call {
     /** An estimate of the command's size. */
     int bytes() {
         int bytes = 128 + (needsSource && script != null ? script.bytes() : 0);
-        for (Raw argument : arguments) {
+        for (Argument argument : arguments) {
             bytes += argument.getRaw().length;
         }
         return key == null

@@ -16,9 +16,9 @@ final class Keys {
     private final Bucket[] buckets = new Bucket[BUCKETS];
 
     /** One lock's key, and its bucket's token counter. They share a Cluster slot. */
-    record Key(int bucket, Raw lock, Raw counter) {}
+    record Key(int bucket, Argument lock, Argument counter) {}
 
-    private record Bucket(Raw lockPrefix, Raw counter) {}
+    private record Bucket(Argument lockPrefix, Argument counter) {}
 
     Keys(String prefix) {
         this.prefix = prefix;
@@ -32,13 +32,13 @@ final class Keys {
         Bucket bucket = buckets[number];
         if (bucket == null) {
             String tagged = prefix + ":{" + number;
-            bucket = new Bucket(Raw.of(tagged + LOCK), Raw.of(tagged + "}:token:"));
+            bucket = new Bucket(Argument.of(tagged + LOCK), Argument.of(tagged + "}:token:"));
             buckets[number] = bucket;
         }
         byte[] start = bucket.lockPrefix().getRaw();
         byte[] key = Arrays.copyOf(start, start.length + spelled.length);
         System.arraycopy(spelled, 0, key, start.length, spelled.length);
-        return new Key(number, new Raw(key), bucket.counter());
+        return new Key(number, new Argument(key), bucket.counter());
     }
 
     static String nameOf(String lockKey) {

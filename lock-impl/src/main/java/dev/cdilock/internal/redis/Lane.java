@@ -28,7 +28,7 @@ final class Lane implements Outbox {
 
     private final Server server;
     private final Router router;
-    private final Link link;
+    private final Reconnector reconnector;
     private final Thread thread;
     private final ArrayDeque<Call> queue = new ArrayDeque<>();
     private volatile Turn turn = Turn.NOBODY;
@@ -44,7 +44,7 @@ final class Lane implements Outbox {
     Lane(Server server, Router router, String role) {
         this.server = server;
         this.router = router;
-        link = new Link(server, router);
+        reconnector = new Reconnector(server, router);
         thread = router.threads.create(role, this::run);
     }
 
@@ -70,7 +70,7 @@ final class Lane implements Outbox {
 
     @Override
     public void sendWithin(long nanos) {
-        Pipeline open = link.pipeline();
+        Pipeline open = reconnector.pipeline();
         int millis = (int) Math.min(NANOSECONDS.toMillis(nanos), router.limits.timeoutMillis());
         // An interrupt would close a virtual thread's socket, and a short deadline would fail others' calls.
         if (open != null && millis > router.limits.ackMillis() && !VirtualThreads.isCurrent()) {
@@ -97,10 +97,10 @@ final class Lane implements Outbox {
     private void exchangeOnCaller(int millis) {
         Batch batch = null;
         try {
-            Pipeline open = link.pipeline();
+            Pipeline open = reconnector.pipeline();
             if (open != null) {
                 open.write(() -> take(Pipeline.UNBLOCKED_BYTES, millis));
-                batch = link.read(open);
+                batch = reconnector.read(open);
             }
         } finally {
             if (!endTurn()) {
@@ -114,7 +114,7 @@ final class Lane implements Outbox {
 
     /** Returns false if there is work left, and the turn is then the lane's thread's. */
     private boolean endTurn() {
-        Pipeline open = link.pipeline();
+        Pipeline open = reconnector.pipeline();
         boolean inFlight = open != null && open.hasUnread();
         usedAt = router.scheduler.now();
         synchronized (this) {
@@ -155,7 +155,7 @@ final class Lane implements Outbox {
                     LockSupport.park(this);
                     continue;
                 }
-                Pipeline open = link.pipeline();
+                Pipeline open = reconnector.pipeline();
                 if (open == null) {
                     connect();
                 } else {
@@ -163,14 +163,14 @@ final class Lane implements Outbox {
                 }
             }
         } finally {
-            link.close();
+            reconnector.close();
             closed = true;
             failAll();
         }
     }
 
     private void connect() {
-        Failure failure = link.connect();
+        Failure failure = reconnector.connect();
         if (failure != null) {
             failQueued(failure, call -> true);
             endTurn();
@@ -185,7 +185,7 @@ final class Lane implements Outbox {
         if (!open.hasUnread()) {
             open.write(this::takeAll);
         }
-        Batch batch = link.read(open);
+        Batch batch = reconnector.read(open);
         open.write(this::takeAll);
         endTurn();
         if (batch != null) {
@@ -213,7 +213,7 @@ final class Lane implements Outbox {
     }
 
     private void failAll() {
-        Pipeline open = link.pipeline();
+        Pipeline open = reconnector.pipeline();
         if (open != null) {
             open.abandon().forEach(this::answer);
         }
@@ -222,8 +222,8 @@ final class Lane implements Outbox {
 
     /** Frees calls from a round trip, or an attempt to connect, that no socket timeout ends. */
     void watch(long now, boolean isPrimary) {
-        link.cutIfOverdue(now);
-        long connecting = link.connectingFor(now);
+        reconnector.cutIfOverdue(now);
+        long connecting = reconnector.connectingFor(now);
         if (connecting > (isPrimary ? MILLISECONDS.toNanos(router.limits.timeoutMillis()) : Router.TICK)) {
             Failure known = server.outage();
             failQueued(known != null ? known : STUCK, call -> true);
@@ -241,7 +241,7 @@ final class Lane implements Outbox {
     }
 
     void close() {
-        link.close();
+        reconnector.close();
         closed = true;
         thread.interrupt();
     }

@@ -29,7 +29,7 @@ final class Pipeline {
 
     private static final long NEVER = Long.MAX_VALUE;
 
-    private final Wire wire;
+    private final RedisConnection connection;
     private final Scheduler scheduler;
     private final ReentrantLock lock = new ReentrantLock();
     private final ArrayDeque<Batch> unread = new ArrayDeque<>();
@@ -40,8 +40,8 @@ final class Pipeline {
     private volatile long overdueAt = NEVER;
     private volatile @Nullable Throwable broken;
 
-    Pipeline(Wire wire, Scheduler scheduler) {
-        this.wire = wire;
+    Pipeline(RedisConnection connection, Scheduler scheduler) {
+        this.connection = connection;
         this.scheduler = scheduler;
     }
 
@@ -88,7 +88,7 @@ final class Pipeline {
         }
         overlapAt = quickestTrip == NEVER || quickestTrip < SLOW ? NEVER : now + quickestTrip / BATCHES_PER_TRIP;
         try {
-            batch.write(wire);
+            batch.write(connection);
         } catch (RuntimeException | Error e) {
             breakOff(e);
         }
@@ -103,7 +103,7 @@ final class Pipeline {
         }
         try {
             if (broken == null) {
-                batch.read(wire);
+                batch.read(connection);
             }
         } catch (RuntimeException | Error e) {
             breakOff(e);
@@ -175,6 +175,6 @@ final class Pipeline {
         if (broken == null) {
             broken = cause;
         }
-        wire.cut();
+        connection.cut();
     }
 }

@@ -57,7 +57,7 @@ final class RedisInspector implements LockInspector {
             return new Page(List.of(), Optional.empty());
         }
         List<?> scanned = (List<?>) await(ALL, scan(primaries.get(index), position.group(2), pageSize));
-        String scanCursor = Raw.text(scanned.get(0));
+        String scanCursor = Replies.text(scanned.get(0));
         int nextIndex = scanCursor.equals("0") ? index + 1 : index;
         return new Page(
                 describeAll((List<?>) scanned.get(1)),
@@ -67,7 +67,7 @@ final class RedisInspector implements LockInspector {
     private List<LockInfo> describeAll(List<?> lockKeys) {
         Map<String, CompletableFuture<Object>> replies = new LinkedHashMap<>();
         for (Object key : lockKeys) {
-            replies.computeIfAbsent(Keys.nameOf(Raw.text(key)), name -> run(Script.INSPECT, name));
+            replies.computeIfAbsent(Keys.nameOf(Replies.text(key)), name -> run(Script.INSPECT, name));
         }
         List<LockInfo> locks = new ArrayList<>();
         replies.forEach((name, reply) -> describe(name, await(name, reply)).ifPresent(locks::add));
@@ -81,10 +81,10 @@ final class RedisInspector implements LockInspector {
 
     @Override
     public boolean forceRelease(String name, long expectedToken) {
-        Raw base = Raw.of(Tokens.baseOf(expectedToken));
+        Argument base = Argument.of(Tokens.baseOf(expectedToken));
         if (await(name, run(Script.REVOKE, Names.checked(name), base)) instanceof byte[] id) {
             // A holder in this node need not wait for the push.
-            pushes.revoked(name, Raw.text(id));
+            pushes.revoked(name, Replies.text(id));
             return true;
         }
         return false;
@@ -99,12 +99,12 @@ final class RedisInspector implements LockInspector {
     }
 
     private static Holder holder(List<?> row) {
-        About about = About.parse(Raw.text(row.get(5)));
+        StoredLabel label = StoredLabel.parse(Replies.text(row.get(5)));
         return new Holder(
-                about.node(),
-                about.method(),
-                mode(Raw.text(row.get(0)), (Long) row.get(1)),
-                Tokens.of((Long) row.get(2), about.handOffs()),
+                label.node(),
+                label.method(),
+                mode(Replies.text(row.get(0)), (Long) row.get(1)),
+                Tokens.of((Long) row.get(2), label.handOffs()),
                 Duration.ofMillis((Long) row.get(3)),
                 Duration.ofMillis((Long) row.get(4)));
     }
@@ -127,7 +127,7 @@ final class RedisInspector implements LockInspector {
         return reply;
     }
 
-    private CompletableFuture<Object> run(Script script, String name, Raw... arguments) {
+    private CompletableFuture<Object> run(Script script, String name, Argument... arguments) {
         CompletableFuture<Object> reply = new CompletableFuture<>();
         int timeout = router.limits.timeoutMillis();
         router.queue(new Call(script, keys.of(name), arguments, timeout, reply::complete, reply::complete))

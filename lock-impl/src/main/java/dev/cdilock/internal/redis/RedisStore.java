@@ -65,13 +65,13 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer) {
-        Raw[] arguments = {
-            Raw.of(id),
-            Raw.of(attempt),
-            Raw.of(terms.permits()),
-            Raw.of(terms.leaseMillis()),
-            Raw.of(terms.minHoldMillis()),
-            About.spell(label, nodeName)
+        Argument[] arguments = {
+            Argument.of(id),
+            Argument.of(attempt),
+            Argument.of(terms.permits()),
+            Argument.of(terms.leaseMillis()),
+            Argument.of(terms.minHoldMillis()),
+            StoredLabel.encode(label, nodeName)
         };
         Call call = new Call(
                 Script.ACQUIRE,
@@ -88,9 +88,9 @@ public final class RedisStore implements Store, AutoCloseable {
         if (reply instanceof List<?> refusal) {
             answer.refused(new Refusal(
                     (Long) refusal.get(0),
-                    About.parse(Raw.text(refusal.get(1))).describe(),
+                    StoredLabel.parse(Replies.text(refusal.get(1))).describe(),
                     isYes(refusal.get(2)),
-                    Raw.text(refusal.get(3))));
+                    Replies.text(refusal.get(3))));
         } else {
             answer.granted((Long) reply);
         }
@@ -98,7 +98,7 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer) {
-        Raw[] arguments = {Raw.of(id), Raw.of(leaseMillis), About.spell(label, nodeName)};
+        Argument[] arguments = {Argument.of(id), Argument.of(leaseMillis), StoredLabel.encode(label, nodeName)};
         // A silent connection is replaced while a third of the lease is still left.
         int timeout = (int) Math.min(limits.timeoutMillis(), Math.max(leaseMillis / 3, 100));
         return queue(Script.RENEW, name, arguments, timeout, answer);
@@ -106,13 +106,13 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
-        Raw[] arguments = tombstone || unreceived
-                ? new Raw[] {Raw.of(id), Raw.of(tombstone ? 1 : 0), Raw.of(unreceived ? 1 : 0)}
-                : new Raw[] {Raw.of(id)};
+        Argument[] arguments = tombstone || unreceived
+                ? new Argument[] {Argument.of(id), Argument.of(tombstone ? 1 : 0), Argument.of(unreceived ? 1 : 0)}
+                : new Argument[] {Argument.of(id)};
         return queue(Script.RELEASE, name, arguments, limits.timeoutMillis(), answer);
     }
 
-    private Outbox queue(Script script, String name, Raw[] arguments, int timeout, HeldAnswer answer) {
+    private Outbox queue(Script script, String name, Argument[] arguments, int timeout, HeldAnswer answer) {
         return router.queue(new Call(
                 script, keys.of(name), arguments, timeout, reply -> answer.answered(isYes(reply)), answer::failed));
     }

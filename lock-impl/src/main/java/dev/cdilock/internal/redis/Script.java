@@ -25,8 +25,8 @@ final class Script {
     static final Script REVOKE = new Script("revoke.lua", 2, false);
     static final Script INSPECT = new Script("inspect.lua", 1, false);
 
-    private final Raw source;
-    private final Raw sha;
+    private final Argument source;
+    private final Argument sha;
     private final int keys;
 
     /** Whether a positive reply starts or extends a lease, and so needs the replicas' word. */
@@ -35,9 +35,10 @@ final class Script {
     private Script(String file, int keys, boolean grants) {
         this.keys = keys;
         this.grants = grants;
-        source = Raw.of(INCLUDE.matcher(read(file)).replaceAll(line -> Matcher.quoteReplacement(read(line.group(1)))));
+        source = Argument.of(
+                INCLUDE.matcher(read(file)).replaceAll(line -> Matcher.quoteReplacement(read(line.group(1)))));
         try {
-            sha = Raw.of(
+            sha = Argument.of(
                     HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(source.getRaw())));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
@@ -48,7 +49,7 @@ final class Script {
     CommandArguments command(boolean withSource, List<Call> calls) {
         CommandArguments command = new CommandArguments(withSource ? Command.EVAL : Command.EVALSHA)
                 .add(withSource ? source : sha)
-                .add(Raw.of((long) keys * calls.size()));
+                .add(Argument.of((long) keys * calls.size()));
         for (Call call : calls) {
             Keys.Key key = Objects.requireNonNull(call.key);
             command.add(key.lock());
@@ -57,7 +58,7 @@ final class Script {
             }
         }
         for (Call call : calls) {
-            for (Raw argument : call.arguments) {
+            for (Argument argument : call.arguments) {
                 command.add(argument);
             }
         }
@@ -70,7 +71,7 @@ final class Script {
     }
 
     String source() {
-        return Raw.text(source.getRaw());
+        return Replies.text(source.getRaw());
     }
 
     int bytes() {

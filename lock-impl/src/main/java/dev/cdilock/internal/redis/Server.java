@@ -119,7 +119,7 @@ final class Server {
     }
 
     private void learn(Object reply) {
-        String info = Raw.text(reply);
+        String info = Replies.text(reply);
         standalone = info.contains("_mode:standalone");
         Matcher policy = EVICTS.matcher(info);
         if (policy.find()) {

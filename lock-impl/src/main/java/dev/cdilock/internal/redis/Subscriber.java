@@ -25,14 +25,14 @@ final class Subscriber {
     private final Pushes pushes;
     private final Thread thread;
     private volatile @Nullable Subscription subscription;
-    private volatile @Nullable Wire wire;
+    private volatile @Nullable RedisConnection connection;
     private volatile boolean closed;
     private long pingedAt;
     private int attempts;
     private int failures;
     private boolean warned;
 
-    private record Subscription(Wire wire, HostAndPort address) {}
+    private record Subscription(RedisConnection connection, HostAndPort address) {}
 
     Subscriber(Router router, String channel, Pushes pushes) {
         this.router = router;
@@ -56,13 +56,13 @@ final class Subscriber {
     private long listenOnce() {
         List<HostAndPort> primaries = router.topology.primaries();
         HostAndPort address = primaries.get(Math.floorMod(attempts++, primaries.size()));
-        Wire opened;
+        RedisConnection opened;
         try {
-            opened = new Wire(router.topology.connect(address));
+            opened = new RedisConnection(router.topology.connect(address));
         } catch (Exception reportedByTheLanes) {
             return Router.reconnectDelay(++failures);
         }
-        wire = opened;
+        connection = opened;
         try {
             subscribe(opened, address);
             while (!closed) {
@@ -89,7 +89,7 @@ final class Subscriber {
         return Router.reconnectDelay(++failures);
     }
 
-    private void subscribe(Wire opened, HostAndPort address) {
+    private void subscribe(RedisConnection opened, HostAndPort address) {
         if (!closed) {
             opened.write(new CommandArguments(Command.SUBSCRIBE).add(channel));
             opened.flush();
@@ -115,12 +115,12 @@ final class Subscriber {
         }
     }
 
-    /** A message is {@code <event> <id> <ask> <token base> <key>}. */
+    /** A push is {@code <event> <id> <attempt> <token base> <key>}. */
     private void dispatch(Object reply) {
         if (reply instanceof List<?> parts
                 && parts.size() == 3
-                && Raw.text(parts.get(0)).equals("message")) {
-            String[] words = Raw.text(parts.get(2)).split(" ", 5);
+                && Replies.text(parts.get(0)).equals("message")) {
+            String[] words = Replies.text(parts.get(2)).split(" ", 5);
             if (words[0].equals("offer")) {
                 pushes.offered(Keys.nameOf(words[4]), words[1], Integer.parseInt(words[2]), Long.parseLong(words[3]));
             } else if (words[0].equals("revoked")) {
@@ -137,21 +137,21 @@ final class Subscriber {
             return;
         }
         if (!router.topology.primaries().contains(current.address())) {
-            current.wire().cut();
+            current.connection().cut();
         } else if (now - pingedAt >= PING_EVERY) {
             pingedAt = now;
             try {
-                current.wire().write(new CommandArguments(Command.PING));
-                current.wire().flush();
+                current.connection().write(new CommandArguments(Command.PING));
+                current.connection().flush();
             } catch (RuntimeException broken) {
-                current.wire().cut();
+                current.connection().cut();
             }
         }
     }
 
     void close() {
         closed = true;
-        Wire current = wire;
+        RedisConnection current = connection;
         if (current != null) {
             current.cut();
         }

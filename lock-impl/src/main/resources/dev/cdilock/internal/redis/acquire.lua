@@ -1,13 +1,13 @@
 -- Grants the lock to `id`, or keeps its place in the queue. Safe to run twice, or late.
--- `ask` numbers the requests of one id, and a push echoes it; 0 takes no place.
--- Returns the token's base, or {ms until a holder expires, about a holder, 1 if the place is new, an offer to this node}.
+-- `attempt` numbers the requests of one id, and a push echoes it; 0 takes no place.
+-- Returns the token's base, or {ms until a holder expires, a holder's label, 1 if the place is new, an offer to this node}.
 --include time.lua
 --include each.lua
 
-return each(2, function(key, counter, id, ask, permits, lease, minHold, about)
+return each(2, function(key, counter, id, attempt, permits, lease, minHold, label)
   -- The fast path: a free lock, and the clock as its token. Since it starts with a write, a replica or a full Redis
   -- answers with an error and never with "busy".
-  if redis.call('SET', key, '1\nh ' .. id .. ' ' .. permits .. ' 0 ' .. lease .. ' ' .. clock .. ' ' .. clock .. ' ' .. about,
+  if redis.call('SET', key, '1\nh ' .. id .. ' ' .. permits .. ' 0 ' .. lease .. ' ' .. clock .. ' ' .. clock .. ' ' .. label,
       'NX', 'PX', lease) then
     local last = redis.pcall('SET', counter, clock, 'GET')
     if minHold == '0' and (not last or (tonumber(last) or now) < now) then return now end
@@ -18,18 +18,18 @@ return each(2, function(key, counter, id, ask, permits, lease, minHold, about)
   -- The fast path of contention: a new request goes to the end of the queue behind one exclusive holder.
   local value = redis.pcall('GET', key)
   local placeEnds = (time[1] + PLACE_MS / 1000) .. micros
-  local place = '\nw ' .. id .. ' ' .. ask .. ' ' .. permits .. ' ' .. placeEnds .. ' ' .. about
-  if ask == '1' and type(value) == 'string' and not string.find(value, id, 1, true) then
-    local _, aboutAt, lasts, granted = string.find(value, '^1\n[ho] %S+ 1 0 (%d+) (%d+) %d+ ')
-    local queueAt = aboutAt and string.find(value, '\n', aboutAt, true)
-    local left = aboutAt and math.ceil((granted - now) / 1000) + lasts
+  local place = '\nw ' .. id .. ' ' .. attempt .. ' ' .. permits .. ' ' .. placeEnds .. ' ' .. label
+  if attempt == '1' and type(value) == 'string' and not string.find(value, id, 1, true) then
+    local _, labelAt, lasts, granted = string.find(value, '^1\n[ho] %S+ 1 0 (%d+) (%d+) %d+ ')
+    local queueAt = labelAt and string.find(value, '\n', labelAt, true)
+    local left = labelAt and math.ceil((granted - now) / 1000) + lasts
     if left and left > 1 and (not queueAt or string.sub(value, queueAt, queueAt + 2) == '\nw ') then
       redis.call('SET', key, value .. place, 'PX', math.max(left + 1, tonumber(PLACE_MS)))
-      return {left, string.sub(value, aboutAt + 1, (queueAt or 0) - 1), 1, ''}
+      return {left, string.sub(value, labelAt + 1, (queueAt or 0) - 1), 1, ''}
     end
   end
 
-  --include notify.lua
+  --include push.lua
   --include state.lua
 
   local lock = load(value)
@@ -39,26 +39,26 @@ return each(2, function(key, counter, id, ask, permits, lease, minHold, about)
   if lock.tombstones[id] then return {0, '', 0, ''} end
 
   local node = nodeOf(id)
-  local from, to, asked = findPlace(lock, id)
+  local from, to, lastAttempt = findPlace(lock, id)
   if from then
-    if tonumber(ask) >= tonumber(asked) then
+    if tonumber(attempt) >= tonumber(lastAttempt) then
       lock.queue = string.sub(lock.queue, 1, from - 1) .. place .. string.sub(lock.queue, to + 1)
     end
   elseif not find(lock, id) then
     lock.queue = lock.queue .. place
   end
-  if tonumber(ask) > 1 then lock.nodes[node] = placeEnds end
+  if tonumber(attempt) > 1 then lock.nodes[node] = placeEnds end
   advance(lock, id)
 
   local mine = find(lock, id)
   if mine then
-    extend(mine, tonumber(lease), about)
+    extend(mine, tonumber(lease), label)
     if minHold ~= '0' then mine.minHold = math.max(0, age(mine) + tonumber(minHold)) end
     save(lock)
     return tonumber(mine.token)
   end
 
-  if ask == '0' and not from then lock.queue = string.sub(lock.queue, 1, -#place - 1) end
+  if attempt == '0' and not from then lock.queue = string.sub(lock.queue, 1, -#place - 1) end
   save(lock)
   -- Only a late request can find its place lapsed and nobody holding.
   if #lock.holders == 0 then return {0, '', 1, ''} end
@@ -67,5 +67,5 @@ return each(2, function(key, counter, id, ask, permits, lease, minHold, about)
     soonest = math.min(soonest, expiry(holder))
     if holder.kind == 'o' and nodeOf(holder.id) == node then offer = holder.id end
   end
-  return {math.ceil((soonest - now) / 1000), lock.holders[1].about, from and 0 or 1, offer}
+  return {math.ceil((soonest - now) / 1000), lock.holders[1].label, from and 0 or 1, offer}
 end)

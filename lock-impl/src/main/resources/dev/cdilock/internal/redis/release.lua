@@ -7,25 +7,25 @@
 return each(2, function(key, counter, id, tombstone, unreceived)
   tombstone, unreceived = tombstone == '1', unreceived == '1'
 
-  -- The fast paths are for a value whose first line is this holder, with no minHold. Here it is the only line.
+  -- The fast paths are for a value whose first entry is this holder, with no minHold. Here it is the only entry.
   local value = redis.pcall('GET', key)
   local start = not tombstone and type(value) == 'string' and string.sub(value, 1, 4 + #id)
   local first = (start == '1\nh ' .. id or start == '1\no ' .. id) and string.find(value, '^ %d+ 0 ', 5 + #id)
   local queueAt = first and string.find(value, '\n', 3, true)
   if first and not queueAt then return redis.call('DEL', key) end
 
-  --include notify.lua
+  --include push.lua
 
   -- Here the queue follows it, and the first in the queue is exclusive. The clock is its token, as in acquire.lua.
   if first then
-    local _, aboutAt, heir, ask, ends = string.find(value, '^\nw (%S+) (%d+) 1 (%d+) ', queueAt)
-    local last = heir and tonumber(ends) > now and tonumber(redis.call('GET', counter) or 0)
+    local _, labelAt, nextId, attempt, ends = string.find(value, '^\nw (%S+) (%d+) 1 (%d+) ', queueAt)
+    local last = nextId and tonumber(ends) > now and tonumber(redis.call('GET', counter) or 0)
     -- A full Redis refuses this SET, and save() gets around that.
     if last and last < now and redis.pcall('SET', counter, clock).ok then
-      local rest = string.sub(value, aboutAt)
-      redis.call('SET', key, '1\no ' .. heir .. ' 1 0 ' .. OFFER_MS .. ' ' .. clock .. ' ' .. clock .. rest,
+      local rest = string.sub(value, labelAt)
+      redis.call('SET', key, '1\no ' .. nextId .. ' 1 0 ' .. OFFER_MS .. ' ' .. clock .. ' ' .. clock .. rest,
         'PX', string.find(rest, '\n', 1, true) and PLACE_MS or OFFER_MS)
-      notify(heir, 'offer', ask, clock)
+      push(nextId, 'offer', attempt, clock)
       return 1
     end
   end

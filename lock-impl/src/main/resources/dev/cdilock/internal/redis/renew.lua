@@ -2,7 +2,7 @@
 --include time.lua
 --include each.lua
 
-return each(1, function(key, _, id, lease, about)
+return each(1, function(key, _, id, lease, label)
   -- The fast path: the value is this holder alone, with no minHold. Its key then expires with it.
   local value = redis.pcall('GET', key)
   if type(value) == 'string' and not string.find(value, '\n', 3, true) then
@@ -11,7 +11,7 @@ return each(1, function(key, _, id, lease, about)
     lasts = tonumber(lasts)
     -- A full Redis refuses this SET, and save() gets around that.
     if elapsed and elapsed < lasts and lasts <= elapsed + lease
-        and redis.pcall('SET', key, head .. (elapsed + lease) .. grant .. about, 'PX', lease).ok then
+        and redis.pcall('SET', key, head .. (elapsed + lease) .. grant .. label, 'PX', lease).ok then
       return 1
     end
   end
@@ -21,7 +21,7 @@ return each(1, function(key, _, id, lease, about)
   local lock = load(value)
   local mine = lock and find(lock, id)
   if not mine or mine.kind == 'r' then return 0 end
-  extend(mine, tonumber(lease), about)
+  extend(mine, tonumber(lease), label)
   save(lock)
   return 1
 end)

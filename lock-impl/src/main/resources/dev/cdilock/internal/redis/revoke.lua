@@ -5,14 +5,14 @@ local token = ARGV[1]
 
 --include time.lua
 
---include notify.lua
+--include push.lua
 --include state.lua
 
 local lock = load(redis.pcall('GET', key))
 for index, holder in ipairs(lock and lock.holders or {}) do
   if holder.token == token then
     table.remove(lock.holders, index)
-    lock.news[1] = {holder.id, 'revoked', 0, token}
+    lock.pushes[1] = {holder.id, 'revoked', 0, token}
     advance(lock)
     save(lock)
     return holder.id

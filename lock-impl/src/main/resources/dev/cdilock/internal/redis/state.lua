@@ -23,7 +23,7 @@ end
 
 -- Returns the lock without what has expired, or nil for a value that is not format 1.
 local function load(value)
-  local lock = {holders = {}, nodes = {}, tombstones = {}, queue = '', news = {}}
+  local lock = {holders = {}, nodes = {}, tombstones = {}, queue = '', pushes = {}}
   if not value then return lock end
   if type(value) ~= 'string' or string.sub(value, 1, 2) ~= '1\n' then return nil end
   -- The queue can be long, so it stays text and only its head is parsed.
@@ -34,16 +34,16 @@ local function load(value)
     value = string.sub(value, 1, queueAt - 1)
   end
   local silent = {}
-  for line in string.gmatch(value, '\n[^\n]*') do
-    local mark, name, ends = string.match(line, '^\n([nt]) (%S+) (%d+)$')
+  for entry in string.gmatch(value, '\n[^\n]*') do
+    local mark, name, ends = string.match(entry, '^\n([nt]) (%S+) (%d+)$')
     if mark then
       if tonumber(ends) > now then (mark == 'n' and lock.nodes or lock.tombstones)[name] = ends end
     else
-      local kind, id, permits, minHold, lasts, granted, token, about =
-        string.match(line, '^\n([hor]) (%S+) (%d+) (%d+) (%d+) (%d+) (%d+) (.*)')
+      local kind, id, permits, minHold, lasts, granted, token, label =
+        string.match(entry, '^\n([hor]) (%S+) (%d+) (%d+) (%d+) (%d+) (%d+) (.*)')
       if not kind then return nil end
       local holder = {kind = kind, id = id, permits = tonumber(permits), minHold = tonumber(minHold),
-        lasts = tonumber(lasts), granted = tonumber(granted), token = token, about = about}
+        lasts = tonumber(lasts), granted = tonumber(granted), token = token, label = label}
       if expiry(holder) > now then
         if holder.granted + holder.lasts * 1000 <= now then holder.kind = 'r' end
         lock.holders[#lock.holders + 1] = holder
@@ -70,8 +70,8 @@ end
 local function findPlace(lock, id)
   local from = string.find(lock.queue, '\nw ' .. id .. ' ', 1, true)
   if not from then return nil end
-  local _, to, ask = string.find(lock.queue, '^\nw %S+ (%d+)[^\n]*', from)
-  return from, to, ask
+  local _, to, attempt = string.find(lock.queue, '^\nw %S+ (%d+)[^\n]*', from)
+  return from, to, attempt
 end
 
 -- A place stands for a while on its own, and after that for as long as its node keeps asking.
@@ -88,19 +88,19 @@ end
 
 -- Offers the lock to the head of the queue for as long as the head fits. Nobody overtakes, so no mode starves.
 -- `permits` is 0 for shared, 1 for exclusive, and more for a semaphore.
-local function advance(lock, asker)
+local function advance(lock, requester)
   local holders, least, at = lock.holders, math.huge, 1
   for _, holder in ipairs(holders) do least = math.min(least, holder.permits) end
   while at <= #lock.queue do
-    local id, ask, permits, ends, about, after = string.match(lock.queue, '^\nw (%S+) (%d+) (%d+) (%d+) ([^\n]*)()', at)
+    local id, attempt, permits, ends, label, after = string.match(lock.queue, '^\nw (%S+) (%d+) (%d+) (%d+) ([^\n]*)()', at)
     if stands(lock, id, ends) then
       permits = tonumber(permits)
       if not (#holders == 0 or (permits == 0 and least == 0) or #holders < math.min(least, permits)) then break end
       local token = nextToken(lock)
       holders[#holders + 1] = {kind = 'o', id = id, permits = permits, minHold = 0, lasts = tonumber(OFFER_MS),
-        granted = now, token = token, about = about}
+        granted = now, token = token, label = label}
       least = math.min(least, permits)
-      if id ~= asker then lock.news[#lock.news + 1] = {id, 'offer', ask, token} end
+      if id ~= requester then lock.pushes[#lock.pushes + 1] = {id, 'offer', attempt, token} end
     end
     at = after
   end
@@ -108,21 +108,21 @@ local function advance(lock, asker)
 end
 
 -- Makes `holder` last `lease` from now. A repeat never shortens a lease; only an offer's window is replaced.
-local function extend(holder, lease, about)
+local function extend(holder, lease, label)
   holder.lasts = math.max(holder.kind == 'o' and 0 or holder.lasts, age(holder) + lease)
-  holder.kind, holder.about = 'h', about
+  holder.kind, holder.label = 'h', label
 end
 
 local function write(lock)
-  local lines, last = {'1'}, lock.queue ~= '' and now + PLACE_MS * 1000 or 0
+  local entries, last = {'1'}, lock.queue ~= '' and now + PLACE_MS * 1000 or 0
   for _, holder in ipairs(lock.holders) do
-    lines[#lines + 1] = string.format('\n%s %s %d %.0f %.0f %.0f ', holder.kind, holder.id, holder.permits,
-      holder.minHold, holder.lasts, holder.granted) .. holder.token .. ' ' .. holder.about
+    entries[#entries + 1] = string.format('\n%s %s %d %.0f %.0f %.0f ', holder.kind, holder.id, holder.permits,
+      holder.minHold, holder.lasts, holder.granted) .. holder.token .. ' ' .. holder.label
     last = math.max(last, expiry(holder))
   end
   for mark, marks in pairs({t = lock.tombstones, n = lock.queue ~= '' and lock.nodes or nil}) do
     for name, ends in pairs(marks) do
-      lines[#lines + 1] = '\n' .. mark .. ' ' .. name .. ' ' .. ends
+      entries[#entries + 1] = '\n' .. mark .. ' ' .. name .. ' ' .. ends
       last = math.max(last, tonumber(ends))
     end
   end
@@ -134,11 +134,11 @@ local function write(lock)
   -- At maxmemory Redis refuses a SET only if it is a script's first write, so renewal and release keep working.
   redis.call('PEXPIRE', key, ttl)
   if lock.token then redis.call('SET', counter, digits(lock.token)) end
-  redis.call('SET', key, table.concat(lines) .. lock.queue, 'PX', ttl)
+  redis.call('SET', key, table.concat(entries) .. lock.queue, 'PX', ttl)
 end
 
--- The news goes out last: a Redis that refuses writes still publishes, and an offer is a grant to whoever gets it.
+-- The pushes go out last: a Redis that refuses writes still publishes, and an offer is a grant to whoever gets it.
 local function save(lock)
   write(lock)
-  for _, message in ipairs(lock.news) do notify(unpack(message)) end
+  for _, arguments in ipairs(lock.pushes) do push(unpack(arguments)) end
 end

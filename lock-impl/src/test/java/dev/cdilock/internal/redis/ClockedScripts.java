@@ -54,8 +54,8 @@ final class ClockedScripts implements AutoCloseable {
         }
     }
 
-    Object acquire(String id, int ask, int permits, long lease, long minHold) {
-        return run(Script.ACQUIRE, id, "" + ask, "" + permits, "" + lease, "" + minHold, "0 0 host method");
+    Object acquire(String id, int attempt, int permits, long lease, long minHold) {
+        return run(Script.ACQUIRE, id, "" + attempt, "" + permits, "" + lease, "" + minHold, "0 0 host method");
     }
 
     boolean renew(String id, long lease) {

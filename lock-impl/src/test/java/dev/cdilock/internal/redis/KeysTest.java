@@ -30,9 +30,9 @@ class KeysTest {
     void aNameHasTheSameKeysInEveryRelease(String name, int bucket) {
         Keys.Key key = keys.of(name);
 
-        assertThat(Raw.text(key.lock().getRaw())).isEqualTo("cdilock:{" + bucket + "}:lock:" + name);
-        assertThat(Raw.text(key.counter().getRaw())).isEqualTo("cdilock:{" + bucket + "}:token:");
-        assertThat(Keys.nameOf(Raw.text(key.lock().getRaw()))).isEqualTo(name);
+        assertThat(Replies.text(key.lock().getRaw())).isEqualTo("cdilock:{" + bucket + "}:lock:" + name);
+        assertThat(Replies.text(key.counter().getRaw())).isEqualTo("cdilock:{" + bucket + "}:token:");
+        assertThat(Keys.nameOf(Replies.text(key.lock().getRaw()))).isEqualTo(name);
         assertThat(JedisClusterCRC16.getSlot(key.lock().getRaw()))
                 .isEqualTo(JedisClusterCRC16.getSlot(key.counter().getRaw()));
     }

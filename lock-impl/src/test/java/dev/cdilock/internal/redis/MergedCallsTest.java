@@ -72,8 +72,8 @@ class MergedCallsTest {
                 HeldLease taken = other.named("n50").acquire()) {
             awaitMerging(locks);
             Keys keys = new Keys("cdilock");
-            redis.command("SET", Raw.text(keys.of("n60").lock().getRaw()), "foreign");
-            redis.command("SET", Raw.text(keys.of("n70").counter().getRaw()), "foreign");
+            redis.command("SET", Replies.text(keys.of("n60").lock().getRaw()), "foreign");
+            redis.command("SET", Replies.text(keys.of("n70").counter().getRaw()), "foreign");
             redis.command("SCRIPT", "FLUSH");
 
             List<CompletableFuture<HeldLease>> answers = burst(locks, "n", Duration.ofSeconds(1));

@@ -37,7 +37,7 @@ class ScriptModelTest {
         int permits;
         long lease;
         long minHold;
-        int asks;
+        int attempts;
         long token;
         long askedAt;
         long heldUntil;
@@ -129,11 +129,11 @@ class ScriptModelTest {
     }
 
     private void acquire(Caller caller, boolean queue) {
-        boolean first = caller.asks == 0;
+        boolean first = caller.attempts == 0;
         boolean alone =
                 callers.stream().noneMatch(other -> !other.equals(caller) && (keepsOut(other) || !other.released));
-        int ask = queue ? ++caller.asks : 0;
-        Object reply = scripts.acquire(caller.id, ask, caller.permits, caller.lease, caller.minHold);
+        int attempt = queue ? ++caller.attempts : 0;
+        Object reply = scripts.acquire(caller.id, attempt, caller.permits, caller.lease, caller.minHold);
         if (reply instanceof Long token) {
             List<String> offers = scripts.messages();
             takeOffers(offers.stream().filter(each -> tokenOf(each) < token).toList());
@@ -153,7 +153,7 @@ class ScriptModelTest {
                 .isFalse();
         if (queue) {
             caller.askedAt = scripts.millis();
-            if (ask > 1) {
+            if (attempt > 1) {
                 heardFrom.put(caller.node, scripts.millis());
             }
             caller.everQueued = true;
@@ -203,7 +203,7 @@ class ScriptModelTest {
                     .filter(each -> each.id.equals(words[2]) && !each.released)
                     .findAny()
                     .orElseThrow();
-            assertThat(words[3]).isEqualTo("" + caller.asks);
+            assertThat(words[3]).isEqualTo("" + caller.attempts);
             promise(caller, tokenOf(message));
             caller.offered = true;
             caller.heldUntil = scripts.millis() + Store.OFFER_MILLIS;

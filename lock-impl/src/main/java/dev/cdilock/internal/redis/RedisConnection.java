@@ -14,12 +14,12 @@ import redis.clients.jedis.exceptions.JedisDataException;
  * A Jedis connection that any thread can cut and that stays cut. Left alone, Jedis reopens a closed socket at the next
  * write, without the password or the database number.
  */
-final class Wire {
+final class RedisConnection {
     private final Connection connection;
     private volatile boolean cut;
     private int timeoutMillis = -1;
 
-    Wire(Connection connection) {
+    RedisConnection(Connection connection) {
         this.connection = connection;
     }
 

@@ -10,7 +10,7 @@ import redis.clients.jedis.exceptions.JedisConnectionException;
  * A lane's connection across its failures: it reconnects, backs off, and tells the server how Redis is doing. It belongs
  * to the thread that has the lane's turn; any thread may watch or close it.
  */
-final class Link {
+final class Reconnector {
     private static final long NOT = Long.MAX_VALUE;
 
     private final Server server;
@@ -21,7 +21,7 @@ final class Link {
     private int failures;
     private long failedAt;
 
-    Link(Server server, Router router) {
+    Reconnector(Server server, Router router) {
         this.server = server;
         this.router = router;
     }
@@ -49,7 +49,7 @@ final class Link {
                 failures = 0;
                 return new Failure("Redis has a new primary", null, false, false);
             }
-            pipeline = new Pipeline(new Wire(router.topology.connect(server.address)), router.scheduler);
+            pipeline = new Pipeline(new RedisConnection(router.topology.connect(server.address)), router.scheduler);
             if (closed) {
                 close();
             }

@@ -1,0 +1,29 @@
+package dev.cdilock.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import redis.clients.jedis.args.Rawable;
+
+/** A command's argument. Jedis's own wrapper copies the bytes. */
+final class Argument implements Rawable {
+    private static final Argument[] SMALL = {of("0"), of("1"), of("2")};
+
+    private final byte[] bytes;
+
+    Argument(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    static Argument of(String text) {
+        return new Argument(text.getBytes(UTF_8));
+    }
+
+    static Argument of(long number) {
+        return number >= 0 && number < SMALL.length ? SMALL[(int) number] : of(Long.toString(number));
+    }
+
+    @Override
+    public byte[] getRaw() {
+        return bytes;
+    }
+}
