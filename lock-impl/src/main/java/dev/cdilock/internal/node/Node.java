@@ -8,7 +8,6 @@ import dev.cdilock.internal.redis.RedisStore;
 import dev.cdilock.internal.time.SystemScheduler;
 import dev.cdilock.internal.time.Threads;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** An engine on a Redis store, with the threads that they share. */
@@ -18,7 +17,7 @@ public final class Node implements AutoCloseable {
     private final RedisStore store;
     private final Engine engine;
     private final LockSettings settings;
-    private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile boolean closed;
 
     private Node(Threads threads, SystemScheduler scheduler, RedisStore store, Engine engine, LockSettings settings) {
         this.threads = threads;
@@ -37,12 +36,16 @@ public final class Node implements AutoCloseable {
     public static Node start(Supplier<?> client, LockSettings settings, List<LockListener> listeners) {
         Threads threads = new Threads();
         SystemScheduler scheduler = new SystemScheduler(threads);
+        RedisStore store = null;
         try {
-            RedisStore store = new RedisStore(client, settings, scheduler, threads);
+            store = new RedisStore(client, settings, scheduler, threads);
             Engine engine = new Engine(store, scheduler, settings, listeners);
             store.start(engine);
             return new Node(threads, scheduler, store, engine, settings);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            if (store != null) {
+                store.close();
+            }
             scheduler.close();
             threads.join(settings.grace().toNanos());
             throw e;
@@ -66,13 +69,25 @@ public final class Node implements AutoCloseable {
         return store.isReachable();
     }
 
+    /** If this throws, as it may on a full heap or stack, calling it again finishes the work. */
     @Override
     public void close() {
-        if (closed.compareAndSet(false, true)) {
-            engine.close();
-            store.close();
-            scheduler.close();
+        if (startClosing()) {
+            try {
+                engine.close();
+                store.close();
+                scheduler.close();
+            } catch (RuntimeException | Error e) {
+                closed = false;
+                throw e;
+            }
             threads.join(3 * settings.grace().toNanos());
         }
+    }
+
+    private synchronized boolean startClosing() {
+        boolean first = !closed;
+        closed = true;
+        return first;
     }
 }

@@ -14,8 +14,6 @@ import redis.clients.jedis.Protocol.Command;
  * it, calls of one script also share one run of it, which saves Redis a third of its work.
  */
 final class Batch {
-    private static final Failure REPLACED = new Failure("Redis has a new primary", null, true, false);
-
     /** Keeps one run of a script, during which Redis serves nobody else, to about a millisecond. */
     private static final int MAX_MERGED = 64;
 
@@ -39,11 +37,14 @@ final class Batch {
     private boolean mergeWasRefused;
     private @Nullable Failure unacknowledged;
 
-    Batch(List<Call> calls, int bytes, int timeoutMillis, Limits limits, boolean merge) {
-        this.bytes = bytes;
-        this.timeoutMillis = timeoutMillis;
+    /** With a timeout of 0, the most patient call sets it. */
+    Batch(List<Call> calls, int timeoutMillis, Limits limits, boolean merge) {
         this.limits = limits;
+        int size = 0;
+        int longest = 0;
         for (Call call : calls) {
+            size += call.bytes();
+            longest = Math.max(longest, call.timeoutMillis);
             List<Call> group = merge ? groupFor(call) : null;
             if (group == null) {
                 group = new ArrayList<>(merge ? calls.size() : 1);
@@ -52,6 +53,8 @@ final class Batch {
             }
             group.add(call);
         }
+        bytes = size;
+        this.timeoutMillis = timeoutMillis > 0 ? timeoutMillis : longest;
     }
 
     private @Nullable List<Call> groupFor(Call call) {
@@ -103,11 +106,11 @@ final class Batch {
     }
 
     void read(RedisConnection connection) {
-        List<Object> raw = connection.read(commands, timeoutMillis);
+        List<Object> received = connection.read(commands, timeoutMillis);
         int at = 0;
         for (List<Call> group : groups) {
             at += group.get(0).asking ? 1 : 0;
-            Object reply = raw.get(at++);
+            Object reply = received.get(at++);
             if (group.size() == 1 || Errors.refusesAnyScript(reply)) {
                 replies.addAll(Collections.nCopies(group.size(), reply));
             } else if (reply instanceof List<?> each && each.size() == group.size()) {
@@ -119,7 +122,7 @@ final class Batch {
                         Collections.nCopies(group.size(), new Failure("Redis refused: " + reply, null, true, false)));
             }
         }
-        unacknowledged = waits ? shortfall(raw.get(at)) : null;
+        unacknowledged = waits ? shortfall(received.get(at)) : null;
     }
 
     private @Nullable Failure shortfall(Object acks) {
@@ -138,17 +141,13 @@ final class Batch {
         return mergeWasRefused;
     }
 
-    /** Gives each call its reply or its failure. {@code replaced} says that the server is no longer a primary. */
-    void answer(Answers answers, Lane lane, boolean replaced) {
-        int at = 0;
-        for (List<Call> group : groups) {
-            if (broken != null) {
-                answers.fail(group, Errors.failure(broken, true));
-                continue;
-            }
-            for (Call call : group) {
-                answers.deliver(call, replies.get(at++), replaced ? REPLACED : unacknowledged, lane);
-            }
-        }
+    List<List<Call>> groups() {
+        return groups;
+    }
+
+    /** Why the grants and renewals among the replies do not count, if too few replicas have them. */
+    @Nullable
+    Failure unacknowledged() {
+        return unacknowledged;
     }
 }

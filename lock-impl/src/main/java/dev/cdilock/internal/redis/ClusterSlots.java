@@ -19,6 +19,9 @@ final class ClusterSlots implements Topology {
     private final AtomicInteger refreshes = new AtomicInteger();
     private volatile List<HostAndPort> primaries = List.of(UNNAMED);
 
+    /** The table may have changed since the primaries were listed. It stays set if listing them throws. */
+    private volatile boolean stale;
+
     ClusterSlots(ClusterConnectionProvider provider) {
         this.provider = provider;
         copyTable();
@@ -26,13 +29,20 @@ final class ClusterSlots implements Topology {
 
     /** A slot with no known owner keeps its last one, or goes to any primary, which will redirect or refuse. */
     private void copyTable() {
+        // The client may block while it renews its own table, so it is read outside the monitor.
+        HostAndPort[] owners = new HostAndPort[Keys.BUCKETS];
         for (int bucket = 0; bucket < Keys.BUCKETS; bucket++) {
-            HostAndPort owner = provider.getNode(JedisClusterCRC16.getSlot(Integer.toString(bucket)));
-            if (owner != null) {
-                table.set(bucket, owner);
-            }
+            owners[bucket] = provider.getNode(JedisClusterCRC16.getSlot(Integer.toString(bucket)));
         }
-        listPrimaries();
+        synchronized (this) {
+            stale = true;
+            for (int bucket = 0; bucket < Keys.BUCKETS; bucket++) {
+                if (owners[bucket] != null) {
+                    table.set(bucket, owners[bucket]);
+                }
+            }
+            listPrimaries();
+        }
     }
 
     private synchronized void listPrimaries() {
@@ -45,6 +55,7 @@ final class ClusterSlots implements Topology {
         if (!owners.isEmpty()) {
             primaries = owners;
         }
+        stale = false;
     }
 
     @Override
@@ -55,6 +66,9 @@ final class ClusterSlots implements Topology {
 
     @Override
     public List<HostAndPort> primaries() {
+        if (stale) {
+            listPrimaries();
+        }
         return primaries;
     }
 
@@ -92,8 +106,10 @@ final class ClusterSlots implements Topology {
     }
 
     @Override
-    public void moved(int bucket, HostAndPort primary) {
-        if (!primary.equals(table.getAndSet(bucket, primary))) {
+    public synchronized void moved(int bucket, HostAndPort primary) {
+        if (!primary.equals(table.get(bucket))) {
+            stale = true;
+            table.set(bucket, primary);
             listPrimaries();
         }
     }

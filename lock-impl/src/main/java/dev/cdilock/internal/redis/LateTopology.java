@@ -1,7 +1,6 @@
 package dev.cdilock.internal.redis;
 
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
@@ -11,7 +10,7 @@ import redis.clients.jedis.exceptions.JedisConnectionException;
 /** The topology of a client that could not be made at start, as Sentinel and Cluster clients connect when made. */
 final class LateTopology implements Topology {
     private final Supplier<Topology> maker;
-    private final ReentrantLock making = new ReentrantLock();
+    private volatile boolean making;
     private volatile Topology known;
     private volatile @Nullable RuntimeException failure;
 
@@ -27,7 +26,7 @@ final class LateTopology implements Topology {
     public void refresh() {
         if (failure == null) {
             known.refresh();
-        } else if (making.tryLock()) {
+        } else if (startMaking()) {
             try {
                 if (failure != null) {
                     known = maker.get();
@@ -36,9 +35,18 @@ final class LateTopology implements Topology {
             } catch (RuntimeException e) {
                 failure = e;
             } finally {
-                making.unlock();
+                making = false;
             }
         }
+    }
+
+    /** A lock would do, but unlocking is a call, which a full stack may not allow. */
+    private synchronized boolean startMaking() {
+        if (making) {
+            return false;
+        }
+        making = true;
+        return true;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.cdilock.internal.redis;
 
 import dev.cdilock.LockSettings;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The settings as the connections use them.
@@ -9,6 +10,9 @@ import dev.cdilock.LockSettings;
  * @param ackMillis how long {@code WAIT} waits; short enough to be answered within the grace
  */
 record Limits(int replicaAcks, int timeoutMillis, int ackMillis) {
+    /** How often, in nanoseconds, the connections are looked at. */
+    static final long WATCH_PERIOD = TimeUnit.MILLISECONDS.toNanos(200);
+
     static Limits of(LockSettings settings) {
         int grace = (int) settings.grace().toMillis();
         return new Limits(settings.replicaAcks(), 2 * grace, grace / 2);

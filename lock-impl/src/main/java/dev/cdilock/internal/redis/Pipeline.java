@@ -5,8 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cdilock.internal.time.Scheduler;
 import java.util.ArrayDeque;
-import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  * network other threads may also write during a read, so that their calls do not first wait out a round trip.
  *
  * <p>Replies are matched to calls by position alone. So once anything has gone wrong on the connection, no reply read
- * from it counts any more, and that is checked under the writers' lock.
+ * from it counts any more, and that is checked under the monitor, which those other threads hold while they
+ * write. It is a monitor because the JVM releases one even when the stack overflows. After a method has thrown, the
+ * pipeline is good only for {@link #breakOff}.
  */
 final class Pipeline {
     /** On a quicker network, waiting for the next batch is cheaper than a system call for each few calls. */
@@ -31,7 +31,6 @@ final class Pipeline {
 
     private final RedisConnection connection;
     private final Scheduler scheduler;
-    private final ReentrantLock lock = new ReentrantLock();
     private final ArrayDeque<Batch> unread = new ArrayDeque<>();
     private @Nullable Batch reading;
     private int bytes;
@@ -40,6 +39,9 @@ final class Pipeline {
     private volatile long overdueAt = NEVER;
     private volatile @Nullable Throwable broken;
 
+    /** The thread that reads may block when it writes, so it does so outside the monitor and sets this instead. */
+    private volatile boolean readerWrites;
+
     Pipeline(RedisConnection connection, Scheduler scheduler) {
         this.connection = connection;
         this.scheduler = scheduler;
@@ -47,15 +49,23 @@ final class Pipeline {
 
     /** Writes the source's next batch, if it has one. For the thread that reads. */
     void write(Supplier<@Nullable Batch> source) {
-        lock.lock();
-        try {
-            Batch batch = broken == null ? source.get() : null;
-            if (batch != null) {
-                write(batch);
-            }
-        } finally {
-            lock.unlock();
+        Batch batch = startWriting(source);
+        if (batch != null) {
+            write(batch);
+            // If this is not reached, no other thread may write behind what is half written.
+            readerWrites = false;
         }
+    }
+
+    private synchronized @Nullable Batch startWriting(Supplier<@Nullable Batch> source) {
+        readerWrites = true;
+        Batch batch = broken == null ? source.get() : null;
+        if (batch == null) {
+            readerWrites = false;
+        } else {
+            expect(batch);
+        }
+        return batch;
     }
 
     /** Tells whether {@link #overlap} is worth trying now. */
@@ -65,20 +75,24 @@ final class Pipeline {
     }
 
     /** Writes a batch of at most the given bytes behind those in flight, if that cannot block. */
-    void overlap(IntFunction<@Nullable Batch> source) {
-        if (lock.tryLock()) {
-            try {
-                Batch batch = hasUnread() && broken == null ? source.apply(UNBLOCKED_BYTES - bytes) : null;
-                if (batch != null) {
-                    write(batch);
-                }
-            } finally {
-                lock.unlock();
+    synchronized void overlap(IntFunction<@Nullable Batch> source) {
+        if (readerWrites || broken != null || !hasUnread()) {
+            return;
+        }
+        try {
+            Batch batch = source.apply(UNBLOCKED_BYTES - bytes);
+            if (batch != null) {
+                expect(batch);
+                write(batch);
             }
+        } catch (Throwable e) {
+            // A batch that is expected and was not written would get the next one's replies.
+            broken = e;
+            throw e;
         }
     }
 
-    private void write(Batch batch) {
+    private void expect(Batch batch) {
         long now = scheduler.now();
         unread.add(batch);
         bytes += batch.bytes;
@@ -87,9 +101,12 @@ final class Pipeline {
             overdueAt = now + MILLISECONDS.toNanos(batch.timeoutMillis);
         }
         overlapAt = quickestTrip == NEVER || quickestTrip < SLOW ? NEVER : now + quickestTrip / BATCHES_PER_TRIP;
+    }
+
+    private void write(Batch batch) {
         try {
             batch.write(connection);
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             breakOff(e);
         }
     }
@@ -105,60 +122,35 @@ final class Pipeline {
             if (broken == null) {
                 batch.read(connection);
             }
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             breakOff(e);
         }
-        lock.lock();
-        try {
-            reading = null;
-            overdueAt = NEVER;
-            bytes -= batch.bytes;
-            quickestTrip = Math.min(quickestTrip, scheduler.now() - batch.sentAt);
-            batch.broken = broken;
-        } finally {
-            lock.unlock();
-        }
+        endReading(batch);
         return batch;
     }
 
-    private @Nullable Batch startReading() {
-        lock.lock();
-        try {
-            if (reading != null) {
-                // An Error ended the last read somewhere in the middle.
-                breakOff(new IllegalStateException("a reply was left unread"));
-                return reading;
-            }
-            reading = unread.poll();
-            if (reading != null) {
-                overdueAt = scheduler.now() + MILLISECONDS.toNanos(reading.timeoutMillis);
-            }
+    private synchronized @Nullable Batch startReading() {
+        if (reading != null) {
+            breakOff(new IllegalStateException("a reply was left unread"));
             return reading;
-        } finally {
-            lock.unlock();
         }
+        reading = unread.poll();
+        if (reading != null) {
+            overdueAt = scheduler.now() + MILLISECONDS.toNanos(reading.timeoutMillis);
+        }
+        return reading;
     }
 
-    boolean hasUnread() {
-        lock.lock();
-        try {
-            return reading != null || !unread.isEmpty();
-        } finally {
-            lock.unlock();
-        }
+    private synchronized void endReading(Batch batch) {
+        reading = null;
+        overdueAt = NEVER;
+        bytes -= batch.bytes;
+        quickestTrip = Math.min(quickestTrip, scheduler.now() - batch.sentAt);
+        batch.broken = broken;
     }
 
-    /** Takes the batches that nobody will read, once the pipeline is broken off for good. */
-    List<Batch> abandon() {
-        lock.lock();
-        try {
-            List<Batch> batches = List.copyOf(unread);
-            unread.clear();
-            batches.forEach(batch -> batch.broken = broken);
-            return batches;
-        } finally {
-            lock.unlock();
-        }
+    synchronized boolean hasUnread() {
+        return reading != null || !unread.isEmpty();
     }
 
     boolean isBroken() {

@@ -1,29 +1,42 @@
 package dev.cdilock.internal.redis;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.time.Scheduler;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 
 /**
- * A lane's connection across its failures: it reconnects, backs off, and tells the server how Redis is doing. It belongs
+ * A lane's connection across its failures: it reconnects, backs off, and reports how the server is doing. It belongs
  * to the thread that has the lane's turn; any thread may watch or close it.
  */
 final class Reconnector {
     private static final long NOT = Long.MAX_VALUE;
 
-    private final Server server;
-    private final Router router;
+    private final HostAndPort address;
+    private final Topology topology;
+    private final ServerStatus status;
+    private final Scheduler scheduler;
     private volatile @Nullable Pipeline pipeline;
     private volatile long connectingSince = NOT;
     private volatile boolean closed;
     private int failures;
     private long failedAt;
 
-    Reconnector(Server server, Router router) {
-        this.server = server;
-        this.router = router;
+    Reconnector(HostAndPort address, Topology topology, ServerStatus status, Scheduler scheduler) {
+        this.address = address;
+        this.topology = topology;
+        this.status = status;
+        this.scheduler = scheduler;
+    }
+
+    /** The pause before connecting again: none after one failure, then doubling to half a second. */
+    static long delayAfter(int failures) {
+        return failures <= 1 ? 0 : MILLISECONDS.toNanos(Math.min(500, 8L << Math.min(failures, 10)));
     }
 
     /** Returns the connection's pipeline; a broken one stays until all its batches are taken. */
@@ -35,30 +48,29 @@ final class Reconnector {
     /** Waits out the back-off and connects. Returns why not, or null. */
     @Nullable
     Failure connect() {
-        connectingSince = router.scheduler.now();
+        connectingSince = scheduler.now();
         try {
-            long retryAt = failedAt + Router.reconnectDelay(failures);
-            while (!closed && router.scheduler.now() < retryAt) {
-                LockSupport.parkNanos(this, retryAt - router.scheduler.now());
+            long retryAt = failedAt + delayAfter(failures);
+            while (!closed && scheduler.now() < retryAt) {
+                LockSupport.parkNanos(this, retryAt - scheduler.now());
             }
             // A refresh can be slow, so a connection that was only stale is replaced without one.
             if (failures > 1) {
-                router.topology.refresh();
+                topology.refresh();
             }
-            if (closed || (failures > 0 && server.wasReplaced())) {
+            if (closed || (failures > 0 && status.wasReplaced())) {
                 failures = 0;
                 return new Failure("Redis has a new primary", null, false, false);
             }
-            pipeline = new Pipeline(new RedisConnection(router.topology.connect(server.address)), router.scheduler);
+            pipeline = new Pipeline(new RedisConnection(topology.connect(address)), scheduler);
             if (closed) {
                 close();
             }
             return null;
-        } catch (Exception | LinkageError e) {
-            Failure failure = Errors.failure(e, false);
+        } catch (Throwable e) {
             failed();
-            server.down(failure);
-            return failure;
+            reportOutage(e);
+            return Errors.failure(e, false);
         } finally {
             connectingSince = NOT;
         }
@@ -71,15 +83,39 @@ final class Reconnector {
         if (batch != null && batch.broken == null) {
             judge(open, batch.replies());
         }
-        if (open.isBroken() && !open.hasUnread()) {
+        if (open.isBroken() && !open.hasUnread() && forget(open)) {
             // One broken connection may only have been stale. Two in a row are an outage.
-            if (failures > 0 && batch != null && batch.broken != null) {
-                server.down(Errors.failure(batch.broken, false));
+            if (failures > 1 && batch != null && batch.broken != null) {
+                reportOutage(batch.broken);
             }
-            failed();
-            pipeline = null;
         }
         return batch;
+    }
+
+    /** Gives up the connection, whatever state it is in. */
+    void drop(Throwable cause) {
+        Pipeline current = pipeline;
+        if (current != null) {
+            current.breakOff(cause);
+            forget(current);
+        }
+    }
+
+    /** A caller that has lost the turn may come here late, and must leave a newer connection alone. */
+    private synchronized boolean forget(Pipeline broken) {
+        if (!broken.equals(pipeline)) {
+            return false;
+        }
+        failed();
+        pipeline = null;
+        return true;
+    }
+
+    /** A full stack or heap says nothing about the server. */
+    private void reportOutage(Throwable cause) {
+        if (!(cause instanceof VirtualMachineError)) {
+            status.down(Errors.failure(cause, false));
+        }
     }
 
     private void judge(Pipeline open, List<Object> replies) {
@@ -93,13 +129,13 @@ final class Reconnector {
         }
         if (served) {
             failures = 0;
-            server.up();
+            status.up();
         }
     }
 
     private void failed() {
         failures++;
-        failedAt = router.scheduler.now();
+        failedAt = scheduler.now();
     }
 
     void cutIfOverdue(long now) {

@@ -30,12 +30,16 @@ final class RedisInspector implements LockInspector {
     private static final String ALL = "*";
 
     private final Router router;
+    private final Topology topology;
+    private final Limits limits;
     private final Keys keys;
     private final Pushes pushes;
 
-    RedisInspector(Router router, Keys keys, Pushes pushes) {
+    RedisInspector(Router router, Topology topology, Limits limits, Keys keys, Pushes pushes) {
         this.pushes = pushes;
         this.router = router;
+        this.topology = topology;
+        this.limits = limits;
         this.keys = keys;
     }
 
@@ -49,9 +53,9 @@ final class RedisInspector implements LockInspector {
             throw new IllegalArgumentException("pageSize must be from 1 to 1,000, not " + pageSize);
         }
         if (cursor.isEmpty()) {
-            router.topology.refresh();
+            topology.refresh();
         }
-        List<HostAndPort> primaries = router.topology.primaries();
+        List<HostAndPort> primaries = topology.primaries();
         int index = Integer.parseInt(position.group(1));
         if (index >= primaries.size()) {
             return new Page(List.of(), Optional.empty());
@@ -120,16 +124,14 @@ final class RedisInspector implements LockInspector {
         CommandArguments scan =
                 new CommandArguments(Command.SCAN).addObjects(cursor, "MATCH", keys.allLocks(), "COUNT", count);
         CompletableFuture<Object> reply = new CompletableFuture<>();
-        router.server(primary)
-                .commands
-                .add(new Call(scan, router.limits.timeoutMillis(), reply::complete, reply::complete))
+        router.queueAt(primary, new Call(scan, limits.timeoutMillis(), reply::complete, reply::complete))
                 .send();
         return reply;
     }
 
     private CompletableFuture<Object> run(Script script, String name, Argument... arguments) {
         CompletableFuture<Object> reply = new CompletableFuture<>();
-        int timeout = router.limits.timeoutMillis();
+        int timeout = limits.timeoutMillis();
         router.queue(new Call(script, keys.of(name), arguments, timeout, reply::complete, reply::complete))
                 .send();
         return reply;
@@ -140,7 +142,7 @@ final class RedisInspector implements LockInspector {
             throw new LockUnavailableException(name, "this node has shut down", null);
         }
         try {
-            Object reply = future.get(2L * router.limits.timeoutMillis(), TimeUnit.MILLISECONDS);
+            Object reply = future.get(2L * limits.timeoutMillis(), TimeUnit.MILLISECONDS);
             if (reply instanceof Failure failure) {
                 throw new LockUnavailableException(name, failure.reason(), failure.cause());
             }

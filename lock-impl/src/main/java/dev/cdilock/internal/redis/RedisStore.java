@@ -5,10 +5,9 @@ import dev.cdilock.LockSettings;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
-import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
-import dev.cdilock.internal.time.SystemScheduler;
+import dev.cdilock.internal.time.Scheduler;
 import dev.cdilock.internal.time.Threads;
 import java.lang.management.ManagementFactory;
 import java.security.SecureRandom;
@@ -22,21 +21,26 @@ import org.jspecify.annotations.Nullable;
 public final class RedisStore implements Store, AutoCloseable {
     private final Keys keys;
     private final Limits limits;
+    private final Topology topology;
     private final Router router;
-    private final SystemScheduler scheduler;
+    private final Scheduler scheduler;
+    private final Threads threads;
     private final String nodeId = randomId();
     private final String nodeName;
     private final AtomicLong ids = new AtomicLong();
     private volatile @Nullable Subscriber subscriber;
 
     /** The supplier gives a Jedis pool or client, or a URL. It is asked again later if Redis makes it throw. */
-    public RedisStore(Supplier<?> client, LockSettings settings, SystemScheduler scheduler, Threads threads) {
+    public RedisStore(Supplier<?> client, LockSettings settings, Scheduler scheduler, Threads threads) {
+        Preload.run();
         this.scheduler = scheduler;
+        this.threads = threads;
         keys = new Keys(settings.prefix());
         limits = Limits.of(settings);
         nodeName = settings.nodeName()
                 .orElseGet(() -> ManagementFactory.getRuntimeMXBean().getName().replaceAll("\\s", "_"));
-        router = new Router(Clients.topologyOf(client), limits, scheduler, threads);
+        topology = Clients.topologyOf(client);
+        router = new Router(topology, this::pushesArrive, limits, scheduler, threads);
     }
 
     /** 96 random bits, in characters that are neither a dot nor a space. */
@@ -48,14 +52,12 @@ public final class RedisStore implements Store, AutoCloseable {
 
     /** Starts connecting, on the library's threads. */
     public void start(Pushes pushes) {
-        Subscriber started = new Subscriber(router, keys.channel(nodeId), pushes);
+        Subscriber started = new Subscriber(keys.channel(nodeId), pushes, topology, router::isReachable, limits);
         subscriber = started;
         router.watch();
-        started.start();
-        scheduler.every(Router.TICK, () -> {
-            router.watch();
-            started.watch();
-        });
+        started.start(threads);
+        scheduler.every(Limits.WATCH_PERIOD, router::watch);
+        scheduler.every(Limits.WATCH_PERIOD, () -> started.watch(scheduler.now()));
     }
 
     @Override
@@ -86,13 +88,9 @@ public final class RedisStore implements Store, AutoCloseable {
 
     private static void answer(Object reply, AcquireAnswer answer) {
         if (reply instanceof List<?> refusal) {
-            answer.refused(new Refusal(
-                    (Long) refusal.get(0),
-                    StoredLabel.parse(Replies.text(refusal.get(1))).describe(),
-                    isYes(refusal.get(2)),
-                    Replies.text(refusal.get(3))));
+            answer.refused(Replies.refusal(refusal));
         } else {
-            answer.granted((Long) reply);
+            answer.granted(Replies.tokenBase(reply));
         }
     }
 
@@ -114,16 +112,18 @@ public final class RedisStore implements Store, AutoCloseable {
 
     private Outbox queue(Script script, String name, Argument[] arguments, int timeout, HeldAnswer answer) {
         return router.queue(new Call(
-                script, keys.of(name), arguments, timeout, reply -> answer.answered(isYes(reply)), answer::failed));
-    }
-
-    private static boolean isYes(@Nullable Object reply) {
-        return reply instanceof Long number && number == 1;
+                script,
+                keys.of(name),
+                arguments,
+                timeout,
+                reply -> answer.answered(Replies.isYes(reply)),
+                answer::failed));
     }
 
     @Override
     public boolean pushesArrive() {
-        return router.subscribed;
+        Subscriber current = subscriber;
+        return current != null && current.isSubscribed();
     }
 
     @Override
@@ -132,7 +132,7 @@ public final class RedisStore implements Store, AutoCloseable {
     }
 
     public LockInspector inspector(Pushes pushes) {
-        return new RedisInspector(router, keys, pushes);
+        return new RedisInspector(router, topology, limits, keys, pushes);
     }
 
     /** Tells, with no I/O, whether every primary answered when it was last asked. */

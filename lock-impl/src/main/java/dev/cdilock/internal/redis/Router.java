@@ -1,61 +1,64 @@
 package dev.cdilock.internal.redis;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
+import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.time.Scheduler;
 import dev.cdilock.internal.time.Threads;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import redis.clients.jedis.HostAndPort;
 
 /** Sends each call to the present primary of its key, and keeps connections to the primaries and to no one else. */
 final class Router {
-    /** The period of {@link #watch}. */
-    static final long TICK = MILLISECONDS.toNanos(200);
+    private final Topology topology;
+    private final BooleanSupplier subscribed;
+    private final Limits limits;
+    private final Scheduler scheduler;
+    private final Threads threads;
 
-    final Topology topology;
-    final Limits limits;
-    final Scheduler scheduler;
-    final Threads threads;
-    final Answers answers;
-    private final ConcurrentHashMap<HostAndPort, Server> servers = new ConcurrentHashMap<>();
+    /** Replaced whole, so that a thread that fails cannot leave it half changed. */
+    private volatile Map<HostAndPort, Server> servers = new HashMap<>();
+
     private volatile boolean closed;
 
-    /** Whether the node is listening on its channel. */
-    volatile boolean subscribed;
-
-    Router(Topology topology, Limits limits, Scheduler scheduler, Threads threads) {
+    /** {@code subscribed} tells whether the node is listening on its channel. */
+    Router(Topology topology, BooleanSupplier subscribed, Limits limits, Scheduler scheduler, Threads threads) {
         this.topology = topology;
+        this.subscribed = subscribed;
         this.limits = limits;
         this.scheduler = scheduler;
         this.threads = threads;
-        answers = new Answers(this);
     }
 
-    /** The pause before connecting again: none after one failure, then doubling to half a second. */
-    static long reconnectDelay(int failures) {
-        return failures <= 1 ? 0 : MILLISECONDS.toNanos(Math.min(500, 8L << Math.min(failures, 10)));
+    Outbox queue(Call call) {
+        return queueAt(topology.primary(Objects.requireNonNull(call.key).bucket()), call);
     }
 
-    Lane queue(Call call) {
-        int bucket = Objects.requireNonNull(call.key).bucket();
-        return server(topology.primary(bucket)).laneFor(call).add(call);
+    /** Queues the call, or throws without having queued it. */
+    Outbox queueAt(HostAndPort address, Call call) {
+        return server(address).queue(call);
     }
 
-    Server server(HostAndPort address) {
+    private Server server(HostAndPort address) {
         Server server = servers.get(address);
         return server != null ? server : open(address);
     }
 
+    /** A server is listed before it starts, so that {@link #watch} finishes a start that fails. */
     private synchronized Server open(HostAndPort address) {
         Server server = servers.get(address);
         if (server == null) {
-            server = new Server(address, this);
-            servers.put(address, server);
+            Answers answers = new Answers(address, topology, this::queueAt);
+            server = new Server(address, topology, answers, subscribed, limits, scheduler, threads);
             if (closed) {
                 server.close();
-            } else {
+            }
+            Map<HostAndPort, Server> more = new HashMap<>(servers);
+            more.put(address, server);
+            servers = more;
+            if (!closed) {
                 server.start();
             }
         }
@@ -64,19 +67,34 @@ final class Router {
 
     void watch() {
         List<HostAndPort> primaries = topology.primaries();
-        primaries.forEach(this::server);
         long now = scheduler.now();
-        for (Server server : servers.values()) {
-            if (!server.watch(now, primaries.contains(server.address))) {
-                servers.remove(server.address);
-                server.close();
+        servers.forEach((address, server) -> {
+            if (!server.watch(now, primaries.contains(address))) {
+                remove(address, server);
             }
-        }
+        });
+        primaries.forEach(this::server);
+    }
+
+    /** A server is listed until it is closed, so that {@link #watch} finishes a close that fails. */
+    private synchronized void remove(HostAndPort address, Server server) {
+        Map<HostAndPort, Server> fewer = new HashMap<>(servers);
+        fewer.remove(address);
+        server.close();
+        servers = fewer;
     }
 
     boolean isReachable() {
-        return !closed
-                && topology.primaries().stream().map(servers::get).allMatch(server -> server != null && server.isUp());
+        if (closed) {
+            return false;
+        }
+        for (HostAndPort primary : topology.primaries()) {
+            Server server = servers.get(primary);
+            if (server == null || !server.isUp()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     boolean isClosed() {

@@ -1,10 +1,13 @@
 package dev.cdilock.internal.redis;
 
 import dev.cdilock.internal.store.Pushes;
+import dev.cdilock.internal.time.ErrorLog;
+import dev.cdilock.internal.time.Threads;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.HostAndPort;
@@ -14,79 +17,96 @@ import redis.clients.jedis.exceptions.JedisDataException;
 /**
  * Listens on the node's one channel. A Cluster sends every message to all its nodes, so one connection is enough there
  * too. It reads raw replies, which look the same on RESP2 and RESP3, and pings so that a silent link times out.
+ *
+ * <p>Whatever may have cost a push is noted in a field, and {@link Pushes#missed} is called until it returns.
  */
 final class Subscriber {
     private static final System.Logger LOG = System.getLogger(RedisStore.class.getName());
     private static final long PING_EVERY = TimeUnit.SECONDS.toNanos(1);
     private static final long RETRY_REFUSED = TimeUnit.SECONDS.toNanos(10);
 
-    private final Router router;
+    private final ErrorLog errors = ErrorLog.throttled(RedisStore.class, "cdi-lock could not handle a push from Redis");
     private final String channel;
     private final Pushes pushes;
-    private final Thread thread;
+    private final Topology topology;
+    private final BooleanSupplier reachable;
+    private final Limits limits;
+    private volatile @Nullable Thread thread;
+    private volatile boolean missed;
     private volatile @Nullable Subscription subscription;
     private volatile @Nullable RedisConnection connection;
     private volatile boolean closed;
     private long pingedAt;
-    private int attempts;
+    private int connects;
     private int failures;
     private boolean warned;
 
     private record Subscription(RedisConnection connection, HostAndPort address) {}
 
-    Subscriber(Router router, String channel, Pushes pushes) {
-        this.router = router;
+    /** {@code reachable} tells whether Redis answers other commands. */
+    Subscriber(String channel, Pushes pushes, Topology topology, BooleanSupplier reachable, Limits limits) {
         this.channel = channel;
         this.pushes = pushes;
-        thread = router.threads.create("wake-ups", this::run);
+        this.topology = topology;
+        this.reachable = reachable;
+        this.limits = limits;
     }
 
-    void start() {
-        thread.start();
+    void start(Threads threads) {
+        thread = threads.start("wake-ups", this::run);
+    }
+
+    boolean isSubscribed() {
+        return subscription != null;
     }
 
     private void run() {
         while (!closed) {
             long pause = listenOnce();
-            LockSupport.parkNanos(this, pause);
+            // An interrupt would end every pause at once. The one from close() is not lost, as that sets its flag
+            // first.
+            Thread.interrupted();
+            if (!closed) {
+                LockSupport.parkNanos(this, pause);
+            }
         }
     }
 
-    /** Returns how long to wait before the next attempt. */
+    /** Returns how long to wait before connecting again. */
     private long listenOnce() {
-        List<HostAndPort> primaries = router.topology.primaries();
-        HostAndPort address = primaries.get(Math.floorMod(attempts++, primaries.size()));
+        List<HostAndPort> primaries = topology.primaries();
+        HostAndPort address = primaries.get(Math.floorMod(connects++, primaries.size()));
         RedisConnection opened;
         try {
-            opened = new RedisConnection(router.topology.connect(address));
-        } catch (Exception reportedByTheLanes) {
-            return Router.reconnectDelay(++failures);
+            opened = new RedisConnection(topology.connect(address));
+        } catch (Throwable reportedByTheLanes) {
+            return Reconnector.delayAfter(++failures);
         }
         connection = opened;
         try {
             subscribe(opened, address);
             while (!closed) {
-                dispatch(opened.readOne(silenceMillis()));
+                deliver(opened.readOne(silenceMillis()));
             }
         } catch (JedisDataException refusal) {
-            if (subscription == null && router.isReachable()) {
+            if (subscription == null && reachable.getAsBoolean()) {
                 warnOnce(refusal);
                 return RETRY_REFUSED;
             }
         } catch (RuntimeException broken) {
             // Some proxies refuse SUBSCRIBE by hanging up.
-            if (subscription == null && failures >= 5 && router.isReachable()) {
+            if (subscription == null && failures >= 5 && reachable.getAsBoolean()) {
                 warnOnce(broken);
             }
         } finally {
-            opened.cut();
             if (subscription != null) {
                 subscription = null;
-                router.subscribed = false;
-                pushes.missed();
+                missed = true;
             }
+            opened.cut();
+            tellIfMissed();
         }
-        return Router.reconnectDelay(++failures);
+        return Reconnector.delayAfter(++failures);
     }
 
     private void subscribe(RedisConnection opened, HostAndPort address) {
@@ -96,13 +116,13 @@ final class Subscriber {
             opened.readOne(silenceMillis());
             failures = 0;
             subscription = new Subscription(opened, address);
-            router.subscribed = true;
-            pushes.missed();
+            missed = true;
+            tellIfMissed();
         }
     }
 
     private int silenceMillis() {
-        return (int) TimeUnit.NANOSECONDS.toMillis(PING_EVERY) + router.limits.timeoutMillis();
+        return (int) TimeUnit.NANOSECONDS.toMillis(PING_EVERY) + limits.timeoutMillis();
     }
 
     private void warnOnce(RuntimeException cause) {
@@ -112,6 +132,28 @@ final class Subscriber {
                     Level.WARNING,
                     "Redis refused SUBSCRIBE (" + cause.getMessage() + "), so lock waiters poll, which is slower."
                             + " Allow the channels " + channel.substring(0, channel.lastIndexOf(':')) + ":*");
+        }
+    }
+
+    private void deliver(Object reply) {
+        try {
+            dispatch(reply);
+        } catch (Throwable e) {
+            missed = true;
+            errors.report(e);
+            tellIfMissed();
+        }
+    }
+
+    private void tellIfMissed() {
+        if (missed) {
+            missed = false;
+            try {
+                pushes.missed();
+            } catch (Throwable e) {
+                missed = true;
+                errors.report(e);
+            }
         }
     }
 
@@ -130,20 +172,20 @@ final class Subscriber {
     }
 
     /** Runs on the timer thread, the only one that writes to a subscribed connection. */
-    void watch() {
+    void watch(long now) {
+        tellIfMissed();
         Subscription current = subscription;
-        long now = router.scheduler.now();
         if (current == null) {
             return;
         }
-        if (!router.topology.primaries().contains(current.address())) {
+        if (!topology.primaries().contains(current.address())) {
             current.connection().cut();
         } else if (now - pingedAt >= PING_EVERY) {
             pingedAt = now;
             try {
                 current.connection().write(new CommandArguments(Command.PING));
                 current.connection().flush();
-            } catch (RuntimeException broken) {
+            } catch (Throwable broken) {
                 current.connection().cut();
             }
         }
@@ -155,6 +197,9 @@ final class Subscriber {
         if (current != null) {
             current.cut();
         }
-        thread.interrupt();
+        Thread running = thread;
+        if (running != null) {
+            running.interrupt();
+        }
     }
 }

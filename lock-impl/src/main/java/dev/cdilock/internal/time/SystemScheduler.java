@@ -1,7 +1,7 @@
 package dev.cdilock.internal.time;
 
-import java.lang.System.Logger.Level;
-import java.util.TreeSet;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -11,24 +11,31 @@ import org.jspecify.annotations.Nullable;
  * <p>Nearly every timer is a renewal that is cancelled microseconds after it was set. A
  * {@code ScheduledThreadPoolExecutor} wakes its thread whenever the earliest task changes, which is a wake-up for each
  * lock. This thread is woken only for a task due before the time that it already means to wake.
+ *
+ * <p>A task stays in the heap while it runs, already set for its next period or its next try, and is taken out only once
+ * it has returned. So nothing has to work after a failure for the task to run again. A task that has begun can no longer
+ * be cancelled, not even by itself: it may cancel its timer and then fail to set the next.
  */
 public final class SystemScheduler implements Scheduler, AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(SystemScheduler.class.getName());
     private static final long LONGEST_SLEEP = 1_000_000_000L;
+    private static final long FIRST_RETRY = MILLISECONDS.toNanos(10);
+    private static final long LONGEST_RETRY = MILLISECONDS.toNanos(200);
+    private static final long ONCE = 0;
 
+    private final ErrorLog errors = ErrorLog.throttled(SystemScheduler.class, "A cdi-lock timer failed");
     private final long origin = System.nanoTime();
-    private final TreeSet<Task> tasks = new TreeSet<>();
+    private final TimerHeap<Task> tasks = new TimerHeap<>();
     private final Thread thread;
-    private final Callbacks callbacks;
-    private long sequence;
+    private final Callbacks ordinary;
+    private final Callbacks urgent;
     private long wakeAt;
-    private int repeating;
+    private long closedAt = Long.MAX_VALUE;
     private boolean closed;
 
     public SystemScheduler(Threads threads) {
-        callbacks = new Callbacks(threads, this);
-        thread = threads.create("timer", this::run);
-        thread.start();
+        ordinary = Callbacks.ordinary(threads, this);
+        urgent = Callbacks.urgent(threads, this);
+        thread = threads.start("timer", this::run);
     }
 
     @Override
@@ -37,106 +44,125 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
     }
 
     @Override
-    public synchronized Timer at(long instant, Runnable work) {
-        Task task = new Task(instant, sequence++, work);
+    public Timer at(long instant, Runnable work) {
+        return add(new Task(work, ONCE), instant);
+    }
+
+    @Override
+    public void every(long period, Runnable work) {
+        add(new Task(work, period), now() + period);
+    }
+
+    private synchronized Task add(Task task, long instant) {
         if (!closed) {
-            tasks.add(task);
-        }
-        if (instant < wakeAt) {
-            wakeAt = instant;
-            LockSupport.unpark(thread);
+            // The thread needs the monitor to look, so it can be woken first and the heap changed last.
+            if (instant < wakeAt) {
+                LockSupport.unpark(thread);
+                wakeAt = instant;
+            }
+            tasks.put(task, instant);
         }
         return task;
     }
 
     @Override
-    public synchronized void every(long period, Runnable work) {
-        repeating++;
-        repeat(period, work);
-    }
-
-    private void repeat(long period, Runnable work) {
-        at(now() + period, () -> {
-            repeat(period, work);
-            work.run();
-        });
-    }
-
-    @Override
     public void callBack(Runnable task) {
-        callbacks.execute(task);
+        ordinary.execute(task);
     }
 
     @Override
     public void callBackUrgently(Runnable task) {
-        callbacks.execute(task);
+        urgent.execute(task);
     }
 
     @Override
     public synchronized int pendingTimers() {
-        return Math.max(0, tasks.size() - repeating);
+        int pending = 0;
+        for (int i = 0; i < tasks.size(); i++) {
+            Task task = tasks.get(i);
+            pending += task.period == ONCE && !task.begun && task.instant() <= closedAt ? 1 : 0;
+        }
+        return pending;
     }
 
     private void run() {
         while (hasWork()) {
-            Task due = takeDue();
+            Task due = beginDue();
             if (due == null) {
+                // An interrupt would end every sleep at once.
+                Thread.interrupted();
                 LockSupport.parkNanos(this, sleepTime());
                 continue;
             }
             try {
                 due.work.run();
-            } catch (RuntimeException | Error e) {
-                LOG.log(Level.ERROR, "A cdi-lock timer failed", e);
+                finish(due);
+            } catch (Throwable failure) {
+                errors.report(failure);
             }
         }
     }
 
     private synchronized boolean hasWork() {
-        return !closed || !tasks.isEmpty();
+        return !closed || (tasks.size() > 0 && tasks.get(0).instant() <= closedAt);
     }
 
-    private synchronized @Nullable Task takeDue() {
-        return tasks.isEmpty() || tasks.first().instant > now() ? null : tasks.pollFirst();
+    private synchronized @Nullable Task beginDue() {
+        long now = now();
+        if (tasks.size() == 0 || tasks.get(0).instant() > Math.min(now, closedAt)) {
+            return null;
+        }
+        Task task = tasks.get(0);
+        tasks.put(task, now + (task.period == ONCE ? task.retryAfter : task.period));
+        task.retryAfter = Math.min(2 * task.retryAfter, LONGEST_RETRY);
+        task.begun = true;
+        return task;
+    }
+
+    private synchronized void finish(Task task) {
+        if (task.period == ONCE) {
+            tasks.remove(task);
+        }
     }
 
     private synchronized long sleepTime() {
         long now = now();
-        wakeAt = Math.min(now + LONGEST_SLEEP, tasks.isEmpty() ? Long.MAX_VALUE : tasks.first().instant);
-        return wakeAt - now;
+        wakeAt = Math.min(
+                now + LONGEST_SLEEP,
+                tasks.size() == 0 ? Long.MAX_VALUE : tasks.get(0).instant());
+        return closed || wakeAt <= now ? 0 : wakeAt - now;
     }
 
     /** Drops the timers that are not due. The rest still run, as do queued callbacks: they may tell a holder of its loss. */
     @Override
-    public synchronized void close() {
-        closed = true;
-        long now = now();
-        tasks.removeIf(task -> task.instant > now);
+    public void close() {
+        synchronized (this) {
+            closedAt = Math.min(closedAt, now());
+            closed = true;
+        }
         LockSupport.unpark(thread);
-        callbacks.close();
+        ordinary.close();
+        urgent.close();
     }
 
-    private final class Task implements Timer, Comparable<Task> {
-        final long instant;
-        final long order;
+    private final class Task extends TimerHeap.Slot implements Timer {
         final Runnable work;
+        final long period;
+        long retryAfter = FIRST_RETRY;
+        boolean begun;
 
-        Task(long instant, long order, Runnable work) {
-            this.instant = instant;
-            this.order = order;
+        Task(Runnable work, long period) {
             this.work = work;
+            this.period = period;
         }
 
         @Override
         public void cancel() {
             synchronized (SystemScheduler.this) {
-                tasks.remove(this);
+                if (!begun) {
+                    tasks.remove(this);
+                }
             }
-        }
-
-        @Override
-        public int compareTo(Task other) {
-            return instant != other.instant ? Long.compare(instant, other.instant) : Long.compare(order, other.order);
         }
     }
 }

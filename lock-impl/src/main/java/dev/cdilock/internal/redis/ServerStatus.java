@@ -1,0 +1,126 @@
+package dev.cdilock.internal.redis;
+
+import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.time.Scheduler;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
+
+/** What a server's lanes know of it: whether it answers, is still a primary, and may be sent merged calls. */
+final class ServerStatus {
+    private static final System.Logger LOG = System.getLogger(RedisStore.class.getName());
+    private static final long MERGE_PAUSE = TimeUnit.MINUTES.toNanos(10);
+    private static final Pattern EVICTS = Pattern.compile("(?s)maxmemory:[1-9].*maxmemory_policy:((?!noeviction)\\S+)");
+
+    private final HostAndPort address;
+    private final Topology topology;
+    private final Scheduler scheduler;
+    private final BooleanSupplier subscribed;
+    private final Runnable onFirstAnswer;
+    private final boolean wasPrimary;
+    private final AtomicReference<@Nullable Failure> outage = new AtomicReference<>();
+    private volatile boolean answered;
+    private volatile boolean standalone;
+    private volatile boolean closed;
+    private volatile long mergeAgainAt;
+
+    /** {@code subscribed} tells whether the node is listening on its channel. */
+    ServerStatus(
+            HostAndPort address,
+            Topology topology,
+            Scheduler scheduler,
+            BooleanSupplier subscribed,
+            Runnable onFirstAnswer) {
+        this.address = address;
+        this.topology = topology;
+        this.scheduler = scheduler;
+        this.subscribed = subscribed;
+        this.onFirstAnswer = onFirstAnswer;
+        wasPrimary = topology.primaries().contains(address);
+    }
+
+    /** Tells whether calls were routed here as to a primary, and it is one no longer. */
+    boolean wasReplaced() {
+        return wasPrimary && !topology.primaries().contains(address);
+    }
+
+    void up() {
+        if (outage.get() != null && outage.getAndSet(null) != null) {
+            log(Level.INFO, this + " answers again");
+        }
+        if (!answered) {
+            firstAnswer();
+        }
+    }
+
+    private synchronized void firstAnswer() {
+        if (!answered) {
+            onFirstAnswer.run();
+            answered = true;
+        }
+    }
+
+    void down(Failure failure) {
+        if (outage.getAndSet(failure) == null && !closed) {
+            log(Level.WARNING, "Locks on " + this + " are unavailable until it is back. " + failure.reason());
+        }
+    }
+
+    @Nullable
+    Failure outage() {
+        return outage.get();
+    }
+
+    boolean isUp() {
+        return answered && outage.get() == null;
+    }
+
+    /**
+     * Tells whether one script may name the keys of several locks. A proxy that shards would run it on the first key's
+     * server alone, so this takes a server that says it is standalone and that also lets the node subscribe.
+     */
+    boolean mayMerge() {
+        return standalone && subscribed.getAsBoolean() && scheduler.now() >= mergeAgainAt;
+    }
+
+    void stopMerging() {
+        mergeAgainAt = scheduler.now() + MERGE_PAUSE;
+    }
+
+    /** Reads the reply to {@code INFO}. */
+    void learn(Object reply) {
+        String info = Replies.text(reply);
+        standalone = info.contains("_mode:standalone");
+        Matcher policy = EVICTS.matcher(info);
+        if (policy.find()) {
+            log(
+                    Level.WARNING,
+                    this + " has maxmemory-policy " + policy.group(1)
+                            + ", so it may evict a held lock and let a second holder in: set it to noeviction");
+        }
+    }
+
+    /** A logger that fails must not cost the calls of this round trip their replies. */
+    @SuppressWarnings("EmptyCatch") // there is nowhere left to report it
+    private static void log(Level level, String text) {
+        try {
+            LOG.log(level, text);
+        } catch (Throwable unloggable) {
+        }
+    }
+
+    /** Connections that break from now on are no outage. */
+    void close() {
+        closed = true;
+    }
+
+    @Override
+    public String toString() {
+        return address.equals(Topology.UNNAMED) ? "Redis" : "Redis at " + address;
+    }
+}

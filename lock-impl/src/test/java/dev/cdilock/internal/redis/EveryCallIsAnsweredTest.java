@@ -1,0 +1,194 @@
+package dev.cdilock.internal.redis;
+
+import static dev.cdilock.internal.redis.BareStore.LABEL;
+import static dev.cdilock.internal.redis.BareStore.LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.store.Outbox;
+import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.testkit.RedisServer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class EveryCallIsAnsweredTest {
+    private final RedisServer redis = RedisServer.start();
+    private final BareStore node = new BareStore(redis.port(), Duration.ofSeconds(1));
+
+    @AfterEach
+    void stop() {
+        node.close();
+        redis.close();
+    }
+
+    private static void assertMayHaveRun(Object answer) {
+        assertThat(answer)
+                .isInstanceOfSatisfying(
+                        Failure.class,
+                        failure -> assertThat(failure.mayHaveRun()).isTrue());
+    }
+
+    static Stream<Object> repliesThatNoScriptGives() {
+        return Stream.of(new byte[] {'O', 'K'}, null, -1L, List.of(1L), Arrays.asList("a", "b", "c", "d"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("repliesThatNoScriptGives")
+    void aReplyThatCannotBeDecodedFailsItsCall(Object nonsense) {
+        node.onReply = reply -> reply instanceof Long ? nonsense : reply;
+        Heard renewal = new Heard();
+        Heard release = new Heard();
+
+        assertMayHaveRun(node.acquire("a"));
+        node.store.renew("a", node.store.newId(), 1_000, LABEL, renewal).sendWithin(LONG);
+        assertMayHaveRun(renewal.await());
+        node.store.release("a", node.store.newId(), false, false, release).sendWithin(LONG);
+        assertMayHaveRun(release.await());
+
+        node.onReply = reply -> reply;
+        assertThat(node.acquire("a")).isInstanceOf(Refusal.class);
+    }
+
+    @Test
+    void anAnswerThatThrowsIsFollowedByFailedOnALibraryThreadUntilThatReturns() {
+        assertThat(node.acquire("loads the script")).isInstanceOf(Long.class);
+        List<String> failedOn = new CopyOnWriteArrayList<>();
+        Heard fragile = new Heard() {
+            @Override
+            public void granted(long tokenBase) {
+                throw new StackOverflowError();
+            }
+
+            @Override
+            public void failed(Failure failure) {
+                failedOn.add(Thread.currentThread().getName());
+                if (failedOn.size() < 3) {
+                    throw new OutOfMemoryError("made up");
+                }
+                super.failed(failure);
+            }
+        };
+        Heard neighbour = new Heard();
+
+        node.acquire("a", fragile);
+        node.acquire("b", neighbour).sendWithin(LONG);
+
+        assertMayHaveRun(fragile.await());
+        assertThat(failedOn).hasSize(3).allMatch(name -> name.startsWith("cdilock-"));
+        assertThat(neighbour.await()).isInstanceOf(Long.class);
+    }
+
+    /** A ping would send it too, so this takes a lane that nobody pings. */
+    @Test
+    void aCallIsSentEvenIfItsOutboxIsNeverUsed() {
+        Heard answer = new Heard();
+        try (LoneLane lone = new LoneLane(redis.port())) {
+            lone.lane.add(LoneLane.ping(answer));
+
+            lone.lane.watch(0, true);
+
+            assertThat(answer.await()).isEqualTo("PONG");
+        }
+    }
+
+    @Test
+    void aCallForAClosedLaneFailsEvenIfItsOutboxIsNeverUsed() {
+        Heard answer = new Heard();
+        try (LoneLane lone = new LoneLane(redis.port())) {
+            lone.lane.close();
+            await().until(() -> lone.scheduler.pendingTimers() == 0);
+
+            lone.lane.add(LoneLane.ping(answer));
+
+            assertThat(answer.await())
+                    .isInstanceOfSatisfying(
+                            Failure.class,
+                            failure -> assertThat(failure.mayHaveRun()).isFalse());
+        }
+    }
+
+    @Test
+    void aCallerThatNeverEndsItsTurnLosesItAndItsLateReplyDoesNotCount() throws InterruptedException {
+        assertThat(node.acquire("loads the script")).isInstanceOf(Long.class);
+        CompletableFuture<Heard> stuck = new CompletableFuture<>();
+        CompletableFuture<Void> wake = new CompletableFuture<>();
+        Heard[] latest = new Heard[1];
+        Thread caller = new Thread(() -> {
+            // A caller reads its own reply only if it finds the connection idle.
+            for (int i = 0; !stuck.isDone(); i++) {
+                latest[0] = new Heard();
+                node.acquire("a" + i, latest[0]).sendWithin(LONG);
+                latest[0].await();
+            }
+        });
+        node.onReply = reply -> {
+            if (Thread.currentThread().equals(caller) && reply instanceof Long) {
+                stuck.complete(latest[0]);
+                wake.join();
+            }
+            return reply;
+        };
+        caller.start();
+        try {
+            assertThat(stuck).succeedsWithin(Duration.ofSeconds(20));
+            assertMayHaveRun(stuck.join().await());
+            assertThat(node.acquire("b")).isInstanceOf(Long.class);
+        } finally {
+            wake.complete(null);
+            caller.join();
+        }
+
+        assertThat(stuck.join().answers()).isOne();
+        assertThat(node.acquire("b")).isInstanceOf(Refusal.class);
+    }
+
+    @Test
+    void anErrorFromTheConnectionFactoryFailsTheCallAndTheNextOneWorks() {
+        node.onConnect = () -> {
+            throw new AssertionError("in the application's factory");
+        };
+        redis.command("CLIENT", "KILL", "TYPE", "normal");
+        await().until(() -> node.acquire("a") instanceof Failure failure && failure.cause() instanceof AssertionError);
+
+        node.onConnect = () -> {};
+
+        await().until(() -> node.acquire("b") instanceof Refusal);
+    }
+
+    @Test
+    void aCallThatCannotSayWhetherItIsWantedIsSent() {
+        AtomicBoolean consulted = new AtomicBoolean();
+        CompletableFuture<Void> queued = new CompletableFuture<>();
+        node.onConnect = () -> {
+            if (Thread.currentThread().getName().equals("cdilock-commands")) {
+                queued.join();
+            }
+        };
+        redis.command("CLIENT", "KILL", "TYPE", "normal");
+        assertThat(node.acquire("finds the connection dead")).isInstanceOf(Failure.class);
+        Heard answer = new Heard() {
+            @Override
+            public boolean isWanted() {
+                consulted.set(true);
+                throw new OutOfMemoryError("made up");
+            }
+        };
+
+        Outbox outbox = node.acquire("a", answer);
+        queued.complete(null);
+        outbox.send();
+
+        assertThat(answer.await()).isInstanceOf(Long.class);
+        assertThat(consulted).isTrue();
+    }
+}
