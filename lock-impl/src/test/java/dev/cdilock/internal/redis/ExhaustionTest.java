@@ -26,6 +26,13 @@ class ExhaustionTest {
     }
 
     @Test
+    void aBatchThatOverflowsBetweenTwoOthersGivesNoneOfThemAnothersReply() throws Exception {
+        try (RedisServer redis = RedisServer.start()) {
+            ChildJvm.assertPasses(folder, List.of("-Xint"), OverlapOnFullStack.class, "" + redis.port());
+        }
+    }
+
+    @Test
     void afterAFullHeapEveryQueuedCallHasOneAnswerAndEveryThreadWorks() throws Exception {
         try (RedisServer redis = RedisServer.start()) {
             ChildJvm.assertPasses(folder, List.of("-Xmx24m"), StoreOnFullHeap.class, "" + redis.port());
