@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPool;
 import redis.clients.jedis.JedisPoolConfig;
 
@@ -42,9 +43,13 @@ final class DrainedPoolTest extends Faults {
         two.setMaxTotal(2);
         JedisPool pool =
                 new JedisPool(two, Site.address(redis.port()), Wiring.patient().build());
+        List<Jedis> borrowed = List.of(pool.getResource(), pool.getResource());
         TestNode node = scene.node(Site.of(redis), pool, settings -> settings.withMaxWait(ofMinutes(2)));
-        scene.own(pool.getResource());
-        scene.own(pool.getResource());
+        borrowed.forEach(scene::own);
+        Waits.await("the node has its three connections, or waits for the pool")
+                .until(() -> pool.getNumWaiters() > 0
+                        || redis.command("CLIENT", "LIST").toString().lines().count() >= 6);
+        assertThat(pool.getNumWaiters()).as("threads that wait for the pool").isZero();
         TestNode other = scene.node(redis);
         List<HeldLease> held = IntStream.range(0, names)
                 .mapToObj(number -> other.named(DISH + number).acquireAsync().toCompletableFuture())

@@ -39,4 +39,20 @@ final class VirtualThreadsTest extends Faults {
         assertThat(child.answer()).as("where threads were pinned").isEqualTo("[on purpose]");
         assertThat(Site.of(redis).lockKeys(scene.prefix())).isEmpty();
     }
+
+    /** An interrupt would close the socket under a virtual thread, and fail other callers' calls. */
+    @Test
+    void aLoneCallerReadsTheConnectionOnAPlatformThreadAndNeverOnAVirtualOne() {
+        Path jdk = Environment.path("JDK25_HOME", "a JDK 25");
+        RedisServer redis = scene.server();
+
+        Child child = scene.own(Child.start(jdk, List.of(), LoneCaller.class, "" + redis.port(), scene.prefix()));
+
+        assertThat(Integer.parseInt(child.answer()))
+                .as("replies that a platform thread read itself")
+                .isPositive();
+        assertThat(Integer.parseInt(child.answer()))
+                .as("replies that a virtual thread read itself")
+                .isZero();
+    }
 }
