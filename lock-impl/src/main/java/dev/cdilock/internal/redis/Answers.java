@@ -17,9 +17,8 @@ final class Answers {
     private static final Failure REPLACED = new Failure("Redis has a new primary", null, true, false);
 
     private final ErrorLog replyErrors =
-            ErrorLog.throttled(RedisStore.class, "cdi-lock could not handle a reply from Redis");
-    private final ErrorLog failureErrors =
-            ErrorLog.throttled(RedisStore.class, "cdi-lock could not handle a failed call");
+            ErrorLog.throttled(Errors.LOGGER, "cdi-lock could not handle a reply from Redis");
+    private final ErrorLog failureErrors = ErrorLog.throttled(Errors.LOGGER, "cdi-lock could not handle a failed call");
     private final HostAndPort address;
     private final Topology topology;
     private final BiFunction<HostAndPort, Call, Outbox> queue;

@@ -7,6 +7,9 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 
 /** Reads Redis's errors. Redis 6.2 wraps those raised inside a script, so the codes are looked for anywhere. */
 final class Errors {
+    /** The whole package logs under this one name. */
+    static final String LOGGER = "dev.cdilock.internal.redis.RedisStore";
+
     private static final Pattern LASTING = Pattern.compile(
             "\\b(CDILOCK|WRONGPASS|NOAUTH|NOPERM|OOM|WRONGTYPE|AUTH|ACL)\\b|user executing the script|DB index");
     private static final Pattern WRONG_SERVER = Pattern.compile("\\b(READONLY|NOAUTH|CLUSTERDOWN)\\b");

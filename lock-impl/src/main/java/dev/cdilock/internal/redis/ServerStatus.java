@@ -13,7 +13,7 @@ import redis.clients.jedis.HostAndPort;
 
 /** What a server's lanes know of it: whether it answers, is still a primary, and may be sent merged calls. */
 final class ServerStatus {
-    private static final System.Logger LOG = System.getLogger(RedisStore.class.getName());
+    private static final System.Logger LOG = System.getLogger(Errors.LOGGER);
     private static final long MERGE_PAUSE = TimeUnit.MINUTES.toNanos(10);
     private static final Pattern EVICTS = Pattern.compile("(?s)maxmemory:[1-9].*maxmemory_policy:((?!noeviction)\\S+)");
 

@@ -21,11 +21,11 @@ import redis.clients.jedis.exceptions.JedisDataException;
  * <p>Whatever may have cost a push is noted in a field, and {@link Pushes#missed} is called until it returns.
  */
 final class Subscriber {
-    private static final System.Logger LOG = System.getLogger(RedisStore.class.getName());
+    private static final System.Logger LOG = System.getLogger(Errors.LOGGER);
     private static final long PING_EVERY = TimeUnit.SECONDS.toNanos(1);
     private static final long RETRY_REFUSED = TimeUnit.SECONDS.toNanos(10);
 
-    private final ErrorLog errors = ErrorLog.throttled(RedisStore.class, "cdi-lock could not handle a push from Redis");
+    private final ErrorLog errors = ErrorLog.throttled(Errors.LOGGER, "cdi-lock could not handle a push from Redis");
     private final String channel;
     private final Pushes pushes;
     private final Topology topology;

@@ -19,7 +19,7 @@ final class Callbacks {
     private static final long KEEP_IDLE = SECONDS.toNanos(1);
     private static final int MAX_THREADS = 64;
 
-    private final ErrorLog errors = ErrorLog.warning(Callbacks.class, "A lock callback threw");
+    private final ErrorLog errors = ErrorLog.warning(Callbacks.class.getName(), "A lock callback threw");
     private final Runnable check = this::check;
     private final Threads threads;
     private final Scheduler scheduler;

@@ -18,8 +18,8 @@ public final class ErrorLog {
     @SuppressWarnings("UnusedVariable") // written so that the compiler keeps the allocation
     private volatile byte @Nullable [] room;
 
-    private ErrorLog(Class<?> source, Level level, String text, long quiet) {
-        this.logger = System.getLogger(source.getName());
+    private ErrorLog(String loggerName, Level level, String text, long quiet) {
+        this.logger = System.getLogger(loggerName);
         this.level = level;
         this.text = text;
         this.quiet = quiet;
@@ -27,13 +27,13 @@ public final class ErrorLog {
     }
 
     /** For work that is tried again until it succeeds: logs at most one error in ten seconds. */
-    public static ErrorLog throttled(Class<?> source, String text) {
-        return new ErrorLog(source, Level.ERROR, text, QUIET);
+    public static ErrorLog throttled(String loggerName, String text) {
+        return new ErrorLog(loggerName, Level.ERROR, text, QUIET);
     }
 
     /** For work that runs once: logs a warning each time. */
-    static ErrorLog warning(Class<?> source, String text) {
-        return new ErrorLog(source, Level.WARNING, text, 0);
+    static ErrorLog warning(String loggerName, String text) {
+        return new ErrorLog(loggerName, Level.WARNING, text, 0);
     }
 
     /** Never throws. While the heap is full it logs nothing. */

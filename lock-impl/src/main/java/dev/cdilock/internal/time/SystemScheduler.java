@@ -22,7 +22,7 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
     private static final long LONGEST_RETRY = MILLISECONDS.toNanos(200);
     private static final long ONCE = 0;
 
-    private final ErrorLog errors = ErrorLog.throttled(SystemScheduler.class, "A cdi-lock timer failed");
+    private final ErrorLog errors = ErrorLog.throttled(SystemScheduler.class.getName(), "A cdi-lock timer failed");
     private final long origin = System.nanoTime();
     private final TimerHeap<Task> tasks = new TimerHeap<>();
     private final Thread thread;

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Threads {
     private static final long PAUSE = TimeUnit.MILLISECONDS.toNanos(20);
 
-    private final ErrorLog errors = ErrorLog.throttled(Threads.class, "A cdi-lock thread failed, and carries on");
+    private final ErrorLog errors =
+            ErrorLog.throttled(Threads.class.getName(), "A cdi-lock thread failed, and carries on");
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
     private volatile List<Thread> started = List.of();
 
