@@ -30,12 +30,16 @@ final class RedisInspector implements LockInspector {
     private static final String ALL = "*";
 
     private final Router router;
+    private final Topology topology;
+    private final Limits limits;
     private final Keys keys;
     private final Pushes pushes;
 
-    RedisInspector(Router router, Keys keys, Pushes pushes) {
+    RedisInspector(Router router, Topology topology, Limits limits, Keys keys, Pushes pushes) {
         this.pushes = pushes;
         this.router = router;
+        this.topology = topology;
+        this.limits = limits;
         this.keys = keys;
     }
 
@@ -49,15 +53,15 @@ final class RedisInspector implements LockInspector {
             throw new IllegalArgumentException("pageSize must be from 1 to 1,000, not " + pageSize);
         }
         if (cursor.isEmpty()) {
-            router.topology.refresh();
+            topology.refresh();
         }
-        List<HostAndPort> primaries = router.topology.primaries();
+        List<HostAndPort> primaries = topology.primaries();
         int index = Integer.parseInt(position.group(1));
         if (index >= primaries.size()) {
             return new Page(List.of(), Optional.empty());
         }
         List<?> scanned = (List<?>) await(ALL, scan(primaries.get(index), position.group(2), pageSize));
-        String scanCursor = Raw.text(scanned.get(0));
+        String scanCursor = Replies.text(scanned.get(0));
         int nextIndex = scanCursor.equals("0") ? index + 1 : index;
         return new Page(
                 describeAll((List<?>) scanned.get(1)),
@@ -67,7 +71,7 @@ final class RedisInspector implements LockInspector {
     private List<LockInfo> describeAll(List<?> lockKeys) {
         Map<String, CompletableFuture<Object>> replies = new LinkedHashMap<>();
         for (Object key : lockKeys) {
-            replies.computeIfAbsent(Keys.nameOf(Raw.text(key)), name -> run(Script.INSPECT, name));
+            replies.computeIfAbsent(Keys.nameOf(Replies.text(key)), name -> run(Script.INSPECT, name));
         }
         List<LockInfo> locks = new ArrayList<>();
         replies.forEach((name, reply) -> describe(name, await(name, reply)).ifPresent(locks::add));
@@ -81,10 +85,10 @@ final class RedisInspector implements LockInspector {
 
     @Override
     public boolean forceRelease(String name, long expectedToken) {
-        Raw base = Raw.of(Tokens.baseOf(expectedToken));
+        Argument base = Argument.of(Tokens.baseOf(expectedToken));
         if (await(name, run(Script.REVOKE, Names.checked(name), base)) instanceof byte[] id) {
             // A holder in this node need not wait for the push.
-            pushes.revoked(name, Raw.text(id));
+            pushes.revoked(name, Replies.text(id));
             return true;
         }
         return false;
@@ -99,12 +103,12 @@ final class RedisInspector implements LockInspector {
     }
 
     private static Holder holder(List<?> row) {
-        About about = About.parse(Raw.text(row.get(5)));
+        StoredLabel label = StoredLabel.parse(Replies.text(row.get(5)));
         return new Holder(
-                about.node(),
-                about.method(),
-                mode(Raw.text(row.get(0)), (Long) row.get(1)),
-                Tokens.of((Long) row.get(2), about.handOffs()),
+                label.node(),
+                label.method(),
+                mode(Replies.text(row.get(0)), (Long) row.get(1)),
+                Tokens.of((Long) row.get(2), label.handOffs()),
                 Duration.ofMillis((Long) row.get(3)),
                 Duration.ofMillis((Long) row.get(4)));
     }
@@ -120,16 +124,14 @@ final class RedisInspector implements LockInspector {
         CommandArguments scan =
                 new CommandArguments(Command.SCAN).addObjects(cursor, "MATCH", keys.allLocks(), "COUNT", count);
         CompletableFuture<Object> reply = new CompletableFuture<>();
-        router.server(primary)
-                .commands
-                .add(new Call(scan, router.limits.timeoutMillis(), reply::complete, reply::complete))
+        router.queueAt(primary, new Call(scan, limits.timeoutMillis(), reply::complete, reply::complete))
                 .send();
         return reply;
     }
 
-    private CompletableFuture<Object> run(Script script, String name, Raw... arguments) {
+    private CompletableFuture<Object> run(Script script, String name, Argument... arguments) {
         CompletableFuture<Object> reply = new CompletableFuture<>();
-        int timeout = router.limits.timeoutMillis();
+        int timeout = limits.timeoutMillis();
         router.queue(new Call(script, keys.of(name), arguments, timeout, reply::complete, reply::complete))
                 .send();
         return reply;
@@ -140,7 +142,7 @@ final class RedisInspector implements LockInspector {
             throw new LockUnavailableException(name, "this node has shut down", null);
         }
         try {
-            Object reply = future.get(2L * router.limits.timeoutMillis(), TimeUnit.MILLISECONDS);
+            Object reply = future.get(2L * limits.timeoutMillis(), TimeUnit.MILLISECONDS);
             if (reply instanceof Failure failure) {
                 throw new LockUnavailableException(name, failure.reason(), failure.cause());
             }

@@ -5,10 +5,9 @@ import dev.cdilock.LockSettings;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
-import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
-import dev.cdilock.internal.time.SystemScheduler;
+import dev.cdilock.internal.time.Scheduler;
 import dev.cdilock.internal.time.Threads;
 import java.lang.management.ManagementFactory;
 import java.security.SecureRandom;
@@ -22,21 +21,26 @@ import org.jspecify.annotations.Nullable;
 public final class RedisStore implements Store, AutoCloseable {
     private final Keys keys;
     private final Limits limits;
+    private final Topology topology;
     private final Router router;
-    private final SystemScheduler scheduler;
+    private final Scheduler scheduler;
+    private final Threads threads;
     private final String nodeId = randomId();
     private final String nodeName;
     private final AtomicLong ids = new AtomicLong();
     private volatile @Nullable Subscriber subscriber;
 
     /** The supplier gives a Jedis pool or client, or a URL. It is asked again later if Redis makes it throw. */
-    public RedisStore(Supplier<?> client, LockSettings settings, SystemScheduler scheduler, Threads threads) {
+    public RedisStore(Supplier<?> client, LockSettings settings, Scheduler scheduler, Threads threads) {
+        Preload.run();
         this.scheduler = scheduler;
+        this.threads = threads;
         keys = new Keys(settings.prefix());
         limits = Limits.of(settings);
         nodeName = settings.nodeName()
                 .orElseGet(() -> ManagementFactory.getRuntimeMXBean().getName().replaceAll("\\s", "_"));
-        router = new Router(Clients.topologyOf(client), limits, scheduler, threads);
+        topology = Clients.topologyOf(client);
+        router = new Router(topology, this::pushesArrive, limits, scheduler, threads);
     }
 
     /** 96 random bits, in characters that are neither a dot nor a space. */
@@ -48,14 +52,12 @@ public final class RedisStore implements Store, AutoCloseable {
 
     /** Starts connecting, on the library's threads. */
     public void start(Pushes pushes) {
-        Subscriber started = new Subscriber(router, keys.channel(nodeId), pushes);
+        Subscriber started = new Subscriber(keys.channel(nodeId), pushes, topology, router::isReachable, limits);
         subscriber = started;
         router.watch();
-        started.start();
-        scheduler.every(Router.TICK, () -> {
-            router.watch();
-            started.watch();
-        });
+        started.start(threads);
+        scheduler.every(Limits.WATCH_PERIOD, router::watch);
+        scheduler.every(Limits.WATCH_PERIOD, () -> started.watch(scheduler.now()));
     }
 
     @Override
@@ -65,13 +67,13 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer) {
-        Raw[] arguments = {
-            Raw.of(id),
-            Raw.of(attempt),
-            Raw.of(terms.permits()),
-            Raw.of(terms.leaseMillis()),
-            Raw.of(terms.minHoldMillis()),
-            About.spell(label, nodeName)
+        Argument[] arguments = {
+            Argument.of(id),
+            Argument.of(attempt),
+            Argument.of(terms.permits()),
+            Argument.of(terms.leaseMillis()),
+            Argument.of(terms.minHoldMillis()),
+            StoredLabel.encode(label, nodeName)
         };
         Call call = new Call(
                 Script.ACQUIRE,
@@ -86,19 +88,15 @@ public final class RedisStore implements Store, AutoCloseable {
 
     private static void answer(Object reply, AcquireAnswer answer) {
         if (reply instanceof List<?> refusal) {
-            answer.refused(new Refusal(
-                    (Long) refusal.get(0),
-                    About.parse(Raw.text(refusal.get(1))).describe(),
-                    isYes(refusal.get(2)),
-                    Raw.text(refusal.get(3))));
+            answer.refused(Replies.refusal(refusal));
         } else {
-            answer.granted((Long) reply);
+            answer.granted(Replies.tokenBase(reply));
         }
     }
 
     @Override
     public Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer) {
-        Raw[] arguments = {Raw.of(id), Raw.of(leaseMillis), About.spell(label, nodeName)};
+        Argument[] arguments = {Argument.of(id), Argument.of(leaseMillis), StoredLabel.encode(label, nodeName)};
         // A silent connection is replaced while a third of the lease is still left.
         int timeout = (int) Math.min(limits.timeoutMillis(), Math.max(leaseMillis / 3, 100));
         return queue(Script.RENEW, name, arguments, timeout, answer);
@@ -106,24 +104,26 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
-        Raw[] arguments = tombstone || unreceived
-                ? new Raw[] {Raw.of(id), Raw.of(tombstone ? 1 : 0), Raw.of(unreceived ? 1 : 0)}
-                : new Raw[] {Raw.of(id)};
+        Argument[] arguments = tombstone || unreceived
+                ? new Argument[] {Argument.of(id), Argument.of(tombstone ? 1 : 0), Argument.of(unreceived ? 1 : 0)}
+                : new Argument[] {Argument.of(id)};
         return queue(Script.RELEASE, name, arguments, limits.timeoutMillis(), answer);
     }
 
-    private Outbox queue(Script script, String name, Raw[] arguments, int timeout, HeldAnswer answer) {
+    private Outbox queue(Script script, String name, Argument[] arguments, int timeout, HeldAnswer answer) {
         return router.queue(new Call(
-                script, keys.of(name), arguments, timeout, reply -> answer.answered(isYes(reply)), answer::failed));
-    }
-
-    private static boolean isYes(@Nullable Object reply) {
-        return reply instanceof Long number && number == 1;
+                script,
+                keys.of(name),
+                arguments,
+                timeout,
+                reply -> answer.answered(Replies.isYes(reply)),
+                answer::failed));
     }
 
     @Override
     public boolean pushesArrive() {
-        return router.subscribed;
+        Subscriber current = subscriber;
+        return current != null && current.isSubscribed();
     }
 
     @Override
@@ -132,7 +132,7 @@ public final class RedisStore implements Store, AutoCloseable {
     }
 
     public LockInspector inspector(Pushes pushes) {
-        return new RedisInspector(router, keys, pushes);
+        return new RedisInspector(router, topology, limits, keys, pushes);
     }
 
     /** Tells, with no I/O, whether every primary answered when it was last asked. */

@@ -1,10 +1,13 @@
 package dev.cdilock.internal.redis;
 
 import dev.cdilock.internal.store.Pushes;
+import dev.cdilock.internal.time.ErrorLog;
+import dev.cdilock.internal.time.Threads;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.HostAndPort;
@@ -14,95 +17,112 @@ import redis.clients.jedis.exceptions.JedisDataException;
 /**
  * Listens on the node's one channel. A Cluster sends every message to all its nodes, so one connection is enough there
  * too. It reads raw replies, which look the same on RESP2 and RESP3, and pings so that a silent link times out.
+ *
+ * <p>Whatever may have cost a push is noted in a field, and {@link Pushes#missed} is called until it returns.
  */
 final class Subscriber {
-    private static final System.Logger LOG = System.getLogger(RedisStore.class.getName());
+    private static final System.Logger LOG = System.getLogger(Errors.LOGGER);
     private static final long PING_EVERY = TimeUnit.SECONDS.toNanos(1);
     private static final long RETRY_REFUSED = TimeUnit.SECONDS.toNanos(10);
 
-    private final Router router;
+    private final ErrorLog errors = ErrorLog.throttled(Errors.LOGGER, "cdi-lock could not handle a push from Redis");
     private final String channel;
     private final Pushes pushes;
-    private final Thread thread;
+    private final Topology topology;
+    private final BooleanSupplier reachable;
+    private final Limits limits;
+    private volatile @Nullable Thread thread;
+    private volatile boolean missed;
     private volatile @Nullable Subscription subscription;
-    private volatile @Nullable Wire wire;
+    private volatile @Nullable RedisConnection connection;
     private volatile boolean closed;
     private long pingedAt;
-    private int attempts;
+    private int connects;
     private int failures;
     private boolean warned;
 
-    private record Subscription(Wire wire, HostAndPort address) {}
+    private record Subscription(RedisConnection connection, HostAndPort address) {}
 
-    Subscriber(Router router, String channel, Pushes pushes) {
-        this.router = router;
+    /** {@code reachable} tells whether Redis answers other commands. */
+    Subscriber(String channel, Pushes pushes, Topology topology, BooleanSupplier reachable, Limits limits) {
         this.channel = channel;
         this.pushes = pushes;
-        thread = router.threads.create("wake-ups", this::run);
+        this.topology = topology;
+        this.reachable = reachable;
+        this.limits = limits;
     }
 
-    void start() {
-        thread.start();
+    void start(Threads threads) {
+        thread = threads.start("wake-ups", this::run);
+    }
+
+    boolean isSubscribed() {
+        return subscription != null;
     }
 
     private void run() {
         while (!closed) {
             long pause = listenOnce();
-            LockSupport.parkNanos(this, pause);
+            // An interrupt would end every pause at once. The one from close() is not lost, as that sets its flag
+            // first.
+            Thread.interrupted();
+            if (!closed) {
+                LockSupport.parkNanos(this, pause);
+            }
         }
     }
 
-    /** Returns how long to wait before the next attempt. */
+    /** Returns how long to wait before connecting again. */
     private long listenOnce() {
-        List<HostAndPort> primaries = router.topology.primaries();
-        HostAndPort address = primaries.get(Math.floorMod(attempts++, primaries.size()));
-        Wire opened;
+        List<HostAndPort> primaries = topology.primaries();
+        HostAndPort address = primaries.get(Math.floorMod(connects++, primaries.size()));
+        RedisConnection opened;
         try {
-            opened = new Wire(router.topology.connect(address));
-        } catch (Exception reportedByTheLanes) {
-            return Router.reconnectDelay(++failures);
+            opened = new RedisConnection(topology.connect(address));
+        } catch (Throwable reportedByTheLanes) {
+            return Reconnector.delayAfter(++failures);
         }
-        wire = opened;
+        connection = opened;
         try {
             subscribe(opened, address);
             while (!closed) {
-                dispatch(opened.readOne(silenceMillis()));
+                deliver(opened.readOne(silenceMillis()));
             }
         } catch (JedisDataException refusal) {
-            if (subscription == null && router.isReachable()) {
+            if (subscription == null && reachable.getAsBoolean()) {
                 warnOnce(refusal);
                 return RETRY_REFUSED;
             }
         } catch (RuntimeException broken) {
             // Some proxies refuse SUBSCRIBE by hanging up.
-            if (subscription == null && failures >= 5 && router.isReachable()) {
+            if (subscription == null && failures >= 5 && reachable.getAsBoolean()) {
                 warnOnce(broken);
             }
         } finally {
-            opened.cut();
             if (subscription != null) {
                 subscription = null;
-                router.subscribed = false;
-                pushes.missed();
+                missed = true;
             }
+            opened.cut();
+            tellIfMissed();
         }
-        return Router.reconnectDelay(++failures);
+        return Reconnector.delayAfter(++failures);
     }
 
-    private void subscribe(Wire opened, HostAndPort address) {
+    private void subscribe(RedisConnection opened, HostAndPort address) {
         if (!closed) {
             opened.write(new CommandArguments(Command.SUBSCRIBE).add(channel));
             opened.flush();
             opened.readOne(silenceMillis());
             failures = 0;
             subscription = new Subscription(opened, address);
-            router.subscribed = true;
-            pushes.missed();
+            missed = true;
+            tellIfMissed();
         }
     }
 
     private int silenceMillis() {
-        return (int) TimeUnit.NANOSECONDS.toMillis(PING_EVERY) + router.limits.timeoutMillis();
+        return (int) TimeUnit.NANOSECONDS.toMillis(PING_EVERY) + limits.timeoutMillis();
     }
 
     private void warnOnce(RuntimeException cause) {
@@ -115,12 +135,34 @@ final class Subscriber {
         }
     }
 
-    /** A message is {@code <event> <id> <ask> <token base> <key>}. */
+    private void deliver(Object reply) {
+        try {
+            dispatch(reply);
+        } catch (Throwable e) {
+            missed = true;
+            errors.report(e);
+            tellIfMissed();
+        }
+    }
+
+    private void tellIfMissed() {
+        if (missed) {
+            missed = false;
+            try {
+                pushes.missed();
+            } catch (Throwable e) {
+                missed = true;
+                errors.report(e);
+            }
+        }
+    }
+
+    /** A push is {@code <event> <id> <attempt> <token base> <key>}. */
     private void dispatch(Object reply) {
         if (reply instanceof List<?> parts
                 && parts.size() == 3
-                && Raw.text(parts.get(0)).equals("message")) {
-            String[] words = Raw.text(parts.get(2)).split(" ", 5);
+                && Replies.text(parts.get(0)).equals("message")) {
+            String[] words = Replies.text(parts.get(2)).split(" ", 5);
             if (words[0].equals("offer")) {
                 pushes.offered(Keys.nameOf(words[4]), words[1], Integer.parseInt(words[2]), Long.parseLong(words[3]));
             } else if (words[0].equals("revoked")) {
@@ -130,31 +172,34 @@ final class Subscriber {
     }
 
     /** Runs on the timer thread, the only one that writes to a subscribed connection. */
-    void watch() {
+    void watch(long now) {
+        tellIfMissed();
         Subscription current = subscription;
-        long now = router.scheduler.now();
         if (current == null) {
             return;
         }
-        if (!router.topology.primaries().contains(current.address())) {
-            current.wire().cut();
+        if (!topology.primaries().contains(current.address())) {
+            current.connection().cut();
         } else if (now - pingedAt >= PING_EVERY) {
             pingedAt = now;
             try {
-                current.wire().write(new CommandArguments(Command.PING));
-                current.wire().flush();
-            } catch (RuntimeException broken) {
-                current.wire().cut();
+                current.connection().write(new CommandArguments(Command.PING));
+                current.connection().flush();
+            } catch (Throwable broken) {
+                current.connection().cut();
             }
         }
     }
 
     void close() {
         closed = true;
-        Wire current = wire;
+        RedisConnection current = connection;
         if (current != null) {
             current.cut();
         }
-        thread.interrupt();
+        Thread running = thread;
+        if (running != null) {
+            running.interrupt();
+        }
     }
 }
