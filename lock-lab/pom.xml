@@ -11,12 +11,13 @@
 
   <artifactId>lock-lab</artifactId>
   <packaging>pom</packaging>
-  <description>Never published: fault suite, history checker, container tests and benchmarks.</description>
+  <description>Never published: fault suite, history checker, container tests, release checks and benchmarks.</description>
 
   <modules>
     <module>faults</module>
     <module>history</module>
     <module>containers</module>
+    <module>release</module>
     <module>bench</module>
   </modules>
 

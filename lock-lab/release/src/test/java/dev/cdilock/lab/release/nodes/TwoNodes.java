@@ -1,0 +1,53 @@
+package dev.cdilock.lab.release.nodes;
+
+import dev.cdilock.lab.release.Release;
+import dev.cdilock.lab.release.names.NameList;
+import dev.cdilock.testkit.RedisServer;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+
+/** A node of the release and one of the current code, on one Redis that allows only the release's smallest ACL. */
+final class TwoNodes implements AutoCloseable {
+    static final String RELEASED = "released";
+    static final String CURRENT = "current";
+
+    private final ReleaseLoader loader = new ReleaseLoader(Release.allJar());
+    private final RedisServer redis = RedisServer.start();
+    private final Node released;
+    private final Node current;
+
+    TwoNodes() throws IOException, ReflectiveOperationException {
+        String acl = NameList.ACL.pinned().stream()
+                .filter(line -> line.startsWith("ACL SETUSER cdilock on >secret "))
+                .findAny()
+                .orElseThrow();
+        redis.command(acl.split(" ", -1));
+        URI url = URI.create("redis://cdilock:secret@127.0.0.1:" + redis.port());
+        released = loader.startNode(url, RELEASED);
+        current = new LibraryNode(url, CURRENT);
+    }
+
+    Node named(String nodeName) {
+        return nodeName.equals(RELEASED) ? released : current;
+    }
+
+    /** Leaves out Jedis's announcement of its version, which it goes on without. */
+    List<String> deniedCommands() {
+        return ((List<?>) redis.command("ACL", "LOG", "128"))
+                .stream()
+                        .map(Object::toString)
+                        .filter(entry -> !entry.matches("(?s).* object, client(\\|setinfo)?,.*"))
+                        .toList();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (loader;
+                redis;
+                released;
+                current) {
+            // Closes all four, the nodes first.
+        }
+    }
+}

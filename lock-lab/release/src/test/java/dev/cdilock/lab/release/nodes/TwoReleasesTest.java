@@ -1,0 +1,230 @@
+package dev.cdilock.lab.release.nodes;
+
+import static dev.cdilock.lab.release.nodes.Node.Mode.EXCLUSIVE;
+import static dev.cdilock.lab.release.nodes.Node.Mode.FAIR;
+import static dev.cdilock.lab.release.nodes.Node.Mode.SHARED;
+import static dev.cdilock.lab.release.nodes.Node.Mode.TWO_PERMITS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.cdilock.lab.release.nodes.Node.Held;
+import dev.cdilock.lab.release.nodes.Node.Holder;
+import dev.cdilock.lab.release.nodes.Node.Mode;
+import dev.cdilock.lab.release.nodes.Node.Request;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A rolling upgrade. Every test runs twice: with the release here and the current code there, and the other way. */
+@ParameterizedClass(name = "{0} here, {1} there")
+@CsvSource({TwoNodes.RELEASED + "," + TwoNodes.CURRENT, TwoNodes.CURRENT + "," + TwoNodes.RELEASED})
+class TwoReleasesTest {
+    private static final Duration LIMIT = Duration.ofSeconds(20);
+
+    private static TwoNodes nodes;
+
+    private final String name = "dish:{é} " + UUID.randomUUID();
+    private final String hereName;
+    private final String thereName;
+    private Node here;
+    private Node there;
+
+    TwoReleasesTest(String hereName, String thereName) {
+        this.hereName = hereName;
+        this.thereName = thereName;
+    }
+
+    /** Not before all, where a missing release would show as no tests and not as skipped ones. */
+    @BeforeEach
+    void startTheNodesOnce() throws Exception {
+        if (nodes == null) {
+            nodes = new TwoNodes();
+        }
+        here = nodes.named(hereName);
+        there = nodes.named(thereName);
+    }
+
+    @AfterEach
+    void theReleasedAclWasEnough() {
+        if (nodes != null) {
+            assertThat(nodes.deniedCommands()).isEmpty();
+        }
+    }
+
+    @AfterAll
+    static void stopTheNodes() throws Exception {
+        if (nodes != null) {
+            nodes.close();
+        }
+    }
+
+    static Stream<Arguments> conflictingModes() {
+        return Stream.of(Mode.values())
+                .flatMap(held -> Stream.of(Mode.values())
+                        .filter(asked -> held != SHARED || asked != SHARED)
+                        .map(asked -> Arguments.of(held, asked)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("conflictingModes")
+    void aHolderKeepsTheOtherOutAndThenServesItFromTheQueue(Mode held, Mode asked) {
+        List<Held> holders = fill(request(held));
+        assertThat(there.tryNow(request(asked))).isEmpty();
+        CompletableFuture<Held> waiter = queue(there, asked, 1);
+
+        holders.forEach(Held::release);
+
+        // The release itself passes the lock on, so a caller that comes straight after it is too late.
+        assertThat(here.tryNow(request(EXCLUSIVE))).isEmpty();
+        entered(waiter).release();
+        await().until(() -> here.holders(name).isEmpty());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"SHARED,shared", "TWO_PERMITS,permit"})
+    void bothAreInsideTogetherWhereTheModeAllowsItAndBothInspectorsSeeBoth(Mode mode, String shownAs) {
+        Held ours = entered(here.ask(request(mode)));
+        Held theirs = entered(there.ask(request(mode)));
+
+        assertThat(here.holders(name))
+                .isEqualTo(there.holders(name))
+                .extracting(Holder::node, Holder::mode)
+                .containsExactlyInAnyOrder(tuple(hereName, shownAs), tuple(thereName, shownAs));
+        assertThat(here.tryNow(request(mode == SHARED ? EXCLUSIVE : mode))).isEmpty();
+        ours.release();
+        theirs.release();
+    }
+
+    @Test
+    void fairWaitersOfBothAreServedInTheOrderOfArrival() {
+        Held holder = entered(here.ask(request(FAIR)));
+        List<CompletableFuture<Held>> waiters = new ArrayList<>();
+        for (Node node : List.of(there, here, here, there)) {
+            waiters.add(queue(node, FAIR, waiters.size() + 1));
+        }
+
+        while (!waiters.isEmpty()) {
+            holder.release();
+            holder = entered(waiters.remove(0));
+            assertThat(waiters).noneMatch(CompletableFuture::isDone);
+        }
+        holder.release();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "SHARED", mode = EnumSource.Mode.EXCLUDE)
+    void minHoldKeepsTheOtherOutAfterTheRelease(Mode mode) {
+        Duration minHold = Duration.ofMillis(400);
+        long beforeTheGrant = System.nanoTime();
+        fill(request(mode).withMinHold(minHold)).forEach(Held::release);
+
+        Held next = entered(there.ask(request(mode)));
+
+        assertThat(Duration.ofNanos(System.nanoTime() - beforeTheGrant)).isGreaterThanOrEqualTo(minHold);
+        next.release();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"EXCLUSIVE", "FAIR", "SEVERAL_NAMES"})
+    void tokensRiseAcrossHandOffsWithinANodeAndBetweenThem(Mode mode) {
+        List<Long> tokens = new ArrayList<>();
+        Held holder = entered(here.ask(request(mode)));
+        for (Node node : List.of(here, here, there, there, here, there)) {
+            tokens.add(holder.token());
+            CompletableFuture<Held> next = node.ask(request(mode));
+            holder.release();
+            holder = entered(next);
+        }
+        tokens.add(holder.token());
+        holder.release();
+
+        assertThat(tokens).isSorted().doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aRenewedLeaseKeepsTheOtherOutPastItsFirstEnd() {
+        Duration lease = Duration.ofMillis(1_500);
+        Held holder = entered(here.ask(request(EXCLUSIVE).withLease(lease)));
+        CompletableFuture<Held> waiter = queue(there, EXCLUSIVE, 1);
+
+        await().during(lease.plusMillis(300)).until(() -> holder.isValid() && !waiter.isDone());
+
+        holder.release();
+        entered(waiter).release();
+    }
+
+    @Test
+    void theOthersInspectorListsAHolderAndCanForceItOut() {
+        Held holder = entered(here.ask(request(EXCLUSIVE)));
+        assertThat(there.listedNames()).contains(name);
+        assertThat(there.holders(name)).containsExactly(new Holder(hereName, "exclusive", holder.token()));
+
+        assertThat(there.forceRelease(name, holder.token())).isTrue();
+
+        await().until(() -> !holder.isValid());
+        assertThatThrownBy(holder::release).hasMessageContaining("was lost");
+    }
+
+    @Test
+    void aCacheEntryThatOneIsLoadingIsNotLoadedByTheOther() {
+        AtomicReference<String> cache = new AtomicReference<>();
+        CompletableFuture<String> theirs = new CompletableFuture<>();
+
+        here.fillOnce(name, () -> Optional.ofNullable(cache.get()), () -> {
+            theirs.completeAsync(
+                    () -> there.fillOnce(name, () -> Optional.ofNullable(cache.get()), () -> "loaded again"),
+                    call -> new Thread(call).start());
+            await().until(() -> here.waiters(name) == 1);
+            cache.set("loaded once");
+            return cache.get();
+        });
+
+        assertThat(theirs).succeedsWithin(LIMIT).isEqualTo("loaded once");
+    }
+
+    private Request request(Mode mode) {
+        return Request.of(name, mode);
+    }
+
+    /** Takes, here, as many holds as leave no room for a conflicting request. */
+    private List<Held> fill(Request request) {
+        return Stream.generate(() -> entered(here.ask(request)))
+                .limit(request.mode() == TWO_PERMITS ? 2 : 1)
+                .toList();
+    }
+
+    /** Asks, and returns once the inspectors of both show that many waiters. */
+    private CompletableFuture<Held> queue(Node node, Mode mode, int waiters) {
+        CompletableFuture<Held> waiter = node.ask(request(mode));
+        await().until(() -> waiter.isDone() || (here.waiters(name) == waiters && there.waiters(name) == waiters));
+        assertThat(waiter).isNotDone();
+        return waiter;
+    }
+
+    private static Held entered(CompletableFuture<Held> waiter) {
+        return waiter.orTimeout(LIMIT.toSeconds(), SECONDS).join();
+    }
+
+    private static ConditionFactory await() {
+        return Awaitility.await().atMost(LIMIT).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5));
+    }
+}
