@@ -5,11 +5,12 @@ import java.util.Locale;
 
 /** The race as an SVG bar chart: a panel for each network, and in it a group of bars for each workload. */
 final class Chart {
-    private static final int PANEL_WIDTH = 440;
+    private static final int PANEL_WIDTH = 480;
     private static final int MARGIN = 16;
-    private static final int LABEL_WIDTH = 110;
-    private static final int LONGEST_BAR = 230;
+    private static final int LABEL_WIDTH = 120;
+    private static final int LONGEST_BAR = 210;
     private static final int LINE = 18;
+    private static final double PALE = 0.35;
 
     private final StringBuilder shapes = new StringBuilder();
 
@@ -18,6 +19,7 @@ final class Chart {
     static String svg(List<Standings> panels) {
         Chart chart = new Chart();
         chart.text(MARGIN, 24, "", "Lock-and-release cycles a second. Each group has its own scale.");
+        chart.text(MARGIN, 24 + LINE, "", "A bar is solid up to the slowest round, and pale up to the fastest.");
         int height = 0;
         for (int i = 0; i < panels.size(); i++) {
             height = Math.max(height, chart.panel(panels.get(i), MARGIN + i * PANEL_WIDTH));
@@ -33,7 +35,7 @@ final class Chart {
 
     /** Returns where the panel ends. */
     private int panel(Standings standings, int x) {
-        int y = 54;
+        int y = 72;
         text(x, y, " font-size=\"15\" font-weight=\"bold\"", standings.network().title);
         for (Workload workload : standings.workloads()) {
             if (workload != Workload.NO_LOCK) {
@@ -47,24 +49,32 @@ final class Chart {
         text(x, top, " font-weight=\"bold\"", workload.title + ": " + workload.description);
         List<Subject> subjects = standings.subjects(workload);
         double fastest = subjects.stream()
-                .mapToDouble(subject -> standings.rate(workload, subject))
+                .mapToDouble(subject -> standings.rates(workload, subject).high())
                 .reduce(1, Math::max);
         int y = top;
         for (Subject subject : subjects) {
             y += LINE;
-            double rate = standings.rate(workload, subject);
-            int length = (int) Math.ceil(LONGEST_BAR * rate / fastest);
+            Range rates = standings.rates(workload, subject);
+            int sure = (int) Math.ceil(LONGEST_BAR * rates.low() / fastest);
+            int best = (int) Math.ceil(LONGEST_BAR * rates.high() / fastest);
             text(x, y, "", subject.title);
-            shapes.append(String.format(
-                    Locale.ROOT,
-                    "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"13\" fill=\"%s\"/>%n",
-                    x + LABEL_WIDTH,
-                    y - 11,
-                    length,
-                    subject == Subject.CDILOCK ? "#0969da" : "#9aa4af"));
-            text(x + LABEL_WIDTH + length + 6, y, "", Table.whole(rate));
+            bar(x + LABEL_WIDTH, y, best, subject, PALE);
+            bar(x + LABEL_WIDTH, y, sure, subject, 1);
+            text(x + LABEL_WIDTH + best + 6, y, "", rates.format("%,.0f"));
         }
         return y;
+    }
+
+    private void bar(int x, int y, int length, Subject subject, double opacity) {
+        String colour = subject.isPeer() ? "#7d8590" : subject == Subject.CDILOCK ? "#0969da" : "#8250df";
+        shapes.append(String.format(
+                Locale.ROOT,
+                "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"13\" fill=\"%s\" fill-opacity=\"%.2f\"/>%n",
+                x,
+                y - 11,
+                length,
+                colour,
+                opacity));
     }
 
     private void text(int x, int y, String attributes, String words) {

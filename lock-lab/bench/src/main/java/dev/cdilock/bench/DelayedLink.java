@@ -3,6 +3,7 @@ package dev.cdilock.bench;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import redis.clients.jedis.Jedis;
 
 /** A running {@link DelayProxy}. */
@@ -29,7 +30,7 @@ record DelayedLink(Process process, int port) implements AutoCloseable {
                 times[i] = (System.nanoTime() - start) / 1e6;
             }
         }
-        return Standings.median(times);
+        return Range.of(DoubleStream.of(times)).median();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.cdilock.bench;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -9,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs jobs in fresh JVMs. The job goes there, and its result comes back, through one temporary file. */
 public final class Fork {
@@ -16,14 +19,32 @@ public final class Fork {
     static final List<String> COMMON_OPTIONS =
             List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
 
-    private final List<String> jvmOptions = new ArrayList<>(COMMON_OPTIONS);
+    private static final String CLASS_PATH = System.getProperty("java.class.path");
 
-    Fork(List<String> extraJvmOptions) {
-        jvmOptions.addAll(extraJvmOptions);
+    private final List<String> jvmOptions;
+    private final Path release;
+    private final String classPath;
+
+    /** @param release the folder of the {@link Release} */
+    Fork(List<String> extraJvmOptions, Path release) {
+        this(Stream.concat(COMMON_OPTIONS.stream(), extraJvmOptions.stream()).toList(), release, CLASS_PATH);
+    }
+
+    private Fork(List<String> jvmOptions, Path release, String classPath) {
+        this.jvmOptions = jvmOptions;
+        this.release = release;
+        this.classPath = classPath;
+    }
+
+    /** Returns a fork whose JVMs have this subject's code. */
+    Fork of(Subject subject) {
+        Stream<Path> first = subject == Subject.RELEASED ? Release.jarsIn(release).stream() : Stream.empty();
+        String jars = first.map(jar -> jar + File.pathSeparator).collect(Collectors.joining());
+        return new Fork(jvmOptions, release, jars + CLASS_PATH);
     }
 
     List<String> jvmOptions() {
-        return List.copyOf(jvmOptions);
+        return jvmOptions;
     }
 
     @SuppressWarnings("unchecked") // The child wrote what job.run() returned.
@@ -31,7 +52,7 @@ public final class Fork {
         Path file = Files.createTempFile("cdilock-bench", ".ser");
         try {
             write(file, job);
-            Process child = java(jvmOptions, Fork.class, file.toString())
+            Process child = java(jvmOptions, classPath, Fork.class, file.toString())
                     .redirectOutput(Redirect.INHERIT)
                     .start();
             if (child.waitFor() != 0) {
@@ -44,10 +65,14 @@ public final class Fork {
     }
 
     static ProcessBuilder java(List<String> jvmOptions, Class<?> main, String... arguments) {
+        return java(jvmOptions, CLASS_PATH, main, arguments);
+    }
+
+    private static ProcessBuilder java(List<String> jvmOptions, String classPath, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-cp", classPath, main.getName()));
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command).redirectError(Redirect.INHERIT);
     }

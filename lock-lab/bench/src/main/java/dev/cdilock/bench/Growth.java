@@ -47,7 +47,7 @@ record Growth(Plan plan, int port, Fork fork) {
     String footprint() throws Exception {
         Table table = new Table("Lock", "Threads", "At most 5", "Connections", "At most 8");
         for (Subject subject : plan.subjects()) {
-            Footprint.Result result = fork.run(new Footprint(subject, port, plan.measure()));
+            Footprint.Result result = fork.of(subject).run(new Footprint(subject, port, plan.measure()));
             boolean ours = subject == Subject.CDILOCK;
             table.row(
                     subject.title,

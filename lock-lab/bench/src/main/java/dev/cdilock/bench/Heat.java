@@ -9,11 +9,13 @@ import java.util.concurrent.ExecutionException;
 import redis.clients.jedis.Jedis;
 
 /**
- * One subject's turn in one round: it warms up on all the workloads, then measures each on each network.
+ * One subject's turn in one round. On each network it warms up on a workload and measures it, with the same threads and
+ * connections and no pause between, and then goes on to the next.
  *
- * @param ports where to connect for each network; the warm-up is always over loopback
+ * @param ports where to connect for each network that is measured
  */
 record Heat(
+        int round,
         Subject subject,
         List<Workload> workloads,
         int redisPort,
@@ -22,56 +24,44 @@ record Heat(
         Duration measure)
         implements Job<List<Heat.Result>> {
 
-    /** A pass over all workloads takes half of the warm-up: the compiler sees each early, and undoes little. */
-    private static final int LEAST_PASSES = 2;
-
-    /** A larger client takes longer to compile, so passes go on while the compiler is busy, up to this many. */
-    private static final int MOST_PASSES = 12;
-
-    private static final double BUSY_COMPILER = 0.1;
-
     @Override
     public List<Result> run() throws InterruptedException, ExecutionException {
         List<Result> results = new ArrayList<>();
         try (Jedis redis = new Jedis(Subject.HOST, redisPort)) {
+            // Loopback always runs: with the delay there are too few cycles to set the compiler going.
+            boolean wanted = ports.containsKey(Network.LOOPBACK);
             try (Nodes direct = new Nodes(subject, redisPort)) {
-                Trial trial = new Trial(direct, redis);
-                warmUp(trial);
-                if (ports.containsKey(Network.LOOPBACK)) {
-                    results.addAll(measure(trial, Network.LOOPBACK));
+                for (Workload workload : workloads) {
+                    Sample sample = new Trial(direct, redis)
+                            .run(workload.load(), new WarmUp(warmUp), wanted ? measure : Duration.ZERO);
+                    if (wanted) {
+                        results.add(new Result(round, Network.LOOPBACK, workload, subject, sample));
+                    }
                 }
             }
             Integer delayedPort = ports.get(Network.DELAYED);
             if (delayedPort != null) {
-                try (Nodes delayed = new Nodes(subject, delayedPort)) {
-                    results.addAll(measure(new Trial(delayed, redis), Network.DELAYED));
+                results.addAll(measureDelayed(delayedPort, redis));
+            }
+        }
+        return results;
+    }
+
+    /** The code is warm by now, so half a spell will do. */
+    private List<Result> measureDelayed(int port, Jedis redis) throws InterruptedException, ExecutionException {
+        List<Result> results = new ArrayList<>();
+        try (Nodes delayed = new Nodes(subject, port)) {
+            for (Workload workload : workloads) {
+                if (workload != Workload.NO_LOCK) {
+                    Sample sample =
+                            new Trial(delayed, redis).run(workload.load(), new WarmUp(warmUp.dividedBy(2)), measure);
+                    results.add(new Result(round, Network.DELAYED, workload, subject, sample));
                 }
             }
         }
         return results;
     }
 
-    private void warmUp(Trial trial) throws InterruptedException, ExecutionException {
-        Duration each = warmUp.dividedBy((long) LEAST_PASSES * workloads.size());
-        for (int pass = 1; pass <= MOST_PASSES; pass++) {
-            double compiling = 0;
-            for (Workload workload : workloads) {
-                compiling += trial.run(workload.load(), Duration.ZERO, each).compiling() / workloads.size();
-            }
-            if (pass >= LEAST_PASSES && compiling < BUSY_COMPILER) {
-                return;
-            }
-        }
-    }
-
-    private List<Result> measure(Trial trial, Network network) throws InterruptedException, ExecutionException {
-        List<Result> results = new ArrayList<>();
-        for (Workload workload : workloads) {
-            Sample sample = trial.run(workload.load(), measure.dividedBy(4), measure);
-            results.add(new Result(network, workload, subject, sample));
-        }
-        return results;
-    }
-
-    record Result(Network network, Workload workload, Subject subject, Sample sample) implements Serializable {}
+    record Result(int round, Network network, Workload workload, Subject subject, Sample sample)
+            implements Serializable {}
 }

@@ -5,10 +5,13 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** Starts a Redis, runs the parts that were asked for, and prints the report as it grows. */
 public final class Main {
+    private static final Path RELEASE = Path.of("target/release");
+
     private final Plan plan;
     private final Path file;
     private final StringBuilder report = new StringBuilder();
@@ -31,6 +34,10 @@ public final class Main {
             System.exit(2);
             return;
         }
+        if (plan.subjects().contains(Subject.RELEASED) && !Release.isBuiltIn(RELEASE)) {
+            System.err.println("Skipped the released jar, which is not built. Run ./build-release.");
+            plan = plan.without(Subject.RELEASED);
+        }
         Files.createDirectories(plan.out());
         try (RedisServer redis = RedisServer.start()) {
             new Main(plan).run(redis, String.join(" ", arguments));
@@ -39,16 +46,11 @@ public final class Main {
 
     private void run(RedisServer redis, String arguments) throws Exception {
         long start = System.nanoTime();
-        Fork fork = new Fork(plan.jvmOptions());
+        Fork fork = new Fork(plan.jvmOptions(), RELEASE);
         add("# Benchmark\n\n- Command: `" + ("./benchmark " + arguments).strip() + "`\n" + Machine.describe(redis)
                 + "\n");
         if (plan.has(Part.LOOPBACK) || plan.has(Part.DELAYED)) {
-            add("Every figure of the race is the median over the rounds (" + plan.rounds() + "). In a round, each lock"
-                    + " gets a fresh JVM, at least "
-                    + Table.number("%.1f s", plan.warmUp().toMillis() / 1e3)
-                    + " of warm-up (longer while its JIT compiler is busy) and "
-                    + Table.number("%.1f s", plan.measure().toMillis() / 1e3) + " on each workload. A run fails if two"
-                    + " threads are ever inside one lock.\n\n");
+            add(method());
             add(new Race(plan, redis, fork).run());
         }
         if (plan.has(Part.ANNOTATION)) {
@@ -65,6 +67,19 @@ public final class Main {
             add(growth.footprint());
         }
         System.err.println("Wrote " + file + " in " + Table.whole((System.nanoTime() - start) / 1e9) + " s");
+    }
+
+    private String method() {
+        return "Rates and ratios are given from the lowest round to the highest (of " + plan.rounds()
+                + "), and other figures as the median. A ratio is taken within one round, and a target is met only if"
+                + " every round meets it. In a round, each lock gets a fresh JVM. It warms up on each workload for "
+                + seconds(plan.warmUp()) + " (half of that with the delay, and up to " + WarmUp.MOST_SPELLS
+                + " times as long while its JIT compiler is busy), and is then measured for " + seconds(plan.measure())
+                + ". A run fails if two threads are ever inside one lock.\n\n";
+    }
+
+    private static String seconds(Duration time) {
+        return Table.number("%.1f s", time.toMillis() / 1e3);
     }
 
     /** Saves after each part, so that a later failure costs no finished table. */

@@ -22,16 +22,17 @@ record Plan(
         Path out) {
 
     static final String USAGE = """
-            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 13 minutes.
+            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 25 minutes.
               --parts      loopback,delayed,annotation,leases,nodes,footprint
-              --subjects   cdilock,redisson,spring-spin,spring-pubsub
+              --subjects   cdilock,released,redisson,spring-spin,spring-pubsub
               --workloads  solo,spread,hot,hot-work,no-lock,relay
               --only       SUBJECT:WORKLOAD, for profiling: one round, over loopback unless --parts says otherwise
               --rounds     3
-              --warm-up    8, in seconds for each JVM; up to 6 times that in the race, while the JIT compiler is busy
-              --measure    1.5, in seconds for each workload, after a lead-in of a quarter of that
+              --warm-up    2, in seconds on each workload; up to 10 times that while the JIT compiler is busy
+              --measure    5, in seconds on each workload, straight after its warm-up
               --jvm        one option for the measured JVMs; repeat it for more
               --out        lock-lab/bench/target/report, the directory for benchmark.md and benchmark.svg
+            The race alone, in about 20 minutes: ./benchmark --parts loopback,delayed
             Example: ./benchmark --only cdilock:spread --measure 10 --jvm -XX:StartFlightRecording=filename=spread.jfr
             """;
 
@@ -55,8 +56,8 @@ record Plan(
                 choices(given, "--subjects", Subject.values()),
                 choices(given, "--workloads", Workload.values()),
                 Integer.parseInt(take(given, "--rounds", "3", "[1-9]\\d{0,2}", "a whole number from 1 to 999")),
-                seconds(given, "--warm-up", "8"),
-                seconds(given, "--measure", "1.5"),
+                seconds(given, "--warm-up", "2"),
+                seconds(given, "--measure", "5"),
                 jvmOptions,
                 Path.of(take(given, "--out", "lock-lab/bench/target/report", ".+", "a directory")));
         if (!given.isEmpty()) {
@@ -67,6 +68,12 @@ record Plan(
 
     boolean has(Part part) {
         return parts.contains(part);
+    }
+
+    Plan without(Subject left) {
+        List<Subject> others =
+                subjects.stream().filter(subject -> subject != left).toList();
+        return new Plan(parts, others, workloads, rounds, warmUp, measure, jvmOptions, out);
     }
 
     private static void expandOnly(Map<String, String> given) {

@@ -47,8 +47,8 @@ record Race(Plan plan, RedisServer redis, Fork fork) {
                 if (!workloads.isEmpty()) {
                     System.err.println("Round " + round + " of " + plan.rounds() + ": " + subject.title);
                     redis.command("FLUSHALL");
-                    results.addAll(
-                            fork.run(new Heat(subject, workloads, redis.port(), ports, plan.warmUp(), plan.measure())));
+                    Heat heat = new Heat(round, subject, workloads, redis.port(), ports, plan.warmUp(), plan.measure());
+                    results.addAll(fork.of(subject).run(heat));
                 }
             }
             Collections.rotate(order, 1);

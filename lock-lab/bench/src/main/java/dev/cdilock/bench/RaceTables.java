@@ -1,6 +1,7 @@
 package dev.cdilock.bench;
 
 import static dev.cdilock.bench.Subject.CDILOCK;
+import static dev.cdilock.bench.Subject.RELEASED;
 import static dev.cdilock.bench.Table.atLeast;
 import static dev.cdilock.bench.Table.atMost;
 import static dev.cdilock.bench.Table.below;
@@ -9,41 +10,64 @@ import static dev.cdilock.bench.Table.percent;
 import static dev.cdilock.bench.Table.whole;
 
 import java.util.ArrayList;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** The race on one network, in Markdown: speed, the other targets, then every figure. */
+/** The race on one network, in Markdown: speed against the peers and the release, the other targets, then every figure. */
 record RaceTables(Standings standings) {
+    private static final String RATE = "%,.0f";
+    private static final String RATIO = "%.2fx";
     private static final double LEAST_SHARE = 0.8;
 
     /** Two, and room for the pings and renewals that fall into a measurement. */
     private static final double SOLO_ROUND_TRIPS = 2.05;
 
     String markdown() {
-        return "## " + standings.network().title + "\n\nLock-and-release cycles a second.\n\n" + speed() + targets()
+        return "## " + standings.network().title + "\n\nLock-and-release cycles a second.\n\n" + speed()
+                + againstTheRelease() + targets()
                 + "Round trips (reads by Redis, the work's included) and CPU time are per cycle. A wait counts from the start of the measurement at the earliest.\n\n"
                 + details();
     }
 
     private Table speed() {
+        List<Subject> columns = Stream.of(Subject.values())
+                .filter(subject -> subject != RELEASED)
+                .toList();
         List<String> headings = new ArrayList<>(List.of("Workload"));
-        for (Subject subject : Subject.values()) {
-            headings.add(subject.title);
-        }
-        headings.addAll(List.of("Against the faster peer", "Target", "Result"));
+        columns.forEach(subject -> headings.add(subject.title));
+        headings.addAll(List.of("Against the fastest peer", "Target", "Result"));
         Table table = new Table(headings.toArray(String[]::new));
         for (Workload workload : standings.workloads()) {
             List<String> cells = new ArrayList<>(List.of(workload.title + ": " + workload.description));
-            for (Subject subject : Subject.values()) {
-                cells.add(whole(standings.rate(workload, subject)));
-            }
-            double ratio = standings.ratioToFasterPeer(workload);
-            double target =
-                    standings.network() == Network.DELAYED && workload != Workload.NO_LOCK ? 1 : workload.target;
-            cells.addAll(List.of(number("%.2fx", ratio), number("%.1fx", target), atLeast(ratio, target)));
+            columns.forEach(
+                    subject -> cells.add(standings.rates(workload, subject).format(RATE)));
+            Range ratio = standings.ratioToFastestPeer(workload);
+            double target = standings.network() == Network.DELAYED ? 1 : workload.target;
+            cells.addAll(List.of(ratio.format(RATIO), number("%.1fx", target), atLeast(ratio.low(), target)));
             table.row(cells);
         }
         return table;
+    }
+
+    private String againstTheRelease() {
+        List<Workload> compared = standings.workloads().stream()
+                .filter(workload -> standings.subjects(workload).contains(RELEASED))
+                .toList();
+        Table table = new Table("Workload", CDILOCK.title, RELEASED.title, "New ÷ released", "Not slower");
+        for (Workload workload : compared) {
+            Range now = standings.rates(workload, CDILOCK);
+            Range released = standings.rates(workload, RELEASED);
+            table.row(
+                    workload.title,
+                    now.format(RATE),
+                    released.format(RATE),
+                    standings.ratioToRelease(workload).format(RATIO),
+                    atLeast(now.high(), released.low()));
+        }
+        return compared.isEmpty()
+                ? ""
+                : "Against the last release. It is slower if its fastest round is below the release's slowest.\n\n"
+                        + table;
     }
 
     private Table targets() {
@@ -55,8 +79,8 @@ record RaceTables(Standings standings) {
                 table.row(name + "round trips a cycle", number("%.2f", trips), "2", atMost(trips, SOLO_ROUND_TRIPS));
             }
             if (workload == Workload.HOT_WORK && standings.network() == Network.LOOPBACK) {
-                double share = standings.rate(workload, CDILOCK) / standings.rate(Workload.NO_LOCK, CDILOCK);
-                table.row(name + "against no lock", percent(share), "80%", atLeast(share, LEAST_SHARE));
+                Range share = standings.ratioToNoLock(workload);
+                table.row(name + "against no lock", share.format(RATIO), "0.80x", atLeast(share.low(), LEAST_SHARE));
             }
             if (workload.load().threads() > 1) {
                 double share = standings.median(workload, CDILOCK, Sample::leastServed);
@@ -80,7 +104,7 @@ record RaceTables(Standings standings) {
         Table table = new Table(
                 "Workload",
                 "Lock",
-                "Cycles a second",
+                "Median cycles a second",
                 "Slowest to fastest round",
                 "Least served",
                 "Worst wait",
@@ -91,12 +115,12 @@ record RaceTables(Standings standings) {
                 "JIT busy");
         for (Workload workload : standings.workloads()) {
             for (Subject subject : standings.subjects(workload)) {
-                DoubleSummaryStatistics rates = standings.rates(workload, subject);
+                Range rates = standings.rates(workload, subject);
                 table.row(
                         workload.title,
                         workload == Workload.NO_LOCK ? "none" : subject.title,
-                        whole(standings.rate(workload, subject)),
-                        whole(rates.getMin()) + " to " + whole(rates.getMax()),
+                        whole(rates.median()),
+                        rates.format(RATE),
                         percent(standings.median(workload, subject, Sample::leastServed)),
                         millis(standings.median(workload, subject, Sample::worstWaitMillis)),
                         number("%.2f", standings.median(workload, subject, Sample::roundTrips)),

@@ -1,10 +1,12 @@
 package dev.cdilock.bench;
 
-import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
+import static dev.cdilock.bench.Subject.CDILOCK;
+
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** The results of all rounds on one network. A figure that was not measured is NaN. */
 record Standings(Network network, List<Heat.Result> results) {
@@ -17,47 +19,59 @@ record Standings(Network network, List<Heat.Result> results) {
     }
 
     List<Subject> subjects(Workload workload) {
-        return results.stream()
-                .filter(result -> result.workload() == workload)
-                .map(Heat.Result::subject)
-                .distinct()
-                .sorted()
-                .toList();
+        return on(workload).map(Heat.Result::subject).distinct().sorted().toList();
     }
 
     double median(Workload workload, Subject subject, ToDoubleFunction<Sample> figure) {
-        return median(rounds(workload, subject, figure).toArray());
+        return range(workload, subject, figure).median();
     }
 
-    double rate(Workload workload, Subject subject) {
-        return median(workload, subject, Sample::cyclesPerSecond);
-    }
-
-    DoubleSummaryStatistics rates(Workload workload, Subject subject) {
-        return rounds(workload, subject, Sample::cyclesPerSecond).summaryStatistics();
+    Range rates(Workload workload, Subject subject) {
+        return range(workload, subject, Sample::cyclesPerSecond);
     }
 
     /** Returns each peer's median. */
     DoubleStream peers(Workload workload, ToDoubleFunction<Sample> figure) {
-        return subjects(workload).stream()
-                .filter(subject -> subject != Subject.CDILOCK)
-                .mapToDouble(peer -> median(workload, peer, figure));
+        return subjects(workload).stream().filter(Subject::isPeer).mapToDouble(peer -> median(workload, peer, figure));
     }
 
-    double ratioToFasterPeer(Workload workload) {
-        return rate(workload, Subject.CDILOCK)
-                / peers(workload, Sample::cyclesPerSecond).max().orElse(Double.NaN);
+    Range ratioToFastestPeer(Workload workload) {
+        return ratio(
+                workload,
+                other -> other.workload() == workload && other.subject().isPeer());
     }
 
-    static double median(double[] values) {
-        double[] sorted = Arrays.stream(values).sorted().toArray();
-        return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    Range ratioToRelease(Workload workload) {
+        return ratio(workload, other -> other.workload() == workload && other.subject() == Subject.RELEASED);
     }
 
-    private DoubleStream rounds(Workload workload, Subject subject, ToDoubleFunction<Sample> figure) {
+    Range ratioToNoLock(Workload workload) {
+        return ratio(workload, other -> other.workload() == Workload.NO_LOCK);
+    }
+
+    /** Divides cdi-lock's rate in each round by the best of the others in that same round. */
+    private Range ratio(Workload workload, Predicate<Heat.Result> others) {
+        return Range.of(on(workload)
+                .filter(result -> result.subject() == CDILOCK)
+                .mapToDouble(ours -> ours.sample().cyclesPerSecond() / bestRate(ours.round(), others)));
+    }
+
+    private double bestRate(int round, Predicate<Heat.Result> among) {
         return results.stream()
-                .filter(result -> result.workload() == workload && result.subject() == subject)
+                .filter(result -> result.round() == round && among.test(result))
+                .mapToDouble(result -> result.sample().cyclesPerSecond())
+                .max()
+                .orElse(Double.NaN);
+    }
+
+    private Range range(Workload workload, Subject subject, ToDoubleFunction<Sample> figure) {
+        return Range.of(on(workload)
+                .filter(result -> result.subject() == subject)
                 .map(Heat.Result::sample)
-                .mapToDouble(figure);
+                .mapToDouble(figure));
+    }
+
+    private Stream<Heat.Result> on(Workload workload) {
+        return results.stream().filter(result -> result.workload() == workload);
     }
 }

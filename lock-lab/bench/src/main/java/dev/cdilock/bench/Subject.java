@@ -15,6 +15,7 @@ import org.springframework.integration.redis.util.RedisLockRegistry.RedisLockTyp
 /** A lock under test. Each is given Redis's address and keeps every other default. */
 enum Subject {
     CDILOCK("cdi-lock"),
+    RELEASED("cdi-lock, released"),
     REDISSON("Redisson"),
     SPRING_SPIN("Spring, spin"),
     SPRING_PUBSUB("Spring, pub/sub");
@@ -27,9 +28,17 @@ enum Subject {
         this.title = title;
     }
 
+    /** Tells whether this is another project's lock. */
+    boolean isPeer() {
+        return this != CDILOCK && this != RELEASED;
+    }
+
     Client connect(int port) {
+        if ((this == RELEASED) != Release.isRunning()) {
+            throw new IllegalStateException(title + " has the wrong jars in this JVM: run it in Fork.of(" + this + ")");
+        }
         return switch (this) {
-            case CDILOCK -> cdiLock(port);
+            case CDILOCK, RELEASED -> cdiLock(port);
             case REDISSON -> redisson(port);
             case SPRING_SPIN -> spring(port, RedisLockType.SPIN_LOCK);
             case SPRING_PUBSUB -> spring(port, RedisLockType.PUB_SUB_LOCK);

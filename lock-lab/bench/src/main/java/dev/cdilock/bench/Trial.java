@@ -26,7 +26,7 @@ final class Trial {
         this.redis = redis;
     }
 
-    Sample run(Load load, Duration leadIn, Duration measure) throws InterruptedException, ExecutionException {
+    Sample run(Load load, WarmUp warmUp, Duration measure) throws InterruptedException, ExecutionException {
         redis.set(Worker.COUNTER, "0");
         Window window = new Window();
         List<FutureTask<Tally>> workers = workers(load, window);
@@ -35,7 +35,7 @@ final class Trial {
         Counters before;
         try {
             threads.forEach(Thread::start);
-            Thread.sleep(leadIn.toMillis());
+            warmUp.await();
             before = Counters.read(redis);
             window.open();
             Thread.sleep(measure.toMillis());

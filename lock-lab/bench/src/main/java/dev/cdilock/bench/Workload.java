@@ -15,7 +15,7 @@ enum Workload {
     final String title;
     final String description;
 
-    /** The least ratio to the faster peer, over loopback. */
+    /** The least ratio to the fastest peer, over loopback. */
     final double target;
 
     Workload(String title, String description, double target) {

@@ -3,15 +3,19 @@ package dev.cdilock.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cdilock.testkit.RedisServer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import redis.clients.jedis.Jedis;
 
@@ -19,6 +23,8 @@ import redis.clients.jedis.Jedis;
 class HarnessTest {
     private static final Duration BRIEFLY = Duration.ofMillis(50);
     private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Path RELEASE = Path.of("../../target/release");
+    private static final Fork FORK = new Fork(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), RELEASE);
 
     private static RedisServer redis;
 
@@ -33,14 +39,14 @@ class HarnessTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "RELEASED", mode = EnumSource.Mode.EXCLUDE)
     void everySubjectExcludesAcrossNodes(Subject subject) {
         try (Nodes nodes = new Nodes(subject, redis.port());
                 Jedis direct = new Jedis(Subject.HOST, redis.port())) {
             Trial trial = new Trial(nodes, direct);
             await().atMost(PATIENCE)
                     .until(
-                            () -> trial.run(Workload.HOT_WORK.load(), Duration.ZERO, BRIEFLY),
+                            () -> trial.run(Workload.HOT_WORK.load(), WarmUp.NONE, BRIEFLY),
                             sample -> sample.cyclesPerSecond() > 0 && sample.roundTrips() > 0);
         }
     }
@@ -52,7 +58,7 @@ class HarnessTest {
             Load unlocked = new Load(1, 8, Load.Names.NO_LOCK, true);
             await().atMost(PATIENCE)
                     .untilAsserted(() -> assertThatThrownBy(
-                                    () -> new Trial(nodes, direct).run(unlocked, Duration.ZERO, BRIEFLY))
+                                    () -> new Trial(nodes, direct).run(unlocked, WarmUp.NONE, BRIEFLY))
                             .hasMessageStartingWith("Exclusion failed"));
         }
     }
@@ -61,16 +67,43 @@ class HarnessTest {
     void aFreshJvmMeasuresEveryWorkloadThroughTheDelayProxy() throws Exception {
         try (DelayedLink link = DelayedLink.to(redis.port())) {
             Heat heat = new Heat(
+                    1,
                     Subject.CDILOCK,
                     List.of(Workload.values()),
                     redis.port(),
                     Map.of(Network.DELAYED, link.port()),
                     BRIEFLY,
                     BRIEFLY);
-            assertThat(new Fork(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")).run(heat))
+            assertThat(FORK.run(heat))
                     .extracting(Heat.Result::workload)
-                    .containsExactly(Workload.values());
+                    .containsExactly(Workload.SOLO, Workload.SPREAD, Workload.HOT, Workload.HOT_WORK, Workload.RELAY);
         }
+    }
+
+    @Test
+    void theReleaseRunsInAJvmThatHasItsJars() throws Exception {
+        assumeTrue(Release.isBuiltIn(RELEASE), "The release is not built. Run ./build-release.");
+        Map<Network, Integer> ports = Map.of(Network.LOOPBACK, redis.port());
+        Heat heat = new Heat(1, Subject.RELEASED, List.of(Workload.SOLO), redis.port(), ports, BRIEFLY, BRIEFLY);
+
+        assertThat(FORK.of(Subject.RELEASED).run(heat))
+                .extracting(Heat.Result::subject)
+                .containsExactly(Subject.RELEASED);
+    }
+
+    @Test
+    void theCurrentCodeCannotPassForTheRelease() {
+        assertThatThrownBy(() -> Subject.RELEASED.connect(redis.port())).hasMessageContaining("wrong jars");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,1", "3,4", "99,10"})
+    void aWarmUpEndsWithTheFirstQuietSpellOrAtItsLimit(int busySpells, int spells) throws InterruptedException {
+        AtomicInteger readings = new AtomicInteger();
+
+        new WarmUp(Duration.ofMillis(1)).await(() -> Math.min(readings.incrementAndGet() / 2, busySpells));
+
+        assertThat(readings).hasValue(2 * spells);
     }
 
     @Test

@@ -15,34 +15,60 @@ class ReportTest {
     private final Standings standings = new Standings(
             Network.LOOPBACK,
             List.of(
-                    hot(Subject.CDILOCK, 90_000, 30),
-                    hot(Subject.CDILOCK, 1_000, 30),
-                    hot(Subject.CDILOCK, 40_000, 30),
-                    hot(Subject.REDISSON, 2_000, 20),
-                    hot(Subject.SPRING_SPIN, 5_000, 900)));
+                    hot(1, Subject.CDILOCK, 90_000, 30),
+                    hot(1, Subject.RELEASED, 100_000, 1),
+                    hot(1, Subject.REDISSON, 2_000, 20),
+                    hot(1, Subject.SPRING_SPIN, 6_000, 900),
+                    hot(2, Subject.CDILOCK, 40_000, 30),
+                    hot(2, Subject.RELEASED, 32_000, 1),
+                    hot(2, Subject.REDISSON, 5_000, 20),
+                    hot(2, Subject.SPRING_SPIN, 1_000, 900)));
 
     @Test
-    void theMedianIsComparedWithTheBestPeerOnEachTarget() {
+    void eachRoundIsComparedWithItsOwnFastestPeerAndTheLowestRatioMustMeetTheTarget() {
         assertThat(new RaceTables(standings).markdown())
-                .contains("| 40,000 | 2,000 | 5,000 | - | 8.00x | 10.0x | **missed** |")
+                .contains("| 40,000 to 90,000 | 2,000 to 5,000 | 1,000 to 6,000 | - "
+                        + "| 8.00x to 15.00x | 10.0x | **missed** |");
+    }
+
+    @Test
+    void fairnessIsComparedWithTheBestPeerAndNotWithTheRelease() {
+        assertThat(new RaceTables(standings).markdown())
                 .contains("| hot: least-served thread | 90.0% | 80% of the mean | met |")
                 .contains("| hot: worst wait | 30.0 ms | 20.0 ms, the best peer's | **missed** |");
     }
 
     @Test
-    void withNoPeerThereIsNoVerdict() {
-        Standings alone = new Standings(Network.LOOPBACK, List.of(hot(Subject.CDILOCK, 40_000, 30)));
-        assertThat(new RaceTables(alone).markdown()).contains("| 40,000 | - | - | - | - | 10.0x | - |");
+    void theReleaseHasAComparisonOfItsOwn() {
+        assertThat(new RaceTables(standings).markdown())
+                .contains("| hot | 40,000 to 90,000 | 32,000 to 100,000 | 0.90x to 1.25x | met |");
     }
 
     @Test
-    void theChartIsXmlThatShowsEachRate() throws Exception {
+    void aRangeWhollyBelowTheReleasesIsSlower() {
+        Standings slower = new Standings(
+                Network.LOOPBACK, List.of(hot(1, Subject.CDILOCK, 900, 1), hot(1, Subject.RELEASED, 1_000, 1)));
+        assertThat(new RaceTables(slower).markdown()).contains("| hot | 900 | 1,000 | 0.90x | **missed** |");
+    }
+
+    @Test
+    void withNoPeerThereIsNoVerdict() {
+        Standings alone = new Standings(Network.LOOPBACK, List.of(hot(1, Subject.CDILOCK, 40_000, 30)));
+        assertThat(new RaceTables(alone).markdown())
+                .contains("| 40,000 | - | - | - | - | 10.0x | - |")
+                .doesNotContain("released");
+    }
+
+    @Test
+    void theChartIsXmlThatShowsEachRange() throws Exception {
         String text = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(new InputSource(new StringReader(Chart.svg(List.of(standings)))))
                 .getDocumentElement()
                 .getTextContent();
-        assertThat(text).containsSubsequence("cdi-lock", "40,000", "Redisson", "2,000", "Spring, spin", "5,000");
+        assertThat(text)
+                .containsSubsequence(
+                        "cdi-lock", "40,000 to 90,000", "released", "32,000 to 100,000", "Redisson", "2,000 to 5,000");
     }
 
     @Test
@@ -63,8 +89,8 @@ class ReportTest {
                 .withMessageContaining(option);
     }
 
-    private static Heat.Result hot(Subject subject, double rate, double worstWait) {
+    private static Heat.Result hot(int round, Subject subject, double rate, double worstWait) {
         return new Heat.Result(
-                Network.LOOPBACK, Workload.HOT, subject, new Sample(rate, 0.9, worstWait, 1, 1, 1, 1, 0));
+                round, Network.LOOPBACK, Workload.HOT, subject, new Sample(rate, 0.9, worstWait, 1, 1, 1, 1, 0));
     }
 }

@@ -1,0 +1,34 @@
+package dev.cdilock.bench;
+
+import dev.cdilock.redis.RedisLocks;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The last release's jars, as {@code ./build-release} leaves them. A JVM runs the release when they come first on its
+ * class path, so both sides of the comparison run the same harness and the same Jedis.
+ */
+final class Release {
+    private static final String IMPLEMENTATION = "lock-impl.jar";
+
+    private Release() {}
+
+    static List<Path> jarsIn(Path folder) {
+        return List.of(folder.resolve("lock-api.jar"), folder.resolve(IMPLEMENTATION));
+    }
+
+    static boolean isBuiltIn(Path folder) {
+        return Files.exists(folder.resolve("commit"));
+    }
+
+    /** Tells whether this JVM runs the release. The current code's jar has a version in its name. */
+    static boolean isRunning() {
+        return RedisLocks.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .getPath()
+                .endsWith("/" + IMPLEMENTATION);
+    }
+}
