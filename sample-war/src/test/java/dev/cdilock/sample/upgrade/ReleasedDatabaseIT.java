@@ -1,0 +1,110 @@
+package dev.cdilock.sample.upgrade;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import dev.cdilock.sample.fixture.Launch;
+import dev.cdilock.sample.fixture.Node;
+import dev.cdilock.sample.fixture.Postgres;
+import dev.cdilock.sample.fixture.Sample;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The last release's sample writes a database and stops. The current one starts on it, with an empty Redis. */
+@Tag("wide")
+class ReleasedDatabaseIT {
+    private static final int NO_HISTORY = 3;
+
+    private final int port = Launch.freePorts();
+    private final Node node = new Node(port);
+
+    @Test
+    void aDatabaseThatTheReleaseWroteOpensWholeAndGoesOnSelling() throws Exception {
+        Path releasedScript = buildTheRelease();
+        try (Postgres database = new Postgres(Sample.PASSWORD)) {
+            Map<String, JsonObject> answers;
+            List<JsonObject> reports;
+            long lastOrder;
+            try (Launch released = launch(releasedScript, database)) {
+                released.awaitReady();
+                lastOrder = trade();
+                reports = await().atMost(Duration.ofMinutes(1)).until(this::reports, runs -> !runs.isEmpty());
+                answers = everyDish();
+            }
+            Rows written = Rows.of(database.url(), "dish", "sale");
+
+            try (Launch current = launch(Path.of("../run-sample"), database)) {
+                current.awaitReady();
+
+                assertThat(reports()).containsAll(notYetDropped(reports));
+                assertThat(written.readAgain(database.url())).isEqualTo(written);
+                Map<String, JsonObject> now = everyDish();
+                assertThat(now.keySet()).isEqualTo(answers.keySet());
+                answers.forEach(
+                        (path, answer) -> assertThat(now.get(path)).as(path).containsAllEntriesOf(answer));
+
+                JsonObject receipt = node.order(700, 1).expect(201).json();
+                assertThat(receipt.getInt("remaining")).isEqualTo(14);
+                assertThat(receipt.getJsonNumber("orderId").longValue()).isGreaterThan(lastOrder);
+                node.order(6, 1).problem(409);
+            }
+        }
+    }
+
+    /** Leaves a new dish, a changed one, a sold-out one, a basket and a cache load. Returns the last order's id. */
+    private long trade() {
+        node.send("PUT", "/api/dishes/700", "{\"name\":\"麻婆豆腐 à l'ail\",\"stock\":20}")
+                .expect(201);
+        node.send("PUT", "/api/dishes/2", "{\"name\":\"Renamed\",\"stock\":3}").expect(200);
+        node.order(6, 8).expect(201);
+        node.send("POST", "/api/orders", "{\"lines\":[{\"dishId\":1,\"quantity\":2},{\"dishId\":700,\"quantity\":3}]}")
+                .expect(201);
+        node.get("/api/dishes/3/stock").expect(200);
+        return node.order(700, 2).expect(201).json().getJsonNumber("orderId").longValue();
+    }
+
+    private Map<String, JsonObject> everyDish() {
+        Map<String, JsonObject> answers = new LinkedHashMap<>();
+        for (JsonObject dish : node.get("/api/dishes").expect(200).list()) {
+            String path = "/api/dishes/" + dish.getInt("id");
+            answers.put(path, node.get(path).expect(200).json());
+            answers.put(path + "/loads", node.get(path + "/loads").expect(200).json());
+        }
+        return answers;
+    }
+
+    private List<JsonObject> reports() {
+        return node.get("/api/reports").expect(200).list();
+    }
+
+    /** The sample keeps a report for a minute. */
+    private static List<JsonObject> notYetDropped(List<JsonObject> reports) {
+        Instant oldest = Instant.now().minus(Duration.ofMinutes(1));
+        return reports.stream()
+                .filter(report -> Instant.parse(report.getString("takenAt")).isAfter(oldest))
+                .toList();
+    }
+
+    private Launch launch(Path script, Postgres database) throws IOException {
+        return new Launch(script, Map.of(), "--nodes", "1", "--port", "" + port, "--jdbc-url", database.url());
+    }
+
+    private static Path buildTheRelease() throws IOException, InterruptedException {
+        Process build =
+                new ProcessBuilder("../build-release").redirectErrorStream(true).start();
+        String output = new String(build.getInputStream().readAllBytes(), UTF_8);
+        assumeFalse(build.waitFor() == NO_HISTORY, output);
+        assertThat(build.exitValue()).as(output).isZero();
+        return Path.of("../target/release/source/run-sample");
+    }
+}
