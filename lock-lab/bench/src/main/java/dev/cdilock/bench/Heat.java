@@ -9,8 +9,8 @@ import java.util.concurrent.ExecutionException;
 import redis.clients.jedis.Jedis;
 
 /**
- * One subject's turn in one round. On each network it warms up on a workload and measures it, with the same threads and
- * connections and no pause between, and then goes on to the next.
+ * One subject's turn in one round. It takes each workload over loopback and then, with the code warm, with the delay.
+ * A warm-up runs straight into its measurement, with the same threads and connections.
  *
  * @param ports where to connect for each network that is measured
  */
@@ -27,39 +27,30 @@ record Heat(
     @Override
     public List<Result> run() throws InterruptedException, ExecutionException {
         List<Result> results = new ArrayList<>();
-        try (Jedis redis = new Jedis(Subject.HOST, redisPort)) {
-            // Loopback always runs: with the delay there are too few cycles to set the compiler going.
-            boolean wanted = ports.containsKey(Network.LOOPBACK);
-            try (Nodes direct = new Nodes(subject, redisPort)) {
-                for (Workload workload : workloads) {
-                    Sample sample = new Trial(direct, redis)
-                            .run(workload.load(), new WarmUp(warmUp), wanted ? measure : Duration.ZERO);
-                    if (wanted) {
-                        results.add(new Result(round, Network.LOOPBACK, workload, subject, sample));
-                    }
-                }
+        for (Workload workload : workloads) {
+            if (ports.containsKey(Network.LOOPBACK)) {
+                Sample sample = trial(workload, redisPort, warmUp, measure);
+                results.add(new Result(round, Network.LOOPBACK, workload, subject, sample));
+            } else {
+                // With the delay there are too few cycles to set the compiler going.
+                trial(workload, redisPort, warmUp, Duration.ZERO);
             }
             Integer delayedPort = ports.get(Network.DELAYED);
-            if (delayedPort != null) {
-                results.addAll(measureDelayed(delayedPort, redis));
+            if (delayedPort != null && workload != Workload.NO_LOCK) {
+                Sample sample = trial(workload, delayedPort, warmUp.dividedBy(2), measure);
+                results.add(new Result(round, Network.DELAYED, workload, subject, sample));
             }
         }
         return results;
     }
 
-    /** The code is warm by now, so half a spell will do. */
-    private List<Result> measureDelayed(int port, Jedis redis) throws InterruptedException, ExecutionException {
-        List<Result> results = new ArrayList<>();
-        try (Nodes delayed = new Nodes(subject, port)) {
-            for (Workload workload : workloads) {
-                if (workload != Workload.NO_LOCK) {
-                    Sample sample =
-                            new Trial(delayed, redis).run(workload.load(), new WarmUp(warmUp.dividedBy(2)), measure);
-                    results.add(new Result(round, Network.DELAYED, workload, subject, sample));
-                }
-            }
+    /** Takes fresh nodes: a client that has just run one workload may still send calls for it during the next. */
+    private Sample trial(Workload workload, int port, Duration spell, Duration window)
+            throws InterruptedException, ExecutionException {
+        try (Jedis redis = new Jedis(Subject.HOST, redisPort);
+                Nodes nodes = new Nodes(subject, port)) {
+            return new Trial(nodes, redis).run(workload.load(), new WarmUp(spell), window);
         }
-        return results;
     }
 
     record Result(int round, Network network, Workload workload, Subject subject, Sample sample)

@@ -3,7 +3,7 @@ package dev.cdilock.bench;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A subject's nodes on one port, connected when first needed and kept, warm, for the next workload. */
+/** A subject's nodes on one port, connected when first needed. */
 final class Nodes implements AutoCloseable {
     private final Subject subject;
     private final int port;
