@@ -9,11 +9,13 @@ import java.util.concurrent.ExecutionException;
 import redis.clients.jedis.Jedis;
 
 /**
- * One subject's turn in one round: it warms up on all the workloads, then measures each on each network.
+ * One subject's turn in one round. It takes each workload over loopback and then, with the code warm, with the delay.
+ * A warm-up runs straight into its measurement, with the same threads and connections.
  *
- * @param ports where to connect for each network; the warm-up is always over loopback
+ * @param ports where to connect for each network that is measured
  */
 record Heat(
+        int round,
         Subject subject,
         List<Workload> workloads,
         int redisPort,
@@ -22,56 +24,35 @@ record Heat(
         Duration measure)
         implements Job<List<Heat.Result>> {
 
-    /** A pass over all workloads takes half of the warm-up: the compiler sees each early, and undoes little. */
-    private static final int LEAST_PASSES = 2;
-
-    /** A larger client takes longer to compile, so passes go on while the compiler is busy, up to this many. */
-    private static final int MOST_PASSES = 12;
-
-    private static final double BUSY_COMPILER = 0.1;
-
     @Override
     public List<Result> run() throws InterruptedException, ExecutionException {
         List<Result> results = new ArrayList<>();
-        try (Jedis redis = new Jedis(Subject.HOST, redisPort)) {
-            try (Nodes direct = new Nodes(subject, redisPort)) {
-                Trial trial = new Trial(direct, redis);
-                warmUp(trial);
-                if (ports.containsKey(Network.LOOPBACK)) {
-                    results.addAll(measure(trial, Network.LOOPBACK));
-                }
+        for (Workload workload : workloads) {
+            if (ports.containsKey(Network.LOOPBACK)) {
+                Sample sample = trial(workload, redisPort, warmUp, measure);
+                results.add(new Result(round, Network.LOOPBACK, workload, subject, sample));
+            } else {
+                // With the delay there are too few cycles to set the compiler going.
+                trial(workload, redisPort, warmUp, Duration.ZERO);
             }
             Integer delayedPort = ports.get(Network.DELAYED);
-            if (delayedPort != null) {
-                try (Nodes delayed = new Nodes(subject, delayedPort)) {
-                    results.addAll(measure(new Trial(delayed, redis), Network.DELAYED));
-                }
+            if (delayedPort != null && workload != Workload.NO_LOCK) {
+                Sample sample = trial(workload, delayedPort, warmUp.dividedBy(2), measure);
+                results.add(new Result(round, Network.DELAYED, workload, subject, sample));
             }
         }
         return results;
     }
 
-    private void warmUp(Trial trial) throws InterruptedException, ExecutionException {
-        Duration each = warmUp.dividedBy((long) LEAST_PASSES * workloads.size());
-        for (int pass = 1; pass <= MOST_PASSES; pass++) {
-            double compiling = 0;
-            for (Workload workload : workloads) {
-                compiling += trial.run(workload.load(), Duration.ZERO, each).compiling() / workloads.size();
-            }
-            if (pass >= LEAST_PASSES && compiling < BUSY_COMPILER) {
-                return;
-            }
+    /** Takes fresh nodes: a client that has just run one workload may still send calls for it during the next. */
+    private Sample trial(Workload workload, int port, Duration spell, Duration window)
+            throws InterruptedException, ExecutionException {
+        try (Jedis redis = new Jedis(Subject.HOST, redisPort);
+                Nodes nodes = new Nodes(subject, port)) {
+            return new Trial(nodes, redis).run(workload.load(), new WarmUp(spell), window);
         }
     }
 
-    private List<Result> measure(Trial trial, Network network) throws InterruptedException, ExecutionException {
-        List<Result> results = new ArrayList<>();
-        for (Workload workload : workloads) {
-            Sample sample = trial.run(workload.load(), measure.dividedBy(4), measure);
-            results.add(new Result(network, workload, subject, sample));
-        }
-        return results;
-    }
-
-    record Result(Network network, Workload workload, Subject subject, Sample sample) implements Serializable {}
+    record Result(int round, Network network, Workload workload, Subject subject, Sample sample)
+            implements Serializable {}
 }
