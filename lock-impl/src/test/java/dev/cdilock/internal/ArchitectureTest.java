@@ -9,8 +9,16 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.reflect.Field;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -86,6 +94,52 @@ class ArchitectureTest {
                 .should()
                 .beFreeOfCycles()
                 .check(CLASSES);
+    }
+
+    @Test
+    void noMoreThanFourClassesDependOnEachOtherInACycle() {
+        Map<JavaClass, Set<JavaClass>> reach = new HashMap<>();
+        CLASSES.forEach(each -> reach.computeIfAbsent(outermost(each), ArchitectureTest::reachableFrom));
+
+        reach.forEach((start, reached) -> assertThat(reached.stream()
+                        .filter(other -> reach.get(other).contains(start))
+                        .map(JavaClass::getSimpleName))
+                .as("the cycle through %s", start.getName())
+                .hasSizeLessThanOrEqualTo(4));
+    }
+
+    /** A nested class counts as part of the class around it. */
+    private static Set<JavaClass> reachableFrom(JavaClass start) {
+        Set<JavaClass> reached = new HashSet<>(Set.of(start));
+        int known;
+        do {
+            known = reached.size();
+            CLASSES.stream()
+                    .filter(each -> reached.contains(outermost(each)))
+                    .flatMap(each -> each.getDirectDependenciesFromSelf().stream())
+                    .map(dependency -> outermost(dependency.getTargetClass().getBaseComponentType()))
+                    .filter(target -> CLASSES.contain(target.getName()))
+                    .forEach(reached::add);
+        } while (reached.size() > known);
+        return reached;
+    }
+
+    private static JavaClass outermost(JavaClass type) {
+        return type.getEnclosingClass().map(ArchitectureTest::outermost).orElse(type);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dev.cdilock.internal.engine", "dev.cdilock.internal.redis"})
+    void everyStaticInitialiserRunsWhenTheNodeStarts(String name) throws ReflectiveOperationException {
+        Field preloaded = Class.forName(name + ".Preload").getDeclaredField("CLASSES");
+        preloaded.setAccessible(true);
+        List<Object> withInitialiser = CLASSES.getPackage(name).getClasses().stream()
+                .filter(each -> each.getStaticInitializer().isPresent())
+                .filter(each -> !Set.of("Preload", "Engine").contains(each.getSimpleName()))
+                .<Object>map(JavaClass::reflect)
+                .toList();
+
+        assertThat(withInitialiser).isNotEmpty().isSubsetOf((List<?>) preloaded.get(null));
     }
 
     @Test

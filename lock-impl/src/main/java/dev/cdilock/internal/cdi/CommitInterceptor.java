@@ -5,11 +5,8 @@ import dev.cdilock.Locked;
 import dev.cdilock.internal.jta.Transactions;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
-import jakarta.interceptor.AroundInvoke;
-import jakarta.interceptor.AroundTimeout;
 import jakarta.interceptor.Interceptor;
 import jakarta.interceptor.InvocationContext;
-import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,24 +16,18 @@ import org.jspecify.annotations.Nullable;
 @Locked
 @Interceptor
 @Priority(Interceptor.Priority.PLATFORM_BEFORE + 250)
-public class CommitInterceptor implements Serializable {
+public class CommitInterceptor extends LockedMethodInterceptor {
     private static final long serialVersionUID = 1L;
 
-    private final DeploymentHandle handle;
-
     @Inject
-    public CommitInterceptor(LockExtension extension) {
-        handle = new DeploymentHandle(extension);
+    public CommitInterceptor(DeploymentSource source) {
+        super(source);
     }
 
-    @AroundTimeout
-    public @Nullable Object aroundTimeout(InvocationContext invocation) throws Exception {
-        return aroundInvoke(invocation);
-    }
-
-    @AroundInvoke
-    public @Nullable Object aroundInvoke(InvocationContext invocation) throws Exception {
-        Transactions transactions = handle.get().transactions();
+    @Override
+    @Nullable
+    Object intercept(InvocationContext invocation, Deployment deployment) throws Exception {
+        Transactions transactions = deployment.transactions();
         if (transactions == null) {
             return invocation.proceed();
         }

@@ -18,8 +18,8 @@ public class LockBeans {
     private final Deployment deployment;
 
     @Inject
-    public LockBeans(LockExtension extension) {
-        deployment = extension.deployment();
+    public LockBeans(DeploymentSource source) {
+        deployment = source.deployment();
     }
 
     @Produces

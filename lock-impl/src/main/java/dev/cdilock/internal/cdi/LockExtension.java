@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Nothing in the jar is discovered and each bean is registered here, so that an interceptor runs once
  * however the jar is packaged. Containers may send the discovery events from several threads.
  */
-public class LockExtension implements Extension {
+public class LockExtension implements Extension, DeploymentSource {
     private final Map<Class<?>, AnnotatedType<?>> discovered = new ConcurrentHashMap<>();
     private volatile @Nullable Deployment deployment;
     private volatile boolean injected;
@@ -82,7 +82,7 @@ public class LockExtension implements Extension {
         deployment().close();
     }
 
-    /** Public because a container's proxy may be in another class loader, where it forwards only public methods. */
+    @Override
     public Deployment deployment() {
         return Objects.requireNonNull(deployment, "The container has not started the extension");
     }

@@ -2,13 +2,11 @@ package dev.cdilock.internal.cdi;
 
 import dev.cdilock.LockBusyException;
 import dev.cdilock.Locked;
+import dev.cdilock.internal.engine.Hold;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
-import jakarta.interceptor.AroundInvoke;
-import jakarta.interceptor.AroundTimeout;
 import jakarta.interceptor.Interceptor;
 import jakarta.interceptor.InvocationContext;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -22,39 +20,47 @@ import org.jspecify.annotations.Nullable;
 @Locked
 @Interceptor
 @Priority(Interceptor.Priority.PLATFORM_BEFORE + 150)
-public class LockInterceptor implements Serializable {
+public class LockInterceptor extends LockedMethodInterceptor {
     private static final long serialVersionUID = 1L;
 
-    private final DeploymentHandle handle;
-
     @Inject
-    public LockInterceptor(LockExtension extension) {
-        handle = new DeploymentHandle(extension);
+    public LockInterceptor(DeploymentSource source) {
+        super(source);
     }
 
-    @AroundTimeout
-    public @Nullable Object aroundTimeout(InvocationContext invocation) throws Exception {
-        return aroundInvoke(invocation);
-    }
-
-    @AroundInvoke
-    public @Nullable Object aroundInvoke(InvocationContext invocation) throws Exception {
-        Deployment deployment = handle.get();
+    @Override
+    @Nullable
+    Object intercept(InvocationContext invocation, Deployment deployment) throws Exception {
         Plan plan = deployment.plans().of(invocation.getTarget().getClass(), invocation.getMethod());
         List<String> names = plan.names(invocation);
-        LockedCall call;
+        Hold hold;
         try {
-            call = new LockedCall(deployment.node().engine().acquire(names, plan.options()));
+            hold = deployment.node().engine().acquire(names, plan.options());
         } catch (LockBusyException busy) {
             if (!plan.skipIfBusy()) {
                 throw busy;
             }
             return plan.result() == Plan.Result.OPTIONAL ? Optional.empty() : null;
         }
+        LockedCall call = null;
+        try {
+            call = new LockedCall(hold);
+            return runLocked(invocation, plan, call, deployment.transactions() != null);
+        } catch (Throwable failure) {
+            if (call == null || !call.isFinished) {
+                // The stack or the heap is too full to release it here.
+                hold.abandon();
+            }
+            throw failure;
+        }
+    }
+
+    private static @Nullable Object runLocked(
+            InvocationContext invocation, Plan plan, LockedCall call, boolean hasTransactions) throws Exception {
         ContainerFuture container = null;
         Object result;
         try {
-            if (deployment.transactions() != null) {
+            if (hasTransactions) {
                 invocation.getContextData().put(LockedCall.KEY, call);
             }
             if (plan.result() == Plan.Result.CONTAINER_STAGE) {

@@ -27,6 +27,9 @@ final class LockedCall implements Participant {
 
     private static final System.Logger LOG = System.getLogger(LockedCall.class.getName());
 
+    /** Whether the call itself has stopped keeping the hold. It is a field, since a full stack allows no call. */
+    volatile boolean isFinished;
+
     private final Hold hold;
     private final AtomicInteger keepers = new AtomicInteger(1);
 
@@ -114,7 +117,9 @@ final class LockedCall implements Participant {
     private @Nullable LockLostException finish() {
         // Looked at while still a keeper: once another has released, a sound lease is not valid either.
         LockLostException lostSoFar = keepers.get() > 1 ? loss() : null;
-        return unlessCommitted(keepers.decrementAndGet() == 0 ? hold.release() : lostSoFar);
+        LockLostException lost = keepers.decrementAndGet() == 0 ? hold.release() : lostSoFar;
+        isFinished = true;
+        return unlessCommitted(lost);
     }
 
     private @Nullable LockLostException unlessCommitted(@Nullable LockLostException lost) {

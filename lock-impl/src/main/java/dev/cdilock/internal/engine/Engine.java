@@ -8,6 +8,7 @@ import dev.cdilock.Locks;
 import dev.cdilock.internal.store.Names;
 import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Store;
+import dev.cdilock.internal.time.Initializers;
 import dev.cdilock.internal.time.Scheduler;
 import java.util.Arrays;
 import java.util.List;
@@ -35,7 +36,7 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
     private final Fills fills;
 
     public Engine(Store store, Scheduler scheduler, LockSettings settings, List<LockListener> listeners) {
-        EngineClasses.initialize();
+        Initializers.run(Preload.CLASSES);
         this.scheduler = scheduler;
         grace = settings.grace().toNanos();
         WaitLimits limits = WaitLimits.of(settings);

@@ -1,6 +1,7 @@
 package dev.cdilock.internal.engine;
 
 /** The table of a state machine: which states may follow which. A machine makes every move through it. */
+@SuppressWarnings("EnumOrdinal") // an ordinal is only an index here, and an EnumSet could not be read as cheaply
 final class Transitions<S extends Enum<S>> {
     /** For each state, one bit for each state that may follow it. */
     private final int[] successors;

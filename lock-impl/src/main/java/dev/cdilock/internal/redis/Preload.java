@@ -1,15 +1,12 @@
 package dev.cdilock.internal.redis;
 
-import java.lang.invoke.MethodHandles;
+import dev.cdilock.internal.time.Initializers;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol;
 
-/**
- * Runs static initialisers when a node starts. One that first ran on a full stack or heap would fail, and its class
- * could never be used again.
- */
+/** The classes of this package that {@link Initializers} must run. */
 final class Preload {
     /** All of this package's classes that have an initialiser and may be first used after the start, and some that they use. */
     static final List<Class<?>> CLASSES = List.of(
@@ -37,13 +34,7 @@ final class Preload {
     private Preload() {}
 
     static void run() {
-        try {
-            for (Class<?> each : CLASSES) {
-                MethodHandles.lookup().ensureInitialized(each);
-            }
-        } catch (IllegalAccessException impossible) {
-            throw new IllegalStateException(impossible);
-        }
+        Initializers.run(CLASSES);
         // Its first call makes the JDK initialise classes of its own.
         VirtualThreads.isCurrent();
     }

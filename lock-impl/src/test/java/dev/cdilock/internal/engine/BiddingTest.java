@@ -209,6 +209,36 @@ class BiddingTest {
     }
 
     @Test
+    void theNodeKeepsItsPlaceWhenItsNextWaiterWantsAnotherLease() {
+        var first = ask(lock.lease(Duration.ofSeconds(30)).maxWait(Duration.ofMillis(50)));
+        var second = ask(lock.lease(Duration.ofSeconds(3)));
+        ManualStore.Ask place = queued();
+        time.advance(500);
+        assertThat(refusal(first)).isInstanceOf(LockBusyException.class);
+
+        ManualStore.Ask again = store.asks.remove();
+        assertThat(again.id()).isEqualTo(place.id());
+        assertThat(again.terms().leaseMillis()).isEqualTo(3_000);
+        again.answer().granted(5);
+        assertThat(got(second).isValid()).isTrue();
+        assertThat(store.releases).isEmpty();
+    }
+
+    @Test
+    void aGrantOnTheTermsOfAWaiterThatHasLeftIsGivenBack() {
+        var first = ask(lock.minHold(Duration.ofHours(1)));
+        var second = ask(lock);
+        first.cancel(false);
+        ManualStore.Ask stale = store.asks.remove();
+        stale.answer().granted(5);
+        time.advance(0);
+
+        assertThat(second).isNotDone();
+        assertThat(store.releases.remove().unreceived()).isTrue();
+        assertThat(store.asks.remove().id()).isNotEqualTo(stale.id());
+    }
+
+    @Test
     void aReleaseHandsOffWithTheNextTokenUntilTheBurstIsOver() {
         var first = ask(lock);
         var second = ask(lock);

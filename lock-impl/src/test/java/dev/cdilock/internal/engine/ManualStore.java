@@ -16,7 +16,7 @@ final class ManualStore implements Store, Outbox {
     private final ManualScheduler time;
     private int ids;
 
-    record Ask(String name, String id, int number, AcquireAnswer answer) {}
+    record Ask(String name, String id, int number, Terms terms, AcquireAnswer answer) {}
 
     record Renewal(long sentAtMillis, HeldAnswer answer) {}
 
@@ -32,8 +32,8 @@ final class ManualStore implements Store, Outbox {
     }
 
     @Override
-    public Outbox acquire(String name, String id, int ask, Terms terms, Label label, AcquireAnswer answer) {
-        asks.add(new Ask(name, id, ask, answer));
+    public Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer) {
+        asks.add(new Ask(name, id, attempt, terms, answer));
         return this;
     }
 

@@ -1,10 +1,5 @@
 package dev.cdilock.internal.redis;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import dev.cdilock.internal.time.ChildJvm;
 import dev.cdilock.testkit.RedisServer;
 import java.nio.file.Path;
@@ -37,20 +32,5 @@ class ExhaustionTest {
         try (RedisServer redis = RedisServer.start()) {
             ChildJvm.assertPasses(folder, List.of("-Xmx24m"), StoreOnFullHeap.class, "" + redis.port());
         }
-    }
-
-    @Test
-    void everyStaticInitialiserRunsWhenTheNodeStarts() {
-        List<String> withInitialiser = new ClassFileImporter()
-                        .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-                        .importPackagesOf(RedisStore.class)
-                        .stream()
-                        .filter(each -> each.getStaticInitializer().isPresent() && !each.isEquivalentTo(Preload.class))
-                        .map(JavaClass::getName)
-                        .toList();
-
-        assertThat(withInitialiser)
-                .isNotEmpty()
-                .isSubsetOf(Preload.CLASSES.stream().map(Class::getName).toList());
     }
 }

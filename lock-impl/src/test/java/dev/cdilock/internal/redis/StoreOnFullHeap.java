@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.time.FullHeap;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,8 +18,6 @@ import java.util.stream.Stream;
 /** A program of {@link ExhaustionTest}. It keeps the heap full for a while, as calls and timers go on, and then lets go. */
 final class StoreOnFullHeap {
     private static final long FULL_FOR = MILLISECONDS.toNanos(1_500);
-
-    private static volatile Object[] ballast;
 
     private StoreOnFullHeap() {}
 
@@ -30,7 +29,7 @@ final class StoreOnFullHeap {
         AtomicInteger timerRuns = new AtomicInteger();
         Runnable allocates = () -> {
             timerTries.incrementAndGet();
-            ballast = new Object[] {ballast, new byte[1_000_000]};
+            FullHeap.add(1_000_000);
             timerRuns.incrementAndGet();
         };
         Heard[] answers = Stream.generate(Heard::new).limit(40).toArray(Heard[]::new);
@@ -59,14 +58,15 @@ final class StoreOnFullHeap {
         for (int i = 0; i < reserves.length; i++) {
             reserves[i] = new byte[i == answers.length ? 2_000 : 100 * i];
         }
-        // This links the call while there is room.
+        // This links the calls while there is room.
         node.scheduler.at(0, () -> {});
+        FullHeap.letGo();
         long start = node.scheduler.now();
-        fill();
+        FullHeap.fill();
         reserves[answers.length] = null;
         node.scheduler.at(0, timer);
         for (int i = 0; i < answers.length; i++) {
-            fill();
+            FullHeap.fill();
             reserves[i] = null;
             try {
                 Outbox outbox = node.acquire("before", answers[i]);
@@ -74,28 +74,16 @@ final class StoreOnFullHeap {
                 if (i % 2 == 0) {
                     outbox.sendWithin(LONG);
                 } else {
-                    fill();
+                    FullHeap.fill();
                     outbox.send();
                 }
             } catch (OutOfMemoryError expected) {
             }
         }
         do {
-            fill();
+            FullHeap.fill();
         } while (node.scheduler.now() - start < FULL_FOR);
-        ballast = null;
-    }
-
-    private static void fill() {
-        for (int size = ballast == null ? 1 << 16 : 64; size > 0; ) {
-            try {
-                Object[] more = new Object[size];
-                more[0] = ballast;
-                ballast = more;
-            } catch (OutOfMemoryError noRoom) {
-                size /= 64;
-            }
-        }
+        FullHeap.letGo();
     }
 
     private static void assertPushesArrive(BareStore node) {

@@ -1,0 +1,33 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.internal.time.Initializers;
+import java.util.List;
+
+/** The classes of this package that {@link Initializers} must run. */
+final class Preload {
+    static final List<Class<?>> CLASSES = List.of(
+            Acquisition.class,
+            Backoff.class,
+            Bid.class,
+            Bid.State.class,
+            Caller.class,
+            Caller.State.class,
+            Cleanup.class,
+            Events.class,
+            Events.State.class,
+            Fills.class,
+            Lifecycle.class,
+            Lifecycle.State.class,
+            LocalQueue.class,
+            Options.class,
+            Ownership.class,
+            Release.class,
+            Release.State.class,
+            Repairs.class,
+            Validity.class,
+            Validity.State.class,
+            Waiter.class,
+            Waiter.State.class);
+
+    private Preload() {}
+}
