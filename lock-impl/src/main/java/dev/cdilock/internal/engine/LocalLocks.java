@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A node's table of the names that it holds, waits for or is releasing. Any other name costs nothing. */
 final class LocalLocks {
     private final ConcurrentHashMap<String, LocalLock> byName = new ConcurrentHashMap<>();
-    private final Consumer<LocalLock> remove = lock -> byName.remove(lock.name(), lock);
+    private final Consumer<LocalLock> remove = this::remove;
     private final Store store;
     private final Scheduler scheduler;
     private final WaitLimits limits;
@@ -39,6 +39,10 @@ final class LocalLocks {
                 return lock;
             }
         }
+    }
+
+    private void remove(LocalLock lock) {
+        byName.remove(lock.name(), lock);
     }
 
     @Nullable

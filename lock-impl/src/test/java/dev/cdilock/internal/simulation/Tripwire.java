@@ -2,8 +2,6 @@ package dev.cdilock.internal.simulation;
 
 /** Throws an error at a chosen call inside the engine, in a copy of it whose every method begins with {@link #pass}. */
 public final class Tripwire {
-    static final Tripped ERROR = new Tripped();
-
     private static boolean installed;
     private static boolean armed;
     private static boolean lasting;
@@ -16,7 +14,7 @@ public final class Tripwire {
     static final class Tripped extends Error {
         private static final long serialVersionUID = 1L;
 
-        private Tripped() {
+        Tripped() {
             super("injected", null, false, false);
         }
     }
@@ -50,7 +48,7 @@ public final class Tripwire {
     public static void pass(String method) {
         if (armed && (--callsLeft == 0 || (callsLeft < 0 && lasting))) {
             trippedAt = trippedAt == null ? method : trippedAt;
-            throw ERROR;
+            throw new Tripped();
         }
     }
 }

@@ -64,7 +64,7 @@ final class Visit {
     void callAsync(long cancelAfter) {
         begin("acquires asynchronously");
         if (!node.scheduler.survives(() -> result = SteppedCall.acquireAsync(node.engine, names, options))) {
-            settled(null, Tripwire.ERROR);
+            settled(null, new Tripwire.Tripped());
             return;
         }
         // A broken guarantee must not be thrown inside the stage, which would swallow it.
@@ -109,7 +109,7 @@ final class Visit {
         }
         try {
             if (!node.scheduler.survives(() -> lease = blocked.step())) {
-                settled(null, Tripwire.ERROR);
+                settled(null, new Tripwire.Tripped());
                 return;
             }
         } catch (RuntimeException refusal) {
