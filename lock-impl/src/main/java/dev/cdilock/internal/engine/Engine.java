@@ -8,6 +8,7 @@ import dev.cdilock.Locks;
 import dev.cdilock.internal.store.Names;
 import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Store;
+import dev.cdilock.internal.store.Tokens;
 import dev.cdilock.internal.time.Initializers;
 import dev.cdilock.internal.time.Scheduler;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
     private static final long SHUTDOWN_POLL = TimeUnit.MILLISECONDS.toNanos(2);
 
     final Acquisitions acquisitions;
+    private final Store store;
     private final Scheduler scheduler;
     private final long grace;
     private final Lifecycle lifecycle = new Lifecycle();
@@ -37,6 +39,7 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
 
     public Engine(Store store, Scheduler scheduler, LockSettings settings, List<LockListener> listeners) {
         Initializers.run(Preload.CLASSES);
+        this.store = store;
         this.scheduler = scheduler;
         grace = settings.grace().toNanos();
         WaitLimits limits = WaitLimits.of(settings);
@@ -60,6 +63,11 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
     /** Blocks as {@link LockRequest#acquire} does. */
     public Hold acquire(List<String> names, Options options) {
         return acquisitions.acquire(Names.of(names), options);
+    }
+
+    /** Makes the name's next grant from the store have a greater token than this one. It does not wait, and may fail. */
+    public void raiseTokens(String name, long token) {
+        store.raiseTokens(name, Tokens.baseOf(token)).send();
     }
 
     @Override

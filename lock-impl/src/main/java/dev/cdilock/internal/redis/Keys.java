@@ -29,16 +29,26 @@ final class Keys {
         CRC32 crc = new CRC32();
         crc.update(spelled);
         int number = (int) (crc.getValue() % BUCKETS);
+        Bucket bucket = bucket(number);
+        byte[] start = bucket.lockPrefix().getRaw();
+        byte[] key = Arrays.copyOf(start, start.length + spelled.length);
+        System.arraycopy(spelled, 0, key, start.length, spelled.length);
+        return new Key(number, new Argument(key), bucket.counter());
+    }
+
+    /** For a script whose one key is the bucket's counter. */
+    Key counterOf(int number) {
+        return new Key(number, bucket(number).counter(), bucket(number).counter());
+    }
+
+    private Bucket bucket(int number) {
         Bucket bucket = buckets[number];
         if (bucket == null) {
             String tagged = prefix + ":{" + number;
             bucket = new Bucket(Argument.of(tagged + LOCK), Argument.of(tagged + "}:token:"));
             buckets[number] = bucket;
         }
-        byte[] start = bucket.lockPrefix().getRaw();
-        byte[] key = Arrays.copyOf(start, start.length + spelled.length);
-        System.arraycopy(spelled, 0, key, start.length, spelled.length);
-        return new Key(number, new Argument(key), bucket.counter());
+        return bucket;
     }
 
     static String nameOf(String lockKey) {

@@ -121,6 +121,17 @@ public final class RedisStore implements Store, AutoCloseable {
     }
 
     @Override
+    public Outbox raiseTokens(String name, long tokenBase) {
+        return raiseCounter(keys.of(name).bucket(), tokenBase);
+    }
+
+    private Outbox raiseCounter(int bucket, long tokenBase) {
+        Argument[] arguments = {Argument.of(tokenBase)};
+        return router.queue(new Call(
+                Script.RAISE, keys.counterOf(bucket), arguments, limits.timeoutMillis(), reply -> {}, failure -> {}));
+    }
+
+    @Override
     public boolean pushesArrive() {
         Subscriber current = subscriber;
         return current != null && current.isSubscribed();

@@ -23,6 +23,7 @@ final class Script {
     static final Script RENEW = new Script("renew.lua", 1, true);
     static final Script RELEASE = new Script("release.lua", 2, false);
     static final Script REVOKE = new Script("revoke.lua", 2, false);
+    static final Script RAISE = new Script("raise.lua", 1, false);
     static final Script INSPECT = new Script("inspect.lua", 1, false);
 
     private final Argument source;

@@ -35,6 +35,9 @@ public interface Store {
      */
     Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer);
 
+    /** Makes the name's later grants have a greater token base than this. It has no answer, and may be lost. */
+    Outbox raiseTokens(String name, long tokenBase);
+
     /** Tells whether pushes are expected to arrive. Even then some are lost. */
     boolean pushesArrive();
 

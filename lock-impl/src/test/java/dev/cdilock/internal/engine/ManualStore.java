@@ -50,6 +50,11 @@ final class ManualStore implements Store, Outbox {
     }
 
     @Override
+    public Outbox raiseTokens(String name, long tokenBase) {
+        throw new UnsupportedOperationException("only the fence raises tokens");
+    }
+
+    @Override
     public boolean pushesArrive() {
         return true;
     }

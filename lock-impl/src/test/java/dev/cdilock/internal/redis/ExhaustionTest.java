@@ -4,10 +4,12 @@ import dev.cdilock.internal.time.ChildJvm;
 import dev.cdilock.testkit.RedisServer;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The store on a stack and a heap that are really full. */
+@Tag("wide")
 class ExhaustionTest {
     @TempDir
     Path folder;

@@ -22,6 +22,7 @@ public final class MemoryRedis {
     private final Map<String, Long> counters = new HashMap<>();
     private final LongSupplier micros;
     private final Consumer<Push> pushes;
+    private int losses;
 
     public record Push(String event, String name, String id, int attempt, long tokenBase) {}
 
@@ -223,7 +224,12 @@ public final class MemoryRedis {
         return lock != null && lock.queue.stream().anyMatch(place -> place.until() > micros.getAsLong());
     }
 
+    int losses() {
+        return losses;
+    }
+
     void loseData() {
+        losses++;
         locks.clear();
         counters.clear();
     }

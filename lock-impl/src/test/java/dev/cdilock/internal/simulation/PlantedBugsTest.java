@@ -37,7 +37,7 @@ class PlantedBugsTest {
         "NO_MARGIN_FOR_CLOCK_DRIFT, " + TWO_HOLDERS,
         "HAND_OFF_KEEPS_THE_TOKEN, tokens rise",
         "HAND_OFF_IGNORES_MIN_HOLD, minHold keeps others out",
-        "NO_TOMBSTONE, no grant or place is left",
+        "NO_TOMBSTONE, a late request is barred",
         "LOSS_QUEUES_BEHIND_CALLBACKS, onLost queues behind nothing",
         "DEADLINE_QUEUES_BEHIND_CALLBACKS, a call ends within maxWait",
         "NO_RECOVERY_AFTER_AN_ERROR, every call ends|an idle node keeps nothing|a refusal has a cause"

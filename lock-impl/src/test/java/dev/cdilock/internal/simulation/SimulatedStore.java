@@ -12,7 +12,9 @@ import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayDeque;
+import java.util.HashSet;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -31,6 +33,7 @@ final class SimulatedStore implements Store, Outbox {
     private final Predicate<Fault> strikes;
     private final boolean offersGrant;
     private final Queue<Call> queued = new ArrayDeque<>();
+    private final Set<String> released = new HashSet<>();
     private Pushes pushes;
     private int ids = 100_000;
     private int unanswered;
@@ -40,7 +43,7 @@ final class SimulatedStore implements Store, Outbox {
     private Failure outage;
 
     private record Call(
-            Supplier<String> text, Supplier<Object> script, Consumer<Object> onReply, Consumer<Failure> onFailure) {}
+            String id, Supplier<String> text, Supplier<Object> script, Consumer<Object> onReply, Consumer<Failure> onFailure) {}
 
     SimulatedStore(
             String node, World world, MemoryRedis redis, SimulatedScheduler scheduler, Predicate<Fault> strikes) {
@@ -64,6 +67,7 @@ final class SimulatedStore implements Store, Outbox {
     @Override
     public Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer) {
         return queue(new Call(
+                id,
                 () -> "acquire %s %s attempt %d %s".formatted(name, id, attempt, terms),
                 () -> redis.acquire(name, id, attempt, terms),
                 reply -> {
@@ -78,20 +82,29 @@ final class SimulatedStore implements Store, Outbox {
 
     @Override
     public Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer) {
-        return queue(() -> "renew " + name + " " + id, () -> redis.renew(name, id, leaseMillis), answer);
+        return queue(id, () -> "renew " + name + " " + id, () -> redis.renew(name, id, leaseMillis), answer);
     }
 
     @Override
     public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
         return queue(
+                id,
                 () -> "release " + name + " " + id + (tombstone ? " tombstone" : "")
                         + (unreceived ? " unreceived" : ""),
-                () -> redis.release(name, id, tombstone, unreceived),
+                () -> {
+                    released.add(id);
+                    return redis.release(name, id, tombstone, unreceived);
+                },
                 answer);
     }
 
-    private Outbox queue(Supplier<String> text, Supplier<Object> script, HeldAnswer answer) {
-        return queue(new Call(text, script, reply -> answer.answered((Boolean) reply), answer::failed));
+    @Override
+    public Outbox raiseTokens(String name, long tokenBase) {
+        throw new UnsupportedOperationException("only the fence raises tokens");
+    }
+
+    private Outbox queue(String id, Supplier<String> text, Supplier<Object> script, HeldAnswer answer) {
+        return queue(new Call(id, text, script, reply -> answer.answered((Boolean) reply), answer::failed));
     }
 
     private Outbox queue(Call call) {
@@ -143,7 +156,11 @@ final class SimulatedStore implements Store, Outbox {
             world.after(delay(), () -> reply(call, run(call)));
         } else {
             answerAfter(delay(), call, TIMED_OUT);
-            world.after(delay(), () -> run(call));
+            world.after(delay(), () -> {
+                boolean mustBeBarred = released.contains(call.id()) && redis.losses() == 0;
+                boolean granted = run(call) instanceof Long;
+                Guarantees.require(!(granted && mustBeBarred), "a late request is barred after its release", call.id());
+            });
         }
     }
 

@@ -23,6 +23,8 @@ final class Workload {
     private final List<String> names;
     private final int usualLease;
     private final int percentPlain;
+    private final int percentWithMinHold;
+    private final Duration minHold;
 
     Workload(World world, Guarantees guarantees) {
         this.world = world;
@@ -30,6 +32,8 @@ final class Workload {
         names = NAMES.subList(0, (int) world.between(1, NAMES.size()));
         usualLease = world.oneOf(LEASES);
         percentPlain = world.oneOf(List.of(20, 60, 100));
+        percentWithMinHold = world.oneOf(List.of(0, 10, 10, 50));
+        minHold = Duration.ofMillis(world.between(1, 1_000));
     }
 
     void plan(List<SimulatedNode> nodes, long until) {
@@ -74,8 +78,6 @@ final class Workload {
         if (world.chance(10)) {
             return options.maxHold(Duration.ofNanos(world.duration(MILLIS, 2 * SECONDS)));
         }
-        return !options.isShared() && world.chance(10)
-                ? options.minHold(Duration.ofMillis(world.between(1, 1_000)))
-                : options;
+        return !options.isShared() && world.chance(percentWithMinHold) ? options.minHold(minHold) : options;
     }
 }
