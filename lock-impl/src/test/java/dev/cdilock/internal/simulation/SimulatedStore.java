@@ -43,7 +43,11 @@ final class SimulatedStore implements Store, Outbox {
     private Failure outage;
 
     private record Call(
-            String id, Supplier<String> text, Supplier<Object> script, Consumer<Object> onReply, Consumer<Failure> onFailure) {}
+            String id,
+            Supplier<String> text,
+            Supplier<Object> script,
+            Consumer<Object> onReply,
+            Consumer<Failure> onFailure) {}
 
     SimulatedStore(
             String node, World world, MemoryRedis redis, SimulatedScheduler scheduler, Predicate<Fault> strikes) {
