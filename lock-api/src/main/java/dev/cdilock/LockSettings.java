@@ -54,6 +54,18 @@ public final class LockSettings {
         return with(copy -> copy.replicaAcks = replicaAcks);
     }
 
+    /** {@code cdilock.recovery-window}: how long a new primary makes no new grant. Zero turns recovery off. */
+    public LockSettings withRecoveryWindow(Duration recoveryWindow) {
+        boolean isValid = recoveryWindow.isZero() || within(recoveryWindow, 100, LONGEST);
+        require(isValid, "recovery-window", "0, or from 100 ms to 365 days");
+        return with(copy -> copy.recoveryWindow = recoveryWindow);
+    }
+
+    /** {@code cdilock.strict-recovery}: whether recovery also covers a holder that cannot reach the new primary. */
+    public LockSettings withStrictRecovery(boolean strictRecovery) {
+        return with(copy -> copy.strictRecovery = strictRecovery);
+    }
+
     /** {@code cdilock.max-waiters}: how many callers may wait for one name in this node. */
     public LockSettings withMaxWaiters(int maxWaiters) {
         require(maxWaiters >= 1, "max-waiters", "1 or more");
@@ -102,6 +114,17 @@ public final class LockSettings {
         return values.replicaAcks;
     }
 
+    /** Defaults to 2 s, and with strict recovery to the {@linkplain #lease lease}. */
+    public Duration recoveryWindow() {
+        Duration given = values.recoveryWindow;
+        return given != null ? given : values.strictRecovery ? values.lease : Duration.ofSeconds(2);
+    }
+
+    /** Defaults to false. */
+    public boolean strictRecovery() {
+        return values.strictRecovery;
+    }
+
     /** Defaults to 1,000. */
     public int maxWaiters() {
         return values.maxWaiters;
@@ -145,8 +168,12 @@ public final class LockSettings {
         Duration lease = Duration.ofSeconds(10);
         Duration grace = Duration.ofSeconds(1);
         int replicaAcks;
+        boolean strictRecovery;
         int maxWaiters = 1_000;
         boolean readiness = true;
+
+        @Nullable
+        Duration recoveryWindow;
 
         @Nullable
         String nodeName;
@@ -161,6 +188,8 @@ public final class LockSettings {
             copy.lease = lease;
             copy.grace = grace;
             copy.replicaAcks = replicaAcks;
+            copy.recoveryWindow = recoveryWindow;
+            copy.strictRecovery = strictRecovery;
             copy.maxWaiters = maxWaiters;
             copy.readiness = readiness;
             copy.nodeName = nodeName;

@@ -1,7 +1,6 @@
 package dev.cdilock.internal.engine;
 
 import dev.cdilock.internal.time.Scheduler;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -14,7 +13,7 @@ final class Acquisitions {
     private final Scheduler scheduler;
     private final Events events;
     private final WaitLimits limits;
-    private final Duration defaultLease;
+    private final LeaseLimits leases;
     private final Lifecycle lifecycle;
     private final Damage damage;
 
@@ -24,7 +23,7 @@ final class Acquisitions {
             Scheduler scheduler,
             Events events,
             WaitLimits limits,
-            Duration defaultLease,
+            LeaseLimits leases,
             Lifecycle lifecycle,
             Damage damage) {
         this.locks = locks;
@@ -32,7 +31,7 @@ final class Acquisitions {
         this.scheduler = scheduler;
         this.events = events;
         this.limits = limits;
-        this.defaultLease = defaultLease;
+        this.leases = leases;
         this.lifecycle = lifecycle;
         this.damage = damage;
     }
@@ -61,6 +60,6 @@ final class Acquisitions {
             Caller caller = new Caller(names.get(0), options, thread, wakeUp, call, loss, damage);
             return new Hold(names, caller, scheduler, stacks, lifecycle, limits.answerTimeout());
         };
-        return new Acquisition(names, options.terms(defaultLease), locks, scheduler, limits, holds, start);
+        return new Acquisition(names, leases.terms(options), locks, scheduler, limits, holds, start);
     }
 }

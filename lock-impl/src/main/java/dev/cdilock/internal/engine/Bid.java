@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Refusal;
-import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * One id's requests for a grant, from the first until it wins or is withdrawn.
  *
  * <p>At most one request is in flight. A grant counts from when its request was sent, since the store cannot have made
- * it earlier. An offer counts only if it echoes the latest attempt: had the store seen a later one first, the offer
- * would carry that number, and had it not, the later one's answer brings the grant.
+ * it earlier. A pushed grant counts only if it echoes the latest attempt: had the store seen a later one first, the
+ * push would carry that number, and had it not, the later one's answer brings the grant.
  *
  * <p>A withdrawn bid is cleaned up only after its request in flight is answered, so that the two cannot cross. A request
  * that failed on the way may still arrive at any time, so from then on the id ends with a tombstone.
@@ -49,15 +48,15 @@ final class Bid {
 
     private static final long POLL = MILLISECONDS.toNanos(50);
 
-    /** After a longer wait one more round trip costs little, and brings the whole lease and not the offer's window. */
-    private static final long FRESH = MILLISECONDS.toNanos(100);
-
     final String id;
     final Alarm alarm = new Alarm();
     private volatile State state = State.DUE;
     private Terms terms;
     private Cleanup cleanup = Cleanup.NONE;
-    private long offerMillis;
+
+    /** The terms on which a pushed grant counts: the first, for as long as nothing has come between. */
+    private @Nullable Terms pushableTerms;
+
     private Attempt latest = new Attempt(0, 0);
     private int failures;
     private String holder = Refusals.UNKNOWN_HOLDER;
@@ -72,7 +71,7 @@ final class Bid {
     Bid(String id, Terms terms) {
         this.id = id;
         this.terms = terms;
-        offerMillis = Math.min(Store.OFFER_MILLIS, terms.leaseMillis());
+        pushableTerms = terms;
     }
 
     /**
@@ -86,8 +85,7 @@ final class Bid {
         if (failure != null || cleanup == Cleanup.TOMBSTONE) {
             return false;
         }
-        // A double of an old request would claim an offer for the old lease.
-        offerMillis = Math.min(offerMillis, wanted.leaseMillis());
+        pushableTerms = null;
         terms = wanted;
         return true;
     }
@@ -151,22 +149,26 @@ final class Bid {
             return null;
         }
         moveTo(State.WON);
-        return Validity.ofAnswer(latest.sentAt(), lease);
+        return new Validity(latest.sentAt(), lease, now);
     }
 
-    /** Returns the grant's validity if the offer counts as one. A request still in flight has run, as the offer shows. */
+    /** Returns the grant's validity if the pushed grant counts. A request still in flight has run, as the push shows. */
     @Nullable
-    Validity offered(int echoed, long now, @Nullable Terms wanted) {
-        long window = MILLISECONDS.toNanos(offerMillis);
-        boolean fresh = echoed == latest.number() && now - latest.sentAt() < Math.min(FRESH, window / 2);
-        // An offer records no minHold: only a request that the store answers does.
-        if (!fresh || terms.minHoldMillis() > 0 || !terms.equals(wanted)) {
+    Validity pushed(int echoed, long now, @Nullable Terms wanted) {
+        long lease = MILLISECONDS.toNanos(terms.leaseMillis());
+        boolean fresh = echoed == latest.number() && now - latest.sentAt() < lease / 3;
+        if (!fresh || wanted == null || !wanted.equals(pushableTerms)) {
             askSoon();
             return null;
         }
         cleanup = cleanup.atLeast(Cleanup.RELEASE);
         moveTo(State.WON);
-        return Validity.ofOffer(latest.sentAt(), window, MILLISECONDS.toNanos(terms.leaseMillis()), now);
+        return new Validity(latest.sentAt(), lease, now);
+    }
+
+    /** The next push may come from another primary, in whose recovery window no grant counts. */
+    void distrustPushes() {
+        pushableTerms = null;
     }
 
     /** Returns whether the store had dropped the bid's place. */
@@ -193,6 +195,7 @@ final class Bid {
         }
         failure = failed;
         failures++;
+        pushableTerms = null;
         moveTo(state == State.WITHDRAWING ? State.WITHDRAWN : State.BACKING_OFF);
     }
 

@@ -5,6 +5,7 @@ import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The bids of one name: it starts one for each group that needs a grant, sends its requests, and settles its end. */
@@ -36,7 +37,7 @@ final class Bids {
             if (!groups.contains(group)) {
                 groups.add(group);
             }
-            group.bid = new Bid(effects.newId(), wanted);
+            group.bid = new Bid(effects.newId(wanted), wanted);
         }
         if (group.bid != null) {
             follow(group, effects);
@@ -113,15 +114,23 @@ final class Bids {
         }
     }
 
-    void offered(String id, int attempt, long tokenBase, Effects effects) {
+    void offered(String id, Effects effects) {
+        withBid(id, effects, (group, bid) -> bid.askSoon());
+    }
+
+    void pushed(String id, int attempt, long tokenBase, Effects effects) {
+        withBid(
+                id,
+                effects,
+                (group, bid) ->
+                        win(group, bid, tokenBase, bid.pushed(attempt, effects.now(), group.wantedTerms()), effects));
+    }
+
+    private void withBid(String id, Effects effects, BiConsumer<WaiterGroup, Bid> step) {
         for (WaiterGroup group : groups) {
             Bid bid = group.bid;
             if (bid != null && bid.id.equals(id)) {
-                if (effects.offersGrant()) {
-                    win(group, bid, tokenBase, bid.offered(attempt, effects.now(), group.wantedTerms()), effects);
-                } else {
-                    bid.askSoon();
-                }
+                step.accept(group, bid);
                 advance(group, effects);
                 return;
             }
@@ -144,6 +153,11 @@ final class Bids {
 
     /** Asks the store again, since a push may have been missed. */
     void recheck(Effects effects) {
+        for (WaiterGroup group : groups) {
+            if (group.bid != null) {
+                group.bid.distrustPushes();
+            }
+        }
         Bid oldest = oldest();
         if (oldest != null) {
             oldest.askSoon();

@@ -2,6 +2,7 @@ package dev.cdilock.internal.engine;
 
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Store;
@@ -63,18 +64,13 @@ final class Change implements Effects {
     }
 
     @Override
-    public String newId() {
-        return store.newId();
+    public String newId(Terms terms) {
+        return store.newId(terms);
     }
 
     @Override
     public boolean pushesArrive() {
         return store.pushesArrive();
-    }
-
-    @Override
-    public boolean offersGrant() {
-        return store.offersGrant();
     }
 
     @Override
@@ -94,8 +90,8 @@ final class Change implements Effects {
     }
 
     @Override
-    public void renew(String id, long leaseMillis, Label label, BiConsumer<Answer, Effects> onAnswer) {
-        queued(store.renew(lock.name(), id, leaseMillis, label, new Reply(lock, () -> true, onAnswer)));
+    public void renew(Renewal renewal, Label label, BiConsumer<Answer, Effects> onAnswer) {
+        queued(store.renew(lock.name(), renewal, label, new Reply(lock, () -> true, onAnswer)));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.cdilock.internal.engine;
 
 import dev.cdilock.internal.store.Label;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.time.Scheduler;
 import java.util.function.BiConsumer;
@@ -16,11 +17,9 @@ interface Effects {
     /** When this change began, which is before any of its requests is sent. */
     long now();
 
-    String newId();
+    String newId(Terms terms);
 
     boolean pushesArrive();
-
-    boolean offersGrant();
 
     boolean isShuttingDown();
 
@@ -32,7 +31,7 @@ interface Effects {
             BooleanSupplier isWanted,
             BiConsumer<Answer, Effects> onAnswer);
 
-    void renew(String id, long leaseMillis, Label label, BiConsumer<Answer, Effects> onAnswer);
+    void renew(Renewal renewal, Label label, BiConsumer<Answer, Effects> onAnswer);
 
     void release(String id, boolean tombstone, boolean unreceived, BiConsumer<Answer, Effects> onAnswer);
 

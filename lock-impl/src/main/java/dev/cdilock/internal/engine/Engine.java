@@ -43,10 +43,11 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
         this.scheduler = scheduler;
         grace = settings.grace().toNanos();
         WaitLimits limits = WaitLimits.of(settings);
+        LeaseLimits leases = LeaseLimits.of(settings);
         Damage damage = new Damage();
         Events events = new Events(listeners, scheduler);
         locks = new LocalLocks(store, scheduler, limits, lifecycle, damage);
-        acquisitions = new Acquisitions(locks, stacks, scheduler, events, limits, settings.lease(), lifecycle, damage);
+        acquisitions = new Acquisitions(locks, stacks, scheduler, events, limits, leases, lifecycle, damage);
         fills = new Fills(acquisitions, locks, flights, scheduler, limits);
         scheduler.every(Repairs.PERIOD, new Repairs(damage, locks, stacks));
     }
@@ -81,10 +82,18 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
     }
 
     @Override
-    public void offered(String name, String id, int attempt, long tokenBase) {
+    public void offered(String name, String id) {
         LocalLock lock = locks.find(name);
         if (lock != null) {
-            lock.offered(id, attempt, tokenBase);
+            lock.offered(id);
+        }
+    }
+
+    @Override
+    public void granted(String name, String id, int attempt, long tokenBase) {
+        LocalLock lock = locks.find(name);
+        if (lock != null) {
+            lock.pushed(id, attempt, tokenBase);
         }
     }
 
@@ -99,6 +108,11 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
     @Override
     public void missed() {
         locks.all().forEach(LocalLock::recheck);
+    }
+
+    @Override
+    public void primaryChanged() {
+        locks.all().forEach(LocalLock::primaryChanged);
     }
 
     /** Counts what this node keeps in memory. All are zero once every lease is closed and the store has answered. */

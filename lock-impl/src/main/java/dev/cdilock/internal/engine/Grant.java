@@ -1,6 +1,10 @@
 package dev.cdilock.internal.engine;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Terms;
+import org.jspecify.annotations.Nullable;
 
 /** One name that the store has granted to this node: for how long is its {@link Validity}, to whom its {@link Ownership}. */
 final class Grant {
@@ -11,12 +15,22 @@ final class Grant {
     final Ownership ownership;
     final Alarm alarm = new Alarm();
 
+    /** Set once the store is being told to let go of it, which at the end of its maxHold is before its owner leaves. */
+    @Nullable
+    Release release;
+
     Grant(String id, Terms terms, Cleanup cleanup, Validity validity, Ownership ownership) {
         this.id = id;
         this.terms = terms;
         this.cleanup = cleanup;
         this.validity = validity;
         this.ownership = ownership;
+    }
+
+    Renewal renewal(long now) {
+        long minHoldLeft = Math.max(0, terms.minHoldMillis() - NANOSECONDS.toMillis(now - ownership.grantedAt));
+        Terms left = new Terms(terms.permits(), terms.leaseMillis(), minHoldLeft);
+        return new Renewal(id, ownership.tokenBase, left, validity.confirmedAt());
     }
 
     boolean canPassTo(Terms wanted, long now) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The grants of one name that callers have open, and their renewals. A lost grant stays here and in the store until its
- * owner closes it or it expires, as the body may still be running.
+ * owner closes it or it expires, as the body may still be running. Only the end of its {@code maxHold} releases it sooner.
  */
 final class Grants {
     private final String name;
@@ -38,6 +38,9 @@ final class Grants {
         String loss = grant.validity.loss();
         if (loss != null) {
             grant.ownership.callers().forEach(caller -> caller.lost(name, loss));
+            if (grant.validity.isMaxHoldOver(effects.now()) && !effects.isShuttingDown()) {
+                startRelease(grant, effects.now(), effects);
+            }
         }
     }
 
@@ -46,11 +49,7 @@ final class Grants {
         if (grant.validity.mayRenew(sentAt)) {
             Ownership ownership = grant.ownership;
             Label label = new Label(ownership.method(), ownership.handOffs(), waitersBehind.applyAsInt(grant));
-            effects.renew(
-                    grant.id,
-                    grant.terms.leaseMillis(),
-                    label,
-                    (answer, later) -> renewalAnswered(grant, sentAt, answer, later));
+            effects.renew(grant.renewal(sentAt), label, (answer, later) -> renewalAnswered(grant, sentAt, answer, later));
             grant.validity.renewalSent();
         }
         follow(grant, effects);
@@ -103,10 +102,22 @@ final class Grants {
         long validUntil = grant.validity.isOver() ? effects.now() : grant.validity.validUntil();
         grant.validity.release();
         grant.alarm.cancel();
-        Release release = releases.start(
-                grant.id, grant.terms, grant.cleanup, !grant.ownership.wasReceived(), validUntil, effects);
+        Release release = startRelease(grant, validUntil, effects);
         open.remove(grant);
         return release;
+    }
+
+    private Release startRelease(Grant grant, long validUntil, Effects effects) {
+        if (grant.release == null) {
+            boolean unreceived = !grant.ownership.wasReceived();
+            grant.release = releases.start(grant.id, grant.terms, grant.cleanup, unreceived, validUntil, effects);
+        }
+        return grant.release;
+    }
+
+    /** Renews every grant now, which a new primary takes as a claim to it. */
+    void renewAll(Effects effects) {
+        open.forEach(grant -> renew(grant, effects));
     }
 
     /** Drops these callers, and releases what they alone owned. */

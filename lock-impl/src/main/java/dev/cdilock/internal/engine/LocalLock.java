@@ -162,8 +162,19 @@ final class LocalLock {
         update(effects -> grants.limit(grant, caller, endOfMaxHold, effects));
     }
 
-    void offered(String id, int attempt, long tokenBase) {
-        update(effects -> bids.offered(id, attempt, tokenBase, effects));
+    void offered(String id) {
+        update(effects -> bids.offered(id, effects));
+    }
+
+    void pushed(String id, int attempt, long tokenBase) {
+        update(effects -> bids.pushed(id, attempt, tokenBase, effects));
+    }
+
+    void primaryChanged() {
+        update(effects -> {
+            grants.renewAll(effects);
+            bids.recheck(effects);
+        });
     }
 
     void revoked(String id) {

@@ -4,21 +4,24 @@ import dev.cdilock.LockLostException;
 import dev.cdilock.internal.time.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Tells one holder, once, that its lease is lost: by interrupt, by its actions, and to the node's listeners. */
 final class LossSignal {
+    private static final long STALL = TimeUnit.MILLISECONDS.toNanos(50);
+
     private final Scheduler scheduler;
     private final Events.Call events;
     private volatile @Nullable Loss loss;
 
-    /** The actions that have not begun. Each callback takes one, so that a spare callback runs none twice. */
+    /** The actions that have not begun. */
     private @Nullable List<Runnable> actions;
 
-    private @Nullable Thread toInterrupt;
+    private volatile @Nullable Thread toInterrupt;
     private @Nullable Thread interrupted;
-    private boolean armed;
-    private boolean announced;
+    private volatile boolean armed;
+    private volatile boolean announced;
 
     private record Loss(String name, String reason) {
         LockLostException exception() {
@@ -33,64 +36,79 @@ final class LossSignal {
     }
 
     /** The user has the lease now. A loss before this concerns nobody, unless the lease is handed over anyway. */
-    synchronized void arm() {
+    void arm() {
         armed = true;
         announce();
     }
 
-    synchronized void raise(String name, String reason) {
+    void raise(String name, String reason) {
         if (loss == null) {
-            Loss raised = new Loss(name, reason);
-            add(() -> events.lost(raised.exception()));
-            loss = raised;
+            record(new Loss(name, reason));
         }
         announce();
     }
 
-    synchronized void onLost(Runnable action) {
-        add(action);
-        if (loss != null) {
-            scheduler.callBackUrgently(this::runAnAction);
+    private synchronized void record(Loss raised) {
+        if (loss == null) {
+            add(() -> events.lost(raised.exception()));
+            loss = raised;
         }
     }
 
-    private void add(Runnable action) {
+    void onLost(Runnable action) {
+        add(action);
+        if (loss != null) {
+            scheduler.callBackUrgently(this::runActions);
+        }
+    }
+
+    private synchronized void add(Runnable action) {
         if (actions == null) {
             actions = new ArrayList<>(1);
         }
         actions.add(action);
     }
 
-    /** Does whatever a loss still calls for. */
-    synchronized void announce() {
-        if (!armed || loss == null || announced) {
-            return;
+    /** Does whatever a loss still calls for. Doing it twice does no harm. */
+    void announce() {
+        if (armed && loss != null && !announced) {
+            if (toInterrupt != null) {
+                // Not on the timer: an interrupt closes the thread's channel, and so waits for a stalled disk.
+                scheduler.callBackUrgently(this::interrupt);
+            }
+            scheduler.callBackUrgently(this::runActions);
+            announced = true;
         }
-        if (toInterrupt != null) {
-            scheduler.at(0, this::interrupt);
-        }
-        for (int left = actions == null ? 0 : actions.size(); left > 0; left--) {
-            scheduler.callBackUrgently(this::runAnAction);
-        }
-        announced = true;
     }
 
-    private void runAnAction() {
-        Runnable action;
-        synchronized (this) {
-            if (actions == null || actions.isEmpty()) {
-                return;
+    /** Runs the actions in order. If one blocks or throws, another thread soon goes on with the rest. */
+    private void runActions() {
+        while (true) {
+            Runnable action;
+            boolean isLast;
+            synchronized (this) {
+                if (actions == null || actions.isEmpty()) {
+                    return;
+                }
+                action = actions.remove(0);
+                isLast = actions.isEmpty();
             }
-            action = actions.remove(0);
+            try {
+                if (!isLast) {
+                    scheduler.at(scheduler.now() + STALL, () -> scheduler.callBackUrgently(this::runActions));
+                }
+            } finally {
+                action.run();
+            }
         }
-        action.run();
     }
 
     private synchronized void interrupt() {
-        if (toInterrupt != null) {
-            interrupted = toInterrupt;
+        Thread thread = toInterrupt;
+        if (thread != null) {
+            interrupted = thread;
             toInterrupt = null;
-            interrupted.interrupt();
+            thread.interrupt();
         }
     }
 

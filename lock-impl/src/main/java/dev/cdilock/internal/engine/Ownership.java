@@ -14,8 +14,8 @@ final class Ownership {
 
     private static final int BURST_HAND_OFFS = 64;
 
-    private final long tokenBase;
-    private final long grantedAt;
+    final long tokenBase;
+    final long grantedAt;
 
     /** The caller that took the grant, then its re-entries. */
     private final List<Caller> callers = new ArrayList<>(1);
@@ -73,9 +73,9 @@ final class Ownership {
         return callers.isEmpty();
     }
 
-    /** Tells whether any caller that has left had received its lease. */
+    /** Tells whether any of its callers, present or past, has received its lease. */
     boolean wasReceived() {
-        return wasReceived;
+        return wasReceived || (!callers.isEmpty() && callers.get(0).hasReceivedItsLease());
     }
 
     List<Caller> callers() {

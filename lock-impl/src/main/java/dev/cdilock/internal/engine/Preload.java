@@ -19,6 +19,7 @@ final class Preload {
             Lifecycle.class,
             Lifecycle.State.class,
             LocalQueue.class,
+            LossSignal.class,
             Options.class,
             Ownership.class,
             Release.class,

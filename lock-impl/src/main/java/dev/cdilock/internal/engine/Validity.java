@@ -25,32 +25,23 @@ final class Validity {
             .from(State.VALID, State.RENEWING, State.LOST, State.RELEASED)
             .from(State.RENEWING, State.VALID, State.LOST, State.RELEASED);
 
-    /** An offer is claimed by a renewal after this long. A quick body is done by then, and saves the call. */
-    private static final long CLAIM_DELAY = MILLISECONDS.toNanos(20);
-
     private static final long NEVER = Long.MAX_VALUE;
 
     private final long lease;
     private volatile State state = State.VALID;
     private volatile long validUntil;
     private long renewAt;
+    private long confirmedAt;
     private long maxHoldEndsAt = NEVER;
     private int failures;
     private @Nullable Failure failure;
     private @Nullable String loss;
 
-    private Validity(long lease, long validUntil, long renewAt) {
+    Validity(long sentAt, long lease, long now) {
         this.lease = lease;
-        this.validUntil = validUntil;
-        this.renewAt = renewAt;
-    }
-
-    static Validity ofAnswer(long sentAt, long lease) {
-        return new Validity(lease, end(sentAt, lease), sentAt + lease / 3);
-    }
-
-    static Validity ofOffer(long sentAt, long window, long lease, long now) {
-        return new Validity(lease, end(sentAt, window), now + CLAIM_DELAY);
+        validUntil = end(sentAt, lease);
+        renewAt = sentAt + lease / 3;
+        confirmedAt = now;
     }
 
     /** The margin covers clocks that run up to 1% apart, and the store's rounding to milliseconds. */
@@ -86,6 +77,7 @@ final class Validity {
         if (!isOver()) {
             failures = 0;
             failure = null;
+            confirmedAt = now;
             validUntil = Math.min(maxHoldEndsAt, Math.max(validUntil, end(sentAt, lease)));
             renewAt(sentAt + lease / 3);
         }
@@ -134,6 +126,14 @@ final class Validity {
 
     boolean hasMaxHold() {
         return maxHoldEndsAt != NEVER;
+    }
+
+    boolean isMaxHoldOver(long now) {
+        return now >= maxHoldEndsAt;
+    }
+
+    long confirmedAt() {
+        return confirmedAt;
     }
 
     long validUntil() {

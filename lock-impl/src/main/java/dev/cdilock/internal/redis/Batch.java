@@ -8,6 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 
 /**
  * Calls that share one round trip, and with {@code replica-acks} one {@code WAIT} behind them. Where the server allows
@@ -32,14 +33,18 @@ final class Batch {
     private final List<Object> replies = new ArrayList<>();
 
     private final Limits limits;
+    private final Greeting greeting;
     private int commands;
+    private boolean acquires;
+    private boolean checksRecord;
     private boolean waits;
     private boolean mergeWasRefused;
     private @Nullable Failure unacknowledged;
 
     /** With a timeout of 0, the most patient call sets it. */
-    Batch(List<Call> calls, int timeoutMillis, Limits limits, boolean merge) {
+    Batch(List<Call> calls, int timeoutMillis, Limits limits, boolean merge, Greeting greeting) {
         this.limits = limits;
+        this.greeting = greeting;
         int size = 0;
         int longest = 0;
         for (Call call : calls) {
@@ -81,6 +86,12 @@ final class Batch {
                 write(connection, script.command(withSource, group));
             }
             waits |= first.grants() && limits.replicaAcks() > 0;
+            acquires |= first.acquires();
+        }
+        Argument recordKey = acquires ? greeting.keyToCheck() : null;
+        if (recordKey != null) {
+            checksRecord = true;
+            write(connection, new CommandArguments(Command.GET).add(recordKey));
         }
         if (waits) {
             int millis = Math.max(1, Math.min(limits.ackMillis(), timeoutMillis * 3 / 4));
@@ -122,7 +133,12 @@ final class Batch {
                         Collections.nCopies(group.size(), new Failure("Redis refused: " + reply, null, true, false)));
             }
         }
+        Object record = checksRecord ? received.get(at++) : null;
         unacknowledged = waits ? shortfall(received.get(at)) : null;
+        // A refusal says why itself. A server that takes the script is not the one that was greeted.
+        if (acquires && !greeting.allowsAGrant(record) && replies.stream().anyMatch(reply -> !(reply instanceof RuntimeException))) {
+            throw new JedisConnectionException("it was emptied or has changed its role since this node connected");
+        }
     }
 
     private @Nullable Failure shortfall(Object acks) {

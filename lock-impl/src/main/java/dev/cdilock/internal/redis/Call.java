@@ -183,6 +183,10 @@ final class Call {
                 : bytes + key.lock().getRaw().length + key.counter().getRaw().length;
     }
 
+    boolean acquires() {
+        return Script.ACQUIRE.equals(script);
+    }
+
     boolean grants() {
         return script != null && script.grants;
     }

@@ -1,6 +1,7 @@
 package dev.cdilock.internal.redis;
 
 import dev.cdilock.internal.store.Failure;
+import java.net.SocketTimeoutException;
 import java.util.regex.Pattern;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisRedirectionException;
@@ -14,6 +15,8 @@ final class Errors {
             "\\b(CDILOCK|WRONGPASS|NOAUTH|NOPERM|OOM|WRONGTYPE|AUTH|ACL)\\b|user executing the script|DB index");
     private static final Pattern WRONG_SERVER = Pattern.compile("\\b(READONLY|NOAUTH|CLUSTERDOWN)\\b");
     private static final Pattern ANY_SCRIPT = Pattern.compile("(NOSCRIPT|LOADING|BUSY)\\b");
+    private static final Pattern STATE =
+            Pattern.compile("\\b(LOADING|BUSY|CLUSTERDOWN|MASTERDOWN|TRYAGAIN|READONLY|NOAUTH|NOREPLICAS|MISCONF)\\b");
 
     private Errors() {}
 
@@ -34,6 +37,15 @@ final class Errors {
                     LASTING.matcher(message).find());
         }
         return new Failure("Redis could not be reached: " + error.getMessage(), error, mayHaveRun, false);
+    }
+
+    /** Tells whether Redis refused a command for a reason that may pass, and not because it never takes it. */
+    static boolean isAboutTheServersState(JedisDataException refusal) {
+        return STATE.matcher(String.valueOf(refusal.getMessage())).find();
+    }
+
+    static boolean isTimeout(Throwable error) {
+        return error.getCause() instanceof SocketTimeoutException;
     }
 
     static boolean isRefusal(Failure failure) {

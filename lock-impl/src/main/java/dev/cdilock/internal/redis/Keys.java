@@ -41,6 +41,11 @@ final class Keys {
         return new Key(number, bucket(number).counter(), bucket(number).counter());
     }
 
+    /** The key that says which primary has the bucket, and until when that one recovers. */
+    Argument recordOf(int number) {
+        return Argument.of(prefix + ":{" + number + "}:primary:");
+    }
+
     private Bucket bucket(int number) {
         Bucket bucket = buckets[number];
         if (bucket == null) {
@@ -53,6 +58,10 @@ final class Keys {
 
     static String nameOf(String lockKey) {
         return lockKey.substring(lockKey.indexOf(LOCK) + LOCK.length());
+    }
+
+    static int bucketOf(String lockKey) {
+        return Integer.parseInt(lockKey, lockKey.indexOf('{') + 1, lockKey.indexOf('}'), 10);
     }
 
     String allLocks() {

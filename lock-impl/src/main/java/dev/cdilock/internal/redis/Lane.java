@@ -32,6 +32,11 @@ final class Lane implements Outbox {
             new Failure("Redis could not be reached: the connection is closed", null, true, false);
     private static final Failure STUCK =
             new Failure("Redis could not be reached: no connection yet", null, false, false);
+    private static final Failure RECOVERING = new Failure(
+            "Redis has a new primary, which makes no grant while holders reclaim theirs (cdilock.recovery-window)",
+            null,
+            false,
+            false);
 
     private final String role;
     private final Reconnector reconnector;
@@ -85,8 +90,16 @@ final class Lane implements Outbox {
             // The sender may hold a monitor of the engine's, so the answer needs another thread.
             scheduler.at(0, this::drain);
         }
+        if (call.acquires() && isRecovering()) {
+            scheduler.at(0, this::deliverFailures);
+            call.markFailed(RECOVERING);
+        }
         calls.add(call);
         return this;
+    }
+
+    private boolean isRecovering() {
+        return reconnector.greeting().isRecovering(scheduler.now());
     }
 
     @Override
@@ -175,7 +188,7 @@ final class Lane implements Outbox {
             return null;
         }
         List<Call> taken = calls.take(maxBytes);
-        return taken.isEmpty() ? null : new Batch(taken, timeoutMillis, limits, status.mayMerge());
+        return taken.isEmpty() ? null : new Batch(taken, timeoutMillis, limits, status.mayMerge(), reconnector.greeting());
     }
 
     private void run() {
@@ -228,6 +241,7 @@ final class Lane implements Outbox {
             failQueued(failure, call -> true);
             endTurn(Turn.NONE);
         } else {
+            failQueued(RECOVERING, call -> call.acquires() && isRecovering());
             // A request that outlived its caller would only hold the lock against the next.
             failQueued(STUCK, call -> !call.isWanted());
         }

@@ -10,11 +10,16 @@ import redis.clients.jedis.Protocol;
 final class Preload {
     /** All of this package's classes that have an initialiser and may be first used after the start, and some that they use. */
     static final List<Class<?>> CLASSES = List.of(
+            AddressProbe.class,
             Answers.class,
             Argument.class,
             Call.class,
             Call.State.class,
             Errors.class,
+            Greeter.class,
+            Greeting.class,
+            Greeting.Grants.class,
+            KnownPrimaries.class,
             Lane.class,
             Limits.class,
             Pipeline.class,

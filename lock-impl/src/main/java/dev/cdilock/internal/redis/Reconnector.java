@@ -19,17 +19,20 @@ final class Reconnector {
 
     private final HostAndPort address;
     private final Topology topology;
+    private final Greeter greeter;
     private final ServerStatus status;
     private final Scheduler scheduler;
     private volatile @Nullable Pipeline pipeline;
+    private volatile Greeting greeting = Greeting.NONE;
     private volatile long connectingSince = NOT;
     private volatile boolean closed;
     private int failures;
     private long failedAt;
 
-    Reconnector(HostAndPort address, Topology topology, ServerStatus status, Scheduler scheduler) {
+    Reconnector(HostAndPort address, Topology topology, Greeter greeter, ServerStatus status, Scheduler scheduler) {
         this.address = address;
         this.topology = topology;
+        this.greeter = greeter;
         this.status = status;
         this.scheduler = scheduler;
     }
@@ -43,6 +46,24 @@ final class Reconnector {
     @Nullable
     Pipeline pipeline() {
         return pipeline;
+    }
+
+    /** What the latest connection learned of its server. */
+    Greeting greeting() {
+        return greeting;
+    }
+
+    /** Ends the connection if it is to some other server than the one that the address leads to now. */
+    void cutUnless(String identity) {
+        Pipeline current = pipeline;
+        if (current != null && greeting.isOtherThan(identity)) {
+            current.breakOff(new JedisConnectionException("it has a new primary"));
+        }
+    }
+
+    boolean isConnected() {
+        Pipeline current = pipeline;
+        return current != null && !current.isBroken();
     }
 
     /** Waits out the back-off and connects. Returns why not, or null. */
@@ -62,7 +83,9 @@ final class Reconnector {
                 failures = 0;
                 return new Failure("Redis has a new primary", null, false, false);
             }
-            pipeline = new Pipeline(new RedisConnection(topology.connect(address)), scheduler);
+            Greeter.Greeted greeted = greeter.connect(address);
+            greeting = greeted.greeting();
+            pipeline = new Pipeline(greeted.connection(), scheduler);
             if (closed) {
                 close();
             }

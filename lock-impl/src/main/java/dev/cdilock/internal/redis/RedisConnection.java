@@ -33,6 +33,13 @@ final class RedisConnection {
         connection.getMany(0);
     }
 
+    /** Makes one round trip. An error reply is thrown. */
+    Object exchange(CommandArguments command, int timeoutMillis) {
+        write(command);
+        flush();
+        return readOne(timeoutMillis);
+    }
+
     /** Reads this many replies, all within the one timeout. An error reply is an exception in the list. */
     List<Object> read(int count, int timeoutMillis) {
         List<Object> replies = new ArrayList<>(count);

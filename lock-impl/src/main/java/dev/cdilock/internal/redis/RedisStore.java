@@ -5,6 +5,7 @@ import dev.cdilock.LockSettings;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.time.Scheduler;
@@ -13,22 +14,34 @@ import java.lang.management.ManagementFactory;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
 
 /** The store as Lua scripts on Redis. */
 public final class RedisStore implements Store, AutoCloseable {
+    /** The longest lease that may be offered whole, and so the longest that a dead waiter can keep others out. */
+    private static final long LONGEST_PUSHED_LEASE_MILLIS = 10_000;
+
     private final Keys keys;
     private final Limits limits;
     private final Topology topology;
     private final Router router;
+    private final KnownPrimaries known;
+    private final Greeter greeter;
+    private final TokenFloors floors;
+    private final boolean recovers;
+    private final boolean takesPushedGrants;
     private final Scheduler scheduler;
     private final Threads threads;
     private final String nodeId = randomId();
     private final String nodeName;
     private final AtomicLong ids = new AtomicLong();
     private volatile @Nullable Subscriber subscriber;
+    private volatile @Nullable Pushes engine;
 
     /** The supplier gives a Jedis pool or client, or a URL. It is asked again later if Redis makes it throw. */
     public RedisStore(Supplier<?> client, LockSettings settings, Scheduler scheduler, Threads threads) {
@@ -40,7 +53,13 @@ public final class RedisStore implements Store, AutoCloseable {
         nodeName = settings.nodeName()
                 .orElseGet(() -> ManagementFactory.getRuntimeMXBean().getName().replaceAll("\\s", "_"));
         topology = Clients.topologyOf(client);
-        router = new Router(topology, this::pushesArrive, limits, scheduler, threads);
+        known = new KnownPrimaries(topology, scheduler, this::newPrimary);
+        greeter = new Greeter(topology, known, keys, scheduler, settings);
+        recovers = !settings.recoveryWindow().isZero();
+        // Strict recovery and replica acknowledgements both check a grant behind the request that made it.
+        takesPushedGrants = settings.replicaAcks() == 0 && !settings.strictRecovery();
+        router = new Router(topology, greeter, known, this::pushesArrive, limits, scheduler, threads);
+        floors = new TokenFloors(keys, router::queue, limits.timeoutMillis());
     }
 
     /** 96 random bits, in characters that are neither a dot nor a space. */
@@ -52,7 +71,11 @@ public final class RedisStore implements Store, AutoCloseable {
 
     /** Starts connecting, on the library's threads. */
     public void start(Pushes pushes) {
-        Subscriber started = new Subscriber(keys.channel(nodeId), pushes, topology, router::isReachable, limits);
+        Runnable probe = recovers
+                ? new AddressProbe(topology, greeter, scheduler, found -> router.leaveOthersThan(Topology.UNNAMED, found))
+                : () -> {};
+        Subscriber started = new Subscriber(keys.channel(nodeId), pushes, topology, router::isReachable, probe, floors, limits);
+        engine = pushes;
         subscriber = started;
         router.watch();
         started.start(threads);
@@ -60,9 +83,25 @@ public final class RedisStore implements Store, AutoCloseable {
         scheduler.every(Limits.WATCH_PERIOD, () -> started.watch(scheduler.now()));
     }
 
+    /** The timer thread does the rest, since it tries again after an error. */
+    private void newPrimary(HostAndPort address, String identity) {
+        router.leaveOthersThan(address, identity);
+        scheduler.at(0, () -> {
+            Objects.requireNonNull(engine).primaryChanged();
+            floors.restore(bucket -> topology.primary(bucket).equals(address));
+        });
+        if (address.equals(Topology.UNNAMED)) {
+            Objects.requireNonNull(subscriber).resubscribe();
+        }
+    }
+
     @Override
-    public String newId() {
-        return nodeId + "." + ids.incrementAndGet();
+    public String newId(Terms terms) {
+        String id = nodeId + "." + ids.incrementAndGet();
+        // An offer records no minHold: only a request that Redis answers does.
+        boolean isPushable =
+                takesPushedGrants && terms.minHoldMillis() == 0 && terms.leaseMillis() <= LONGEST_PUSHED_LEASE_MILLIS;
+        return isPushable ? id + "/" + terms.leaseMillis() : id;
     }
 
     @Override
@@ -75,31 +114,60 @@ public final class RedisStore implements Store, AutoCloseable {
             Argument.of(terms.minHoldMillis()),
             StoredLabel.encode(label, nodeName)
         };
+        Keys.Key key = keys.of(name);
         Call call = new Call(
                 Script.ACQUIRE,
-                keys.of(name),
+                key,
                 arguments,
                 limits.timeoutMillis(),
-                reply -> answer(reply, answer),
+                reply -> answer(key, reply, answer),
                 answer::failed);
         call.wanted = answer::isWanted;
         return router.queue(call);
     }
 
-    private static void answer(Object reply, AcquireAnswer answer) {
+    private void answer(Keys.Key key, Object reply, AcquireAnswer answer) {
         if (reply instanceof List<?> refusal) {
             answer.refused(Replies.refusal(refusal));
         } else {
-            answer.granted(Replies.tokenBase(reply));
+            long tokenBase = Replies.tokenBase(reply);
+            floors.seen(key.bucket(), tokenBase);
+            answer.granted(tokenBase);
         }
     }
 
     @Override
-    public Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer) {
-        Argument[] arguments = {Argument.of(id), Argument.of(leaseMillis), StoredLabel.encode(label, nodeName)};
+    public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
+        long lease = renewal.terms().leaseMillis();
+        Argument stored = StoredLabel.encode(label, nodeName);
+        Argument[] arguments = {Argument.of(renewal.id()), Argument.of(renewal.tokenBase()), Argument.of(lease), stored};
         // A silent connection is replaced while a third of the lease is still left.
-        int timeout = (int) Math.min(limits.timeoutMillis(), Math.max(leaseMillis / 3, 100));
-        return queue(Script.RENEW, name, arguments, timeout, answer);
+        int timeout = (int) Math.min(limits.timeoutMillis(), Math.max(lease / 3, 100));
+        Keys.Key key = keys.of(name);
+        Consumer<Object> onReply = reply -> {
+            boolean wasHeld = Replies.isYes(reply);
+            Greeting.Window window =
+                    wasHeld ? null : known.windowToReclaim(topology.primary(key.bucket()), renewal.confirmedAt());
+            if (window == null) {
+                answer.answered(wasHeld);
+            } else {
+                queue(Script.RECLAIM, name, toReclaim(renewal, window, stored), timeout, answer).send();
+            }
+        };
+        return router.queue(new Call(Script.RENEW, key, arguments, timeout, onReply, answer::failed));
+    }
+
+    private static Argument[] toReclaim(Renewal renewal, Greeting.Window window, Argument label) {
+        return new Argument[] {
+            Argument.of(renewal.id()),
+            Argument.of(renewal.tokenBase()),
+            Argument.of(renewal.terms().permits()),
+            Argument.of(renewal.terms().leaseMillis()),
+            Argument.of(renewal.terms().minHoldMillis()),
+            Argument.of(window.opened()),
+            Argument.of(window.ends()),
+            label
+        };
     }
 
     @Override
@@ -122,24 +190,13 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public Outbox raiseTokens(String name, long tokenBase) {
-        return raiseCounter(keys.of(name).bucket(), tokenBase);
-    }
-
-    private Outbox raiseCounter(int bucket, long tokenBase) {
-        Argument[] arguments = {Argument.of(tokenBase)};
-        return router.queue(new Call(
-                Script.RAISE, keys.counterOf(bucket), arguments, limits.timeoutMillis(), reply -> {}, failure -> {}));
+        return floors.raise(keys.of(name).bucket(), tokenBase);
     }
 
     @Override
     public boolean pushesArrive() {
         Subscriber current = subscriber;
         return current != null && current.isSubscribed();
-    }
-
-    @Override
-    public boolean offersGrant() {
-        return limits.replicaAcks() == 0;
     }
 
     public LockInspector inspector(Pushes pushes) {

@@ -13,6 +13,8 @@ import redis.clients.jedis.HostAndPort;
 /** Sends each call to the present primary of its key, and keeps connections to the primaries and to no one else. */
 final class Router {
     private final Topology topology;
+    private final Greeter greeter;
+    private final KnownPrimaries known;
     private final BooleanSupplier subscribed;
     private final Limits limits;
     private final Scheduler scheduler;
@@ -24,8 +26,10 @@ final class Router {
     private volatile boolean closed;
 
     /** {@code subscribed} tells whether the node is listening on its channel. */
-    Router(Topology topology, BooleanSupplier subscribed, Limits limits, Scheduler scheduler, Threads threads) {
+    Router(Topology topology, Greeter greeter, KnownPrimaries known, BooleanSupplier subscribed, Limits limits, Scheduler scheduler, Threads threads) {
         this.topology = topology;
+        this.greeter = greeter;
+        this.known = known;
         this.subscribed = subscribed;
         this.limits = limits;
         this.scheduler = scheduler;
@@ -51,7 +55,7 @@ final class Router {
         Server server = servers.get(address);
         if (server == null) {
             Answers answers = new Answers(address, topology, this::queueAt);
-            server = new Server(address, topology, answers, subscribed, limits, scheduler, threads);
+            server = new Server(address, topology, greeter, known, answers, subscribed, limits, scheduler, threads);
             if (closed) {
                 server.close();
             }
@@ -82,6 +86,14 @@ final class Router {
         fewer.remove(address);
         server.close();
         servers = fewer;
+    }
+
+    /** Ends the connections that reached some other server at this address. */
+    void leaveOthersThan(HostAndPort address, String identity) {
+        Server server = servers.get(address);
+        if (server != null) {
+            server.leaveOthersThan(identity);
+        }
     }
 
     boolean isReachable() {

@@ -23,6 +23,8 @@ final class Script {
     static final Script RENEW = new Script("renew.lua", 1, true);
     static final Script RELEASE = new Script("release.lua", 2, false);
     static final Script REVOKE = new Script("revoke.lua", 2, false);
+    static final Script RECLAIM = new Script("reclaim.lua", 2, true);
+    static final Script GREET = new Script("greet.lua", 1, false);
     static final Script RAISE = new Script("raise.lua", 1, false);
     static final Script INSPECT = new Script("inspect.lua", 1, false);
 
@@ -64,6 +66,11 @@ final class Script {
             }
         }
         return command;
+    }
+
+    /** Builds a command with the source, for a script of one key that runs too seldom to be worth a digest. */
+    CommandArguments command(Argument key, String... arguments) {
+        return new CommandArguments(Command.EVAL).add(source).add(1).add(key).addObjects((Object[]) arguments);
     }
 
     /** Tells whether one run can serve several calls. */

@@ -13,24 +13,39 @@ import redis.clients.jedis.Protocol.Command;
 final class Server {
     private static final long PING_AFTER = TimeUnit.SECONDS.toNanos(2);
 
+    /** A holder must notice a restart well inside the recovery window that another node opens. */
+    private static final long CHECK_EVERY = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private static final long READ_IDENTITY_EVERY = TimeUnit.SECONDS.toNanos(2);
+
+    private final HostAndPort address;
+    private final KnownPrimaries known;
     private final Limits limits;
     private final ServerStatus status;
+    private final Reconnector forCommands;
+    private final Reconnector forRenewals;
     private final Lane commands;
     private final Lane renewals;
     private volatile boolean infoWasLost;
+    private long checkedAt;
+    private long identityReadAt;
 
     Server(
             HostAndPort address,
             Topology topology,
+            Greeter greeter,
+            KnownPrimaries known,
             Answers answers,
             BooleanSupplier subscribed,
             Limits limits,
             Scheduler scheduler,
             Threads threads) {
+        this.address = address;
+        this.known = known;
         this.limits = limits;
         status = new ServerStatus(address, topology, scheduler, subscribed, this::requestInfo);
-        Reconnector forCommands = new Reconnector(address, topology, status, scheduler);
-        Reconnector forRenewals = new Reconnector(address, topology, status, scheduler);
+        forCommands = new Reconnector(address, topology, greeter, status, scheduler);
+        forRenewals = new Reconnector(address, topology, greeter, status, scheduler);
         commands = new Lane("commands", forCommands, status, answers, limits, scheduler, threads);
         renewals = new Lane("renewals", forRenewals, status, answers, limits, scheduler, threads);
     }
@@ -44,7 +59,7 @@ final class Server {
     }
 
     Lane queue(Call call) {
-        return (Script.RENEW.equals(call.script) ? renewals : commands).add(call);
+        return (call.grants() && !call.acquires() ? renewals : commands).add(call);
     }
 
     /** Returns false if it should be closed: it has no role and no work, or is half closed already. */
@@ -54,6 +69,9 @@ final class Server {
         }
         boolean commandsInUse = watch(commands, now, isPrimary);
         boolean renewalsInUse = watch(renewals, now, isPrimary);
+        if (isPrimary && forRenewals.greeting().info() != null) {
+            checkIdentity(now);
+        }
         if (infoWasLost && status.isUp()) {
             requestInfo();
         }
@@ -67,6 +85,35 @@ final class Server {
             ping(lane);
         }
         return idle < PING_AFTER;
+    }
+
+    /** Finds a dead connection soon, and a new primary behind a proxy that keeps connections open. */
+    private void checkIdentity(long now) {
+        if (forRenewals.connectingFor(now) > 0 || (forRenewals.isConnected() && now - checkedAt < CHECK_EVERY)) {
+            return;
+        }
+        checkedAt = now;
+        if (now - identityReadAt < READ_IDENTITY_EVERY) {
+            ping(renewals);
+        } else {
+            identityReadAt = now;
+            CommandArguments info = new CommandArguments(Command.INFO);
+            renewals.add(new Call(info, limits.timeoutMillis() / 2, this::identityRead, failure -> {})).send();
+        }
+    }
+
+    private void identityRead(Object reply) {
+        ServerInfo info = ServerInfo.parse(reply);
+        if (info != null) {
+            known.refresh(address, info);
+            leaveOthersThan(info.identity());
+        }
+    }
+
+    /** Makes each lane connect again that is connected to some other server. */
+    void leaveOthersThan(String identity) {
+        forCommands.cutUnless(identity);
+        forRenewals.cutUnless(identity);
     }
 
     /** Keeps an idle connection open, finds a dead one before a lock does, and tells when an outage is over. */

@@ -30,6 +30,8 @@ final class Subscriber {
     private final Pushes pushes;
     private final Topology topology;
     private final BooleanSupplier reachable;
+    private final Runnable chore;
+    private final TokenFloors floors;
     private final Limits limits;
     private volatile @Nullable Thread thread;
     private volatile boolean missed;
@@ -43,8 +45,10 @@ final class Subscriber {
 
     private record Subscription(RedisConnection connection, HostAndPort address) {}
 
-    /** {@code reachable} tells whether Redis answers other commands. */
-    Subscriber(String channel, Pushes pushes, Topology topology, BooleanSupplier reachable, Limits limits) {
+    /** {@code reachable} tells whether Redis answers other commands. {@code chore} runs often on its thread. */
+    Subscriber(String channel, Pushes pushes, Topology topology, BooleanSupplier reachable, Runnable chore, TokenFloors floors, Limits limits) {
+        this.floors = floors;
+        this.chore = chore;
         this.channel = channel;
         this.pushes = pushes;
         this.topology = topology;
@@ -63,6 +67,7 @@ final class Subscriber {
     private void run() {
         while (!closed) {
             long pause = listenOnce();
+            chore.run();
             // An interrupt would end every pause at once. The one from close() is not lost, as that sets its flag
             // first.
             Thread.interrupted();
@@ -87,6 +92,7 @@ final class Subscriber {
             subscribe(opened, address);
             while (!closed) {
                 deliver(opened.readOne(silenceMillis()));
+                chore.run();
             }
         } catch (JedisDataException refusal) {
             if (subscription == null && reachable.getAsBoolean()) {
@@ -164,7 +170,11 @@ final class Subscriber {
                 && Replies.text(parts.get(0)).equals("message")) {
             String[] words = Replies.text(parts.get(2)).split(" ", 5);
             if (words[0].equals("offer")) {
-                pushes.offered(Keys.nameOf(words[4]), words[1], Integer.parseInt(words[2]), Long.parseLong(words[3]));
+                pushes.offered(Keys.nameOf(words[4]), words[1]);
+            } else if (words[0].equals("grant")) {
+                long tokenBase = Long.parseLong(words[3]);
+                floors.seen(Keys.bucketOf(words[4]), tokenBase);
+                pushes.granted(Keys.nameOf(words[4]), words[1], Integer.parseInt(words[2]), tokenBase);
             } else if (words[0].equals("revoked")) {
                 pushes.revoked(Keys.nameOf(words[4]), words[1]);
             }
@@ -188,6 +198,14 @@ final class Subscriber {
             } catch (Throwable broken) {
                 current.connection().cut();
             }
+        }
+    }
+
+    /** Ends the subscription, which may be on a server that the node has left. */
+    void resubscribe() {
+        Subscription current = subscription;
+        if (current != null) {
+            current.connection().cut();
         }
     }
 

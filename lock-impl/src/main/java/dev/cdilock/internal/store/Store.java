@@ -11,11 +11,11 @@ package dev.cdilock.internal.store;
  * A method that throws has queued its call or has not; a queued call is sent soon even if its outbox is never used.
  */
 public interface Store {
-    /** How long an offer stands before the store takes it back. */
+    /** How long an offer stands before the store takes it back, unless it is of a whole lease. */
     long OFFER_MILLIS = 1_200;
 
-    /** Returns an id that no other request, on any node, has had. */
-    String newId();
+    /** Returns an id that no other request, on any node, has had. Only these terms may be pushed as a grant. */
+    String newId(Terms terms);
 
     /**
      * Asks for a grant, or keeps a place in the queue.
@@ -24,8 +24,8 @@ public interface Store {
      */
     Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer);
 
-    /** Extends a grant or claims an offer. */
-    Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer);
+    /** Extends a grant. During a new primary's recovery window it reclaims one that the primary lacks. */
+    Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer);
 
     /**
      * Gives up a grant or a place.
@@ -40,9 +40,6 @@ public interface Store {
 
     /** Tells whether pushes are expected to arrive. Even then some are lost. */
     boolean pushesArrive();
-
-    /** Tells whether an offer may count as a grant, or is only a reason to ask again. */
-    boolean offersGrant();
 
     /** The answer to {@link #acquire}. */
     interface AcquireAnswer {

@@ -163,6 +163,10 @@ final class Callbacks {
     synchronized void close() {
         closed = true;
         notifyAll();
+        // Nothing looks for a callback that blocks from now on.
+        for (int missing = Math.min(MAX_THREADS, busy + queued) - workers; missing > 0; missing--) {
+            tryToAddWorker();
+        }
     }
 
     private final class Worker implements Runnable {

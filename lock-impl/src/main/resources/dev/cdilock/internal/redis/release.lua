@@ -23,9 +23,10 @@ return each(2, function(key, counter, id, tombstone, unreceived)
     -- A full Redis refuses this SET, and save() gets around that.
     if last and last < now and redis.pcall('SET', counter, clock).ok then
       local rest = string.sub(value, labelAt)
-      redis.call('SET', key, '1\no ' .. nextId .. ' 1 0 ' .. OFFER_MS .. ' ' .. clock .. ' ' .. clock .. rest,
-        'PX', string.find(rest, '\n', 1, true) and PLACE_MS or OFFER_MS)
-      push(nextId, 'offer', attempt, clock)
+      local event, lasts = offerFor(nextId, attempt, ends)
+      redis.call('SET', key, '1\no ' .. nextId .. ' 1 0 ' .. lasts .. ' ' .. clock .. ' ' .. clock .. rest,
+        'PX', lasts + 0 < PLACE_MS + 0 and string.find(rest, '\n', 1, true) and PLACE_MS or lasts)
+      push(nextId, event, attempt, clock)
       return 1
     end
   end
@@ -37,7 +38,7 @@ return each(2, function(key, counter, id, tombstone, unreceived)
 
   local mine, index = find(lock, id)
   local held = mine and mine.kind ~= 'r'
-  if mine and not unreceived and mine.granted + mine.minHold * 1000 > now then
+  if mine and not unreceived and mine.minHold > 0 and mine.granted + mine.minHold * 1000 > now then
     mine.kind, mine.lasts = 'r', 0
   elseif mine then
     table.remove(lock.holders, index)

@@ -44,6 +44,8 @@ local function load(value)
       if not kind then return nil end
       local holder = {kind = kind, id = id, permits = tonumber(permits), minHold = tonumber(minHold),
         lasts = tonumber(lasts), granted = tonumber(granted), token = token, label = label}
+      -- A grant from the future shows that the clock has gone back. Counting it from now can only make it longer.
+      holder.granted = math.min(holder.granted, now)
       if expiry(holder) > now then
         if holder.granted + holder.lasts * 1000 <= now then holder.kind = 'r' end
         lock.holders[#lock.holders + 1] = holder
@@ -79,10 +81,14 @@ local function stands(lock, id, ends)
   return tonumber(ends) > now or lock.nodes[nodeOf(id)]
 end
 
-local function nextToken(lock)
+local function lastToken(lock)
   local last = lock.token or tonumber(redis.call('GET', counter) or 0)
   if not last then error('CDILOCK the token counter ' .. counter .. ' holds a foreign value') end
-  lock.token = math.max(last + 1, now)
+  return last
+end
+
+local function nextToken(lock)
+  lock.token = math.max(lastToken(lock) + 1, now)
   return digits(lock.token)
 end
 
@@ -97,10 +103,11 @@ local function advance(lock, requester)
       permits = tonumber(permits)
       if not (#holders == 0 or (permits == 0 and least == 0) or #holders < math.min(least, permits)) then break end
       local token = nextToken(lock)
-      holders[#holders + 1] = {kind = 'o', id = id, permits = permits, minHold = 0, lasts = tonumber(OFFER_MS),
+      local event, lasts = offerFor(id, attempt, ends)
+      holders[#holders + 1] = {kind = 'o', id = id, permits = permits, minHold = 0, lasts = tonumber(lasts),
         granted = now, token = token, label = label}
       least = math.min(least, permits)
-      if id ~= requester then lock.pushes[#lock.pushes + 1] = {id, 'offer', attempt, token} end
+      if id ~= requester then lock.pushes[#lock.pushes + 1] = {id, event, attempt, token} end
     end
     at = after
   end

@@ -1,6 +1,8 @@
 -- Redis's clock in microseconds, as digits and as a number, and the format's fixed times.
 -- Those are text because Lua is slow to spell a number. PLACE_MS is whole seconds.
 local OFFER_MS, PLACE_MS = '1200', '2000'
+-- A first request that is this young, in microseconds, may be offered its whole lease.
+local FRESH = 100000
 local time = redis.call('TIME')
 local micros = #time[2] == 6 and time[2] or string.sub('00000' .. time[2], -6)
 local clock = time[1] .. micros

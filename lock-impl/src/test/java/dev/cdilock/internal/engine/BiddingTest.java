@@ -73,27 +73,60 @@ class BiddingTest {
     }
 
     @Test
-    void anOfferLastsOnlyForItsWindowUnlessARenewalIsAnswered() {
+    void aPushedGrantLastsAWholeLeaseFromItsRequest() {
         var pending = ask(lock);
         ManualStore.Ask ask = queued();
         time.advance(90);
-        engine.offered("a", ask.id(), ask.number(), 5);
+        engine.granted("a", ask.id(), ask.number(), 5);
         HeldLease lease = got(pending);
 
-        time.advance(1_010);
+        time.pause(9_800);
         assertThat(lease.isValid()).isTrue();
-        assertThat(store.renewals).hasSize(1);
-        time.advance(100);
+        time.pause(10);
         assertThat(lease.isValid()).isFalse();
     }
 
     @Test
-    void anOfferThatEchoesAnEarlierRequestIsOnlyAWakeUp() {
+    void maxHoldReleasesTheGrantUnderItsBodyOnceTheLeaseIsLost() {
+        var pending = ask(lock.maxHold(Duration.ofSeconds(2)).minHold(Duration.ofSeconds(1)));
+        store.asks.remove().answer().granted(1);
+        Hold lease = (Hold) got(pending);
+        time.advance(1_999);
+        assertThat(store.releases).isEmpty();
+
+        time.advance(1);
+        assertThat(lease.caller.loss.isRaised()).isTrue();
+        assertThat(store.releases.remove().unreceived()).isFalse();
+        assertThat(lease.release()).hasMessageContaining("maxHold");
+        assertThat(store.releases).isEmpty();
+    }
+
+    @Test
+    void aNewPrimaryIsAskedForEveryGrantAtOnceAndNoEarlierPlaceTakesItsPush() {
+        var holder = ask(lock);
+        store.asks.remove().answer().granted(1);
+        got(holder);
+        var first = ask(lock.shared());
+        var second = ask(lock.shared());
+        queued();
+        ManualStore.Ask place = queued();
+
+        engine.primaryChanged();
+        engine.granted("a", place.id(), place.number(), 5);
+        time.advance(0);
+
+        assertThat(store.renewals).hasSize(1);
+        assertThat(first).isNotDone();
+        assertThat(second).isNotDone();
+    }
+
+    @Test
+    void aPushedGrantThatEchoesAnEarlierRequestIsOnlyAWakeUp() {
         var pending = ask(lock);
         ManualStore.Ask first = queued();
         time.advance(500);
         queued();
-        engine.offered("a", first.id(), first.number(), 5);
+        engine.granted("a", first.id(), first.number(), 5);
         time.advance(0);
 
         assertThat(pending).isNotDone();
@@ -101,11 +134,11 @@ class BiddingTest {
     }
 
     @Test
-    void anOfferThatComesLongAfterItsRequestIsOnlyAWakeUp() {
+    void aPushedGrantThatComesLongAfterItsRequestIsOnlyAWakeUp() {
         var pending = ask(lock);
         ManualStore.Ask ask = queued();
-        time.pause(700);
-        engine.offered("a", ask.id(), ask.number(), 5);
+        time.pause(3_400);
+        engine.granted("a", ask.id(), ask.number(), 5);
         time.advance(0);
 
         assertThat(pending).isNotDone();
@@ -113,11 +146,9 @@ class BiddingTest {
     }
 
     @Test
-    void anOfferIsOnlyAWakeUpWhenReplicasMustConfirm() {
-        store.offersGrant = false;
+    void anOfferIsClaimedBeforeTheBodyStarts() {
         var pending = ask(lock);
-        ManualStore.Ask ask = queued();
-        engine.offered("a", ask.id(), ask.number(), 5);
+        engine.offered("a", queued().id());
         time.advance(0);
 
         assertThat(pending).isNotDone();
@@ -203,7 +234,7 @@ class BiddingTest {
         time.advance(50);
         assertThat(refusal(first)).isInstanceOf(LockBusyException.class);
 
-        engine.offered("a", ask.id(), ask.number(), 5);
+        engine.granted("a", ask.id(), ask.number(), 5);
         assertThat(got(second).isValid()).isTrue();
         assertThat(store.releases).isEmpty();
     }

@@ -75,7 +75,7 @@ class LeaseStatesTest {
         long coveredUntil = LEASE - MARGIN;
         boolean lost = false;
         for (Event event : events) {
-            ManualStore.Renewal renewal = event.kind().name().matches("RENEW.*|GONE") ? store.renewals.poll() : null;
+            ManualStore.Extension renewal = event.kind().name().matches("RENEW.*|GONE") ? store.renewals.poll() : null;
             switch (event.kind()) {
                 case RUN -> time.advance(event.millis());
                 case PAUSE -> time.pause(event.millis());
@@ -101,13 +101,16 @@ class LeaseStatesTest {
                 assertThat(lease.isValid()).isEqualTo(!lost);
             }
             assertThat(store.renewals).hasSizeLessThan(2);
-            assertThat(store.releases).as("releases under a running body").isEmpty();
+            if (time.millis() < replyDelay + maxHold) {
+                assertThat(store.releases).as("releases under a running body").isEmpty();
+            }
         }
 
         Throwable thrown = catchThrowable(lease::close);
         assertThat(thrown instanceof LockLostException).isEqualTo(lost);
         assertThat(lease.isValid()).isFalse();
         lease.close();
+        store.sendWithin(1);
         while (!store.renewals.isEmpty()) {
             store.renewals.remove().answer().answered(true);
         }

@@ -2,6 +2,7 @@ package dev.cdilock.internal.engine;
 
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayDeque;
@@ -10,15 +11,14 @@ import java.util.Queue;
 /** A store whose calls wait until a test answers them, in whatever order and however late it likes. */
 final class ManualStore implements Store, Outbox {
     final Queue<Ask> asks = new ArrayDeque<>();
-    final Queue<Renewal> renewals = new ArrayDeque<>();
+    final Queue<Extension> renewals = new ArrayDeque<>();
     final Queue<Removal> releases = new ArrayDeque<>();
-    boolean offersGrant = true;
     private final ManualScheduler time;
     private int ids;
 
     record Ask(String name, String id, int number, Terms terms, AcquireAnswer answer) {}
 
-    record Renewal(long sentAtMillis, HeldAnswer answer) {}
+    record Extension(long sentAtMillis, HeldAnswer answer) {}
 
     record Removal(String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {}
 
@@ -27,7 +27,7 @@ final class ManualStore implements Store, Outbox {
     }
 
     @Override
-    public String newId() {
+    public String newId(Terms terms) {
         return "node." + ++ids;
     }
 
@@ -38,8 +38,8 @@ final class ManualStore implements Store, Outbox {
     }
 
     @Override
-    public Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer) {
-        renewals.add(new Renewal(time.millis(), answer));
+    public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
+        renewals.add(new Extension(time.millis(), answer));
         return this;
     }
 
@@ -57,11 +57,6 @@ final class ManualStore implements Store, Outbox {
     @Override
     public boolean pushesArrive() {
         return true;
-    }
-
-    @Override
-    public boolean offersGrant() {
-        return offersGrant;
     }
 
     @Override

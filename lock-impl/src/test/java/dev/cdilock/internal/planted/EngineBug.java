@@ -10,22 +10,22 @@ public enum EngineBug {
             "Bid",
             "now - latest.sentAt() >= lease * 2 / 3",
             "false",
-            "ofAnswer(latest.sentAt(), lease)",
-            "ofAnswer(now, lease)"),
+            "}\n        moveTo(State.WON);\n        return new Validity(latest.sentAt(),",
+            "}\n        moveTo(State.WON);\n        return new Validity(now,"),
     STALE_PUSH_TRUSTED(
             "Bid",
             "boolean fresh = ",
             "boolean fresh = true || ",
-            "ofOffer(latest.sentAt(), window",
-            "ofOffer(now, window"),
+            "RELEASE);\n        moveTo(State.WON);\n        return new Validity(latest.sentAt(),",
+            "RELEASE);\n        moveTo(State.WON);\n        return new Validity(now,"),
     HAND_OFF_KEEPS_THE_TOKEN("LocalQueue", "left.ownership.countHandOff();", ""),
     HAND_OFF_IGNORES_MIN_HOLD("Grant", "&& terms.minHoldMillis() == 0", ""),
     NO_TOMBSTONE("Release", "tombstone = cleanup == Cleanup.TOMBSTONE;", "tombstone = false;"),
     NO_MARGIN_FOR_CLOCK_DRIFT("Validity", "- lasts / 100 ", ""),
     LOSS_QUEUES_BEHIND_CALLBACKS(
             "LossSignal",
-            "left--) {\n            scheduler.callBackUrgently(",
-            "left--) {\n            scheduler.callBack("),
+            "scheduler.callBackUrgently(this::runActions);\n            announced",
+            "scheduler.callBack(this::runActions);\n            announced"),
     DEADLINE_QUEUES_BEHIND_CALLBACKS("AsyncAcquisition", "scheduler.callBackUrgently(", "scheduler.callBack("),
     NO_RECOVERY_AFTER_AN_ERROR("LocalLock", "if (isDamaged) {", "if (false) {");
 

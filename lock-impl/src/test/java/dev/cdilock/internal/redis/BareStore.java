@@ -56,14 +56,14 @@ final class BareStore implements Pushes, AutoCloseable {
                 return new DefaultPooledObject<>(connection);
             }
         });
-        store = new RedisStore(() -> pool, LockSettings.defaults().withGrace(grace), scheduler, threads);
+        store = new RedisStore(() -> pool, LockSettings.defaults().withGrace(grace).withRecoveryWindow(Duration.ZERO), scheduler, threads);
         store.start(this);
         await().until(() -> store.isReachable() && pushes.contains("missed"));
         pushes.clear();
     }
 
     Outbox acquire(String name, Heard answer) {
-        return store.acquire(name, store.newId(), 0, TERMS, LABEL, answer);
+        return store.acquire(name, store.newId(TERMS), 0, TERMS, LABEL, answer);
     }
 
     /** Makes a call through the lane's thread, and returns its answer. */
@@ -74,8 +74,18 @@ final class BareStore implements Pushes, AutoCloseable {
     }
 
     @Override
-    public void offered(String name, String id, int attempt, long tokenBase) {
+    public void offered(String name, String id) {
         pushes.add(onPush.apply("offered"));
+    }
+
+    @Override
+    public void granted(String name, String id, int attempt, long tokenBase) {
+        pushes.add(onPush.apply("granted"));
+    }
+
+    @Override
+    public void primaryChanged() {
+        pushes.add(onPush.apply("primaryChanged"));
     }
 
     @Override

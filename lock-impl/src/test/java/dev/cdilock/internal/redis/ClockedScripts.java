@@ -1,9 +1,13 @@
 package dev.cdilock.internal.redis;
 
+import dev.cdilock.internal.store.Terms;
 import dev.cdilock.testkit.RedisServer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 
 /** The real scripts on a real Redis, with the test's clock in place of Redis's, and their messages kept in a list. */
@@ -58,8 +62,23 @@ final class ClockedScripts implements AutoCloseable {
         return run(Script.ACQUIRE, id, "" + attempt, "" + permits, "" + lease, "" + minHold, "0 0 host method");
     }
 
+    /** Renews with the token that the id's entry has, if it has one. */
     boolean renew(String id, long lease) {
-        return run(Script.RENEW, id, "" + lease, "0 0 host method").equals(1L);
+        Matcher entry = Pattern.compile("\n[hor] " + Pattern.quote(id) + "(?: \\d+){4} (\\d+)")
+                .matcher(String.valueOf(redis.get(KEY)));
+        return renew(id, entry.find() ? Long.parseLong(entry.group(1)) : 0, lease);
+    }
+
+    boolean renew(String id, long tokenBase, long lease) {
+        return run(Script.RENEW, id, "" + tokenBase, "" + lease, "0 0 host method").equals(1L);
+    }
+
+    boolean reclaim(String id, long tokenBase, Terms terms, long opened, long ends) {
+        String[] arguments = Stream.of(
+                        id, tokenBase, terms.permits(), terms.leaseMillis(), terms.minHoldMillis(), opened, ends, "0 0 host method")
+                .map(String::valueOf)
+                .toArray(String[]::new);
+        return run(Script.RECLAIM, arguments).equals(1L);
     }
 
     boolean release(String id, boolean tombstone, boolean unreceived) {

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.testkit.RedisServer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -50,9 +51,9 @@ class EveryCallIsAnsweredTest {
         Heard release = new Heard();
 
         assertMayHaveRun(node.acquire("a"));
-        node.store.renew("a", node.store.newId(), 1_000, LABEL, renewal).sendWithin(LONG);
+        node.store.renew("a", new Renewal("node.1", 1, BareStore.TERMS, 0), LABEL, renewal).sendWithin(LONG);
         assertMayHaveRun(renewal.await());
-        node.store.release("a", node.store.newId(), false, false, release).sendWithin(LONG);
+        node.store.release("a", node.store.newId(BareStore.TERMS), false, false, release).sendWithin(LONG);
         assertMayHaveRun(release.await());
 
         node.onReply = reply -> reply;

@@ -53,12 +53,57 @@ class FormatTest {
     void aStoredValueWithEveryKindOfLineOpensWhole() {
         scripts.redis.set(KEY, EVERY_KIND);
 
-        assertThat(scripts.renew("A.1", 1_000)).isTrue();
+        assertThat(scripts.renew("A.1", 9_000)).isTrue();
         assertThat(scripts.redis.get(KEY).lines())
                 .containsExactlyInAnyOrderElementsOf(EVERY_KIND.lines().toList());
         assertThat(scripts.renew("A.2", 1_000)).isFalse();
         assertThat(scripts.release("B.1", false, false)).isTrue();
         assertThat(scripts.messages()).containsExactly("cdilock:node:C offer C.1 4 1800000000000000 " + KEY);
+    }
+
+    @Test
+    void aFreshFirstRequestWhoseIdNamesALeaseIsOfferedThatLease() {
+        scripts.acquire("A.1", 1, 1, 10_000, 0);
+        scripts.acquire("B.1/5000", 1, 1, 5_000, 0);
+        scripts.acquire("C.1/5000", 1, 1, 5_000, 0);
+        scripts.advance(99);
+        scripts.release("A.1", false, false);
+
+        assertThat(scripts.redis.get(KEY)).startsWith("1\no B.1/5000 1 0 5000 ");
+        assertThat(scripts.messages()).containsExactly("cdilock:node:B grant B.1/5000 1 1800000000099000 " + KEY);
+
+        scripts.advance(1);
+        scripts.release("B.1/5000", false, false);
+        assertThat(scripts.redis.get(KEY)).startsWith("1\no C.1/5000 1 0 1200 ");
+        assertThat(scripts.messages()).containsExactly("cdilock:node:C offer C.1/5000 1 1800000000100000 " + KEY);
+    }
+
+    @Test
+    void aRenewalDoesNotCountForAnotherGrantOfTheSameId() {
+        long token = (Long) scripts.acquire("A.1", 1, 1, 10_000, 0);
+
+        assertThat(scripts.renew("A.1", token - 1, 10_000)).isFalse();
+        assertThat(scripts.renew("A.1", token, 10_000)).isTrue();
+    }
+
+    @Test
+    void aReleaseFreesTheLockAtOnceAfterTheClockHasGoneBack() {
+        scripts.acquire("A.1", 1, 1, 10_000, 0);
+        scripts.acquire("B.1", 2, 1, 10_000, 0);
+        scripts.advance(-20_000);
+
+        assertThat(scripts.release("A.1", false, false)).isTrue();
+        assertThat(scripts.acquire("B.1", 3, 1, 10_000, 0)).isEqualTo(1_800_000_000_000_001L);
+    }
+
+    @Test
+    void aDeadHolderKeepsOthersOutForOneLeaseAfterTheClockHasGoneBack() {
+        scripts.acquire("A.1", 1, 1, 1_000, 0);
+        scripts.advance(-20_000);
+
+        assertThat(scripts.acquire("B.1", 2, 1, 10_000, 0)).isInstanceOf(List.class);
+        scripts.advance(1_000);
+        assertThat(scripts.acquire("B.1", 3, 1, 10_000, 0)).isInstanceOf(Long.class);
     }
 
     @Test

@@ -21,7 +21,9 @@ final class LoneLane implements AutoCloseable {
         Answers answers = new Answers(address, topology, (target, call) -> {
             throw new AssertionError("no call is sent again");
         });
-        Reconnector reconnector = new Reconnector(address, topology, status, scheduler);
+        KnownPrimaries known = new KnownPrimaries(topology, scheduler, (primary, identity) -> {});
+        Greeter greeter = new Greeter(topology, known, new Keys("cdilock"), scheduler, LockSettings.defaults());
+        Reconnector reconnector = new Reconnector(address, topology, greeter, status, scheduler);
         lane = new Lane(
                 "commands", reconnector, status, answers, Limits.of(LockSettings.defaults()), scheduler, threads);
         lane.start();

@@ -29,6 +29,7 @@ class MemoryRedisModelTest {
         String id;
         Terms terms;
         int attempts;
+        long tokenBase;
     }
 
     @AfterAll
@@ -68,7 +69,8 @@ class MemoryRedisModelTest {
             acquire(bid, random);
         } else if (dice < 50) {
             long lease = bid.terms.leaseMillis();
-            assertThat(model.renew("a", bid.id, lease)).isEqualTo(scripts.renew(bid.id, lease));
+            assertThat(model.renew("a", bid.id, bid.tokenBase, lease))
+                    .isEqualTo(scripts.renew(bid.id, bid.tokenBase, lease));
         } else if (dice < 78) {
             // A tombstone turns the fast paths off for 30 s, so half of the seeds have none.
             boolean tombstone = seed > MIXES.length && random.nextInt(20) == 0;
@@ -80,6 +82,13 @@ class MemoryRedisModelTest {
             }
         } else if (dice < 80) {
             assertThat(model.revoke("a", lastTokenBase)).isEqualTo(scripts.revoke(lastTokenBase) instanceof String);
+        } else if (dice < 85 && bid.tokenBase > 0) {
+            long opened = (scripts.millis() - random.nextInt(2_500)) * 1_000;
+            long ends = opened + 2_000_000;
+            assertThat(model.reclaim("a", bid.id, bid.tokenBase, bid.terms, opened, ends))
+                    .isEqualTo(scripts.reclaim(bid.id, bid.tokenBase, bid.terms, opened, ends));
+        } else if (dice < 86 && seed % 2 == 0) {
+            scripts.advance(-random.nextInt(1_000));
         } else {
             scripts.advance(random.nextInt(10) == 0 ? 1_200 + random.nextInt(4) * 400 : random.nextInt(200));
         }
@@ -91,6 +100,7 @@ class MemoryRedisModelTest {
         int permits = modes[random.nextInt(modes.length)];
         long minHold = permits > 0 && random.nextInt(8) == 0 ? 1 + random.nextInt(1_000) : 0;
         bid.terms = new Terms(permits, 100L + random.nextInt(3_000), minHold);
+        bid.id += random.nextBoolean() ? "/" + bid.terms.leaseMillis() : "";
         bids.add(bid);
         return bid;
     }
@@ -103,11 +113,13 @@ class MemoryRedisModelTest {
             real = new Refusal((Long) refusal.get(0), "a holder", refusal.get(2).equals(1L), (String) refusal.get(3));
         } else {
             lastTokenBase = (Long) real;
+            bid.tokenBase = lastTokenBase;
         }
         assertThat(model.acquire("a", bid.id, attempt, terms)).isEqualTo(real);
     }
 
     private void record(MemoryRedis.Push push) {
+        bids.stream().filter(bid -> bid.id.equals(push.id())).forEach(bid -> bid.tokenBase = push.tokenBase());
         String node = push.id().substring(0, push.id().indexOf('.'));
         pushes.add("cdilock:node:%s %s %s %d %d %s"
                 .formatted(node, push.event(), push.id(), push.attempt(), push.tokenBase(), ClockedScripts.KEY));

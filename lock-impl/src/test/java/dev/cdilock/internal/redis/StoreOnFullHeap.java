@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.time.FullHeap;
 import java.time.Duration;
 import java.util.List;
@@ -88,17 +89,17 @@ final class StoreOnFullHeap {
 
     private static void assertPushesArrive(BareStore node) {
         await().until(() -> node.store.pushesArrive() && node.acquire("before") instanceof Refusal);
-        String holder = node.store.newId();
+        String holder = node.store.newId(BareStore.TERMS);
         Heard grant = new Heard();
         Heard place = new Heard();
         node.store.acquire("after", holder, 1, TERMS, LABEL, grant).send();
         assertThat(grant.await()).isInstanceOf(Long.class);
         await().until(() -> {
             Heard answer = new Heard();
-            node.store.renew("after", holder, 60_000, LABEL, answer).send();
+            node.store.renew("after", new Renewal(holder, (Long) grant.await(), TERMS, 0), LABEL, answer).send();
             return answer.await().equals(true);
         });
-        node.store.acquire("after", node.store.newId(), 1, TERMS, LABEL, place).send();
+        node.store.acquire("after", node.store.newId(BareStore.TERMS), 1, TERMS, LABEL, place).send();
         assertThat(place.await()).isInstanceOf(Refusal.class);
         node.store.release("after", holder, false, false, new Heard()).send();
         await().until(() -> node.pushes.contains("offered"));

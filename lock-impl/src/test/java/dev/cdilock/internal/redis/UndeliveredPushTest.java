@@ -22,7 +22,7 @@ class UndeliveredPushTest {
     }
 
     private void publish(String push) {
-        String id = node.store.newId();
+        String id = node.store.newId(BareStore.TERMS);
         redis.command("PUBLISH", "cdilock:node:" + id.substring(0, id.indexOf('.')), push);
     }
 

@@ -29,7 +29,7 @@ final class AlteredEngine extends ClassLoader {
             "Acquisition.wakeUpLater",
             "AsyncAcquisition.drive",
             "AsyncAcquisition.lambda$start$0",
-            "LossSignal.runAnAction");
+            "LossSignal.runActions");
 
     private final Path patches;
     private final boolean tripwired;

@@ -13,7 +13,10 @@ enum Fault {
     NO_SUBSCRIPTION,
     OUTAGE,
     PAUSE,
+    /** Shorter than half of any lease. */
+    SHORT_PAUSE,
     DATA_LOSS,
+    CLOCK_BACK,
     FORCED_RELEASE,
     SLOW_CALLBACKS,
     SHUTDOWN,

@@ -22,9 +22,11 @@ final class Guarantees {
     private final World world;
     private final MemoryRedis redis;
     private final BooleanSupplier calm;
+    private final BooleanSupplier mustKeepLeases;
     private final List<Visit> visits = new ArrayList<>();
     private final Map<String, Name> names = new HashMap<>();
     private long excusedUntil;
+    private long reclaimsUntil;
     private int grants;
 
     private static final class Name {
@@ -34,7 +36,8 @@ final class Guarantees {
     }
 
     /** {@code calm} tells whether no fault can have touched the present calls. */
-    Guarantees(World world, MemoryRedis redis, BooleanSupplier calm) {
+    Guarantees(World world, MemoryRedis redis, BooleanSupplier calm, BooleanSupplier mustKeepLeases) {
+        this.mustKeepLeases = mustKeepLeases;
         this.world = world;
         this.redis = redis;
         this.calm = calm;
@@ -56,6 +59,11 @@ final class Guarantees {
         excusedUntil = world.now() + longestLease;
     }
 
+    /** Redis has lost grants, which it may lack until they are reclaimed. There is no second holder meanwhile. */
+    void awaitReclaimsFor(long longestLease) {
+        reclaimsUntil = world.now() + longestLease;
+    }
+
     void entered(Visit visit) {
         checkDeadline(visit);
         grants++;
@@ -73,10 +81,13 @@ final class Guarantees {
 
     private void checkOrder(Visit visit, String key, Name name) {
         boolean excused = world.now() < excusedUntil;
-        require(excused || world.micros() >= name.restsUntilMicros, "minHold keeps others out", visit);
+        // A token tells when its grant was made only until the clock goes back.
+        boolean clockWentBack = world.hasRedisClockGoneBack();
+        require(excused || clockWentBack || world.micros() >= name.restsUntilMicros, "minHold keeps others out", visit);
         if (visit.permits() == 1) {
             long token = visit.lease.fencingToken(key);
-            require(excused || token > name.lastToken, "tokens rise", visit);
+            boolean countersLost = clockWentBack && redis.losses() > 0;
+            require(excused || countersLost || token > name.lastToken, "tokens rise", visit);
             name.lastToken = Math.max(name.lastToken, token);
             long minHold = visit.options.minHold().toMillis();
             name.restsUntilMicros = minHold == 0 || excused ? 0 : Tokens.baseOf(token) + minHold * 1_000;
@@ -115,8 +126,8 @@ final class Guarantees {
         boolean overdue = !wasValid && world.now() - visit.invalidSince - paused > 2 * MILLIS;
         require(!overdue || visit.timesTold == 1, "onLost queues behind nothing", visit);
         require(!visit.isValid(), "a closed lease is not valid", visit);
-        boolean mayBeLost = !calm.getAsBoolean() || visit.root().options.maxHold() != null;
-        require(mayBeLost || !visit.closeThrew, "no lease is lost without a fault", visit);
+        boolean mayBeLost = !mustKeepLeases.getAsBoolean() || visit.root().options.maxHold() != null;
+        require(mayBeLost || !visit.closeThrew, "no lease is lost to a fault that it must survive", visit);
     }
 
     /** Asking a lease may be what tells it of its loss, so it is asked only if "valid" would be the wrong answer. */
@@ -144,6 +155,9 @@ final class Guarantees {
     }
 
     private boolean areInRedis(String key, List<Visit> inside) {
+        if (world.now() < reclaimsUntil) {
+            return true;
+        }
         List<StoredLock.Holder> unclaimed = redis.liveHolders(key);
         List<Visit> roots = new ArrayList<>();
         for (Visit visit : inside) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /**
  * The Lua scripts in Java, with their fast paths. {@code MemoryRedisModelTest} holds every reply, push and stored value
@@ -91,11 +92,11 @@ public final class MemoryRedis {
         return new Refusal(soonest, "a holder", before < 0 || lock.holders.isEmpty(), offered);
     }
 
-    public boolean renew(String name, String id, long leaseMillis) {
+    public boolean renew(String name, String id, long tokenBase, long leaseMillis) {
         long now = micros.getAsLong();
         StoredLock stored = stored(name);
         Holder only = stored == null || !stored.queue.isEmpty() ? null : stored.plainHolder();
-        if (only != null && only.kind() == 'h' && only.id().equals(id)) {
+        if (only != null && only.kind() == 'h' && only.id().equals(id) && only.tokenBase() == tokenBase) {
             long age = only.ageMillis(now);
             if (age < only.lasts() && only.lasts() <= age + leaseMillis) {
                 locks.put(name, StoredLock.of(only.extended(leaseMillis, now), List.of(), now, leaseMillis));
@@ -104,10 +105,32 @@ public final class MemoryRedis {
         }
         StoredLock lock = load(stored, now);
         int mine = lock.holderOf(id);
-        if (mine < 0 || lock.holders.get(mine).kind() == 'r') {
+        if (mine < 0 || lock.holders.get(mine).kind() == 'r' || lock.holders.get(mine).tokenBase() != tokenBase) {
             return false;
         }
-        lock.holders.set(mine, lock.holders.get(mine).extended(leaseMillis, now));
+        lock.holders.set(mine, lock.holders.get(mine).renewed(leaseMillis, now));
+        save(name, lock, now);
+        return true;
+    }
+
+    public boolean reclaim(String name, String id, long tokenBase, Terms terms, long opened, long ends) {
+        long now = micros.getAsLong();
+        StoredLock lock = load(stored(name), now);
+        int permits = terms.permits();
+        lock.holders.removeIf(holder -> holder.id().equals(id)
+                || (holder.tokenBase() > tokenBase && holder.kind() == 'o' && holder.granted() >= opened));
+        Predicate<Holder> conflicts =
+                holder -> !(permits == 0 && holder.permits() == 0) && !(permits > 1 && holder.permits() > 1);
+        boolean isReplaced = lock.holders.stream().filter(conflicts).anyMatch(holder -> holder.tokenBase() > tokenBase);
+        lock.holders.removeIf(conflicts);
+        boolean isFull = permits > 1
+                && lock.holders.size() >= permits
+                && lock.holders.stream().anyMatch(holder -> holder.tokenBase() >= opened);
+        if (lock.tombstones.containsKey(id) || now >= ends || isReplaced || isFull) {
+            return false;
+        }
+        lock.holders.add(new Holder('h', id, permits, terms.minHoldMillis(), terms.leaseMillis(), now, tokenBase));
+        counters.merge(name, tokenBase, Math::max);
         save(name, lock, now);
         return true;
     }
@@ -122,7 +145,7 @@ public final class MemoryRedis {
         StoredLock lock = load(stored, now);
         int mine = lock.holderOf(id);
         Holder holder = mine < 0 ? null : lock.holders.get(mine);
-        if (holder != null && !unreceived && holder.granted() + holder.minHold() * 1_000 > now) {
+        if (holder != null && !unreceived && holder.minHold() > 0 && holder.granted() + holder.minHold() * 1_000 > now) {
             lock.holders.set(mine, holder.resting(0));
         } else if (holder != null) {
             lock.holders.remove(mine);
@@ -148,9 +171,9 @@ public final class MemoryRedis {
         }
         counters.put(name, now);
         Holder offer = Holder.offer(next, now, now);
-        long lasts = queue.size() > 1 ? StoredLock.PLACE_MICROS / 1_000 : offer.lasts();
+        long lasts = Math.max(queue.size() > 1 ? StoredLock.PLACE_MICROS / 1_000 : 0, offer.lasts());
         locks.put(name, StoredLock.of(offer, queue.subList(1, queue.size()), now, lasts));
-        pushes.accept(new Push("offer", name, next.id(), next.attempt(), now));
+        pushes.accept(new Push(next.event(now), name, next.id(), next.attempt(), now));
         return true;
     }
 
@@ -180,7 +203,7 @@ public final class MemoryRedis {
                 counters.put(name, tokenBase);
                 lock.holders.add(Holder.offer(head, now, tokenBase));
                 if (!head.id().equals(asker)) {
-                    pushes.accept(new Push("offer", name, head.id(), head.attempt(), tokenBase));
+                    pushes.accept(new Push(head.event(now), name, head.id(), head.attempt(), tokenBase));
                 }
             }
             lock.queue.remove(0);
@@ -228,9 +251,19 @@ public final class MemoryRedis {
         return losses;
     }
 
-    void loseData() {
-        losses++;
-        locks.clear();
-        counters.clear();
+    /** Returns the failover to a replica that has the data as they are now, or to an empty one. */
+    Runnable prepareLoss(boolean empty) {
+        Map<String, StoredLock> keptLocks = new HashMap<>();
+        Map<String, Long> keptCounters = empty ? Map.of() : Map.copyOf(counters);
+        if (!empty) {
+            locks.forEach((name, lock) -> keptLocks.put(name, lock.copy()));
+        }
+        return () -> {
+            losses++;
+            locks.clear();
+            locks.putAll(keptLocks);
+            counters.clear();
+            counters.putAll(keptCounters);
+        };
     }
 }

@@ -18,10 +18,10 @@ final class SimulatedNode implements LockListener {
     private boolean listenerMayMissEvents;
     private int unfinishedUses;
 
-    SimulatedNode(String name, World world, MemoryRedis redis, Predicate<Fault> strikes) {
+    SimulatedNode(String name, World world, MemoryRedis redis, SimulatedRecovery recovery, Predicate<Fault> strikes) {
         this.name = name;
         scheduler = new SimulatedScheduler(world);
-        store = new SimulatedStore(name, world, redis, scheduler, strikes);
+        store = new SimulatedStore(name, world, redis, scheduler, recovery, strikes);
         engine = new Engine(store, scheduler, LockSettings.defaults(), world.chance(50) ? List.of(this) : List.of());
         store.start(engine);
     }

@@ -9,6 +9,7 @@ import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayDeque;
@@ -25,13 +26,15 @@ final class SimulatedStore implements Store, Outbox {
     static final long LONGEST_DELAY = 4 * SECONDS;
 
     private static final Failure TIMED_OUT = new Failure("no answer", null, true, false);
+    private static final Failure RECOVERING = new Failure("recovering", null, false, false);
 
     private final String node;
     private final World world;
     private final MemoryRedis redis;
     private final SimulatedScheduler scheduler;
     private final Predicate<Fault> strikes;
-    private final boolean offersGrant;
+    private final SimulatedRecovery.Connection connection;
+    private final boolean takesPushedGrants;
     private final Queue<Call> queued = new ArrayDeque<>();
     private final Set<String> released = new HashSet<>();
     private Pushes pushes;
@@ -42,35 +45,55 @@ final class SimulatedStore implements Store, Outbox {
     private long downUntil;
     private Failure outage;
 
-    private record Call(
-            String id,
-            Supplier<String> text,
-            Supplier<Object> script,
-            Consumer<Object> onReply,
-            Consumer<Failure> onFailure) {}
+    private static final class Call {
+        final String id;
+        final Supplier<String> text;
+        final Supplier<Object> script;
+        final Consumer<Object> onReply;
+        final Consumer<Failure> onFailure;
+        boolean acquires;
+        int connection;
+
+        Call(String id, Supplier<String> text, Supplier<Object> script, Consumer<Object> onReply, Consumer<Failure> onFailure) {
+            this.id = id;
+            this.text = text;
+            this.script = script;
+            this.onReply = onReply;
+            this.onFailure = onFailure;
+        }
+    }
 
     SimulatedStore(
-            String node, World world, MemoryRedis redis, SimulatedScheduler scheduler, Predicate<Fault> strikes) {
+            String node, World world, MemoryRedis redis, SimulatedScheduler scheduler, SimulatedRecovery recovery, Predicate<Fault> strikes) {
         this.node = node;
         this.world = world;
         this.redis = redis;
         this.scheduler = scheduler;
         this.strikes = strikes;
-        offersGrant = world.chance(90);
+        connection = recovery.new Connection();
+        takesPushedGrants = recovery.mode != SimulatedRecovery.Mode.STRICT && world.chance(90);
     }
 
     void start(Pushes engine) {
         pushes = engine;
+        scheduler.every(500 * MILLIS, this::greet);
+    }
+
+    private void greet() {
+        if (world.now() >= downUntil && connection.greet(scheduler.now())) {
+            world.trace(() -> node + " greets a new primary");
+            scheduler.at(0, pushes::primaryChanged);
+        }
     }
 
     @Override
-    public String newId() {
-        return node + "." + ++ids;
+    public String newId(Terms terms) {
+        return node + "." + ++ids + (takesPushedGrants && terms.minHoldMillis() == 0 ? "/" + terms.leaseMillis() : "");
     }
 
     @Override
     public Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer) {
-        return queue(new Call(
+        Call call = new Call(
                 id,
                 () -> "acquire %s %s attempt %d %s".formatted(name, id, attempt, terms),
                 () -> redis.acquire(name, id, attempt, terms),
@@ -81,12 +104,20 @@ final class SimulatedStore implements Store, Outbox {
                         answer.granted((Long) reply);
                     }
                 },
-                answer::failed));
+                answer::failed);
+        call.acquires = true;
+        return queue(call);
     }
 
     @Override
-    public Outbox renew(String name, String id, long leaseMillis, Label label, HeldAnswer answer) {
-        return queue(id, () -> "renew " + name + " " + id, () -> redis.renew(name, id, leaseMillis), answer);
+    public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
+        String id = renewal.id();
+        return queue(
+                id,
+                () -> "renew " + name + " " + id,
+                () -> redis.renew(name, id, renewal.tokenBase(), renewal.terms().leaseMillis())
+                        || connection.reclaim(name, renewal),
+                answer);
     }
 
     @Override
@@ -132,14 +163,30 @@ final class SimulatedStore implements Store, Outbox {
     public void sendWithin(long nanos) {
         if (nanos > 0 && unanswered == 1 && queued.size() == 1 && world.now() >= downUntil && world.chance(50)) {
             Call call = queued.remove();
-            deliver(call, run(call));
+            if (connect(call)) {
+                deliver(call, run(call));
+            }
         }
         send();
     }
 
-    private void transmit(Call call) {
+    /** Returns false if the call fails unsent. */
+    private boolean connect(Call call) {
+        greet();
+        call.connection = connection.number();
         if (world.now() < downUntil) {
             answerAfter(world.duration(MILLIS, 2 * SECONDS), call, outage);
+            return false;
+        }
+        if (call.acquires && connection.isRecovering()) {
+            answerAfter(latency(), call, RECOVERING);
+            return false;
+        }
+        return true;
+    }
+
+    private void transmit(Call call) {
+        if (!connect(call)) {
             return;
         }
         if (strikes.test(Fault.DOUBLED_REQUESTS)) {
@@ -161,16 +208,16 @@ final class SimulatedStore implements Store, Outbox {
         } else {
             answerAfter(delay(), call, TIMED_OUT);
             world.after(delay(), () -> {
-                boolean mustBeBarred = released.contains(call.id()) && redis.losses() == 0;
+                boolean mustBeBarred = released.contains(call.id) && redis.losses() == 0;
                 boolean granted = run(call) instanceof Long;
-                Guarantees.require(!(granted && mustBeBarred), "a late request is barred after its release", call.id());
+                Guarantees.require(!(granted && mustBeBarred), "a late request is barred after its release", call.id);
             });
         }
     }
 
     private Object run(Call call) {
-        Object reply = call.script().get();
-        world.trace(() -> "Redis runs " + call.text().get() + ": " + reply);
+        Object reply = connection.isOpen(call.connection) ? call.script.get() : TIMED_OUT;
+        world.trace(() -> "Redis runs " + call.text.get() + ": " + reply);
         return reply;
     }
 
@@ -183,18 +230,19 @@ final class SimulatedStore implements Store, Outbox {
     }
 
     private void answerAfter(long delay, Call call, Object answer) {
-        scheduler.runAfter(delay, () -> deliver(call, answer));
+        // A node that has greeted a new primary has cut its connections to the old one.
+        scheduler.runAfter(delay, () -> deliver(call, call.connection == connection.number() ? answer : TIMED_OUT));
     }
 
     private void deliver(Call call, Object answer) {
-        world.trace(() -> node + " hears of " + call.text().get() + ": " + answer);
+        world.trace(() -> node + " hears of " + call.text.get() + ": " + answer);
         boolean delivered = false;
         try {
             delivered = scheduler.survives(() -> {
                 if (answer instanceof Failure failure) {
-                    call.onFailure().accept(failure);
+                    call.onFailure.accept(failure);
                 } else {
-                    call.onReply().accept(answer);
+                    call.onReply.accept(answer);
                 }
             });
         } finally {
@@ -207,14 +255,16 @@ final class SimulatedStore implements Store, Outbox {
     }
 
     void push(MemoryRedis.Push push) {
-        if (!pushesArrive() || world.now() < downUntil || strikes.test(Fault.LOST_PUSHES)) {
+        if (!pushesArrive() || !connection.isOpen(connection.number()) || world.now() < downUntil || strikes.test(Fault.LOST_PUSHES)) {
             return;
         }
         Runnable arrival = () -> {
             world.trace(() -> node + " gets " + push);
             scheduler.survives(() -> {
                 if (push.event().equals("offer")) {
-                    pushes.offered(push.name(), push.id(), push.attempt(), push.tokenBase());
+                    pushes.offered(push.name(), push.id());
+                } else if (push.event().equals("grant")) {
+                    pushes.granted(push.name(), push.id(), push.attempt(), push.tokenBase());
                 } else {
                     pushes.revoked(push.name(), push.id());
                 }
@@ -248,11 +298,6 @@ final class SimulatedStore implements Store, Outbox {
     @Override
     public boolean pushesArrive() {
         return world.now() >= unsubscribedUntil;
-    }
-
-    @Override
-    public boolean offersGrant() {
-        return offersGrant;
     }
 
     /** Counts the calls that are queued or on their way. */

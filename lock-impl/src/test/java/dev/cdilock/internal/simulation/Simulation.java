@@ -20,9 +20,17 @@ public final class Simulation {
     private static final long FAULTS_END_AT = 6 * SECONDS;
     private static final int TRACE_LINES = 60;
     private static final int MAX_STEPS = 50_000;
+    private static final Set<Fault> HARMLESS_TO_HOLDERS = EnumSet.of(
+            Fault.LOST_PUSHES,
+            Fault.LATE_PUSHES,
+            Fault.DOUBLED_PUSHES,
+            Fault.NO_SUBSCRIPTION,
+            Fault.SHORT_PAUSE,
+            Fault.CLOCK_BACK);
 
     private final World world;
     private final MemoryRedis redis;
+    private final SimulatedRecovery recovery;
     private final Guarantees guarantees;
     private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
     private final List<SimulatedNode> nodes = new ArrayList<>();
@@ -35,17 +43,21 @@ public final class Simulation {
         redis = new MemoryRedis(
                 world::micros,
                 push -> nodes.get(push.id().charAt(0) - 'A').store.push(push));
-        guarantees = new Guarantees(world, redis, () -> healed || faults.isEmpty());
+        recovery = new SimulatedRecovery(world.oneOf(List.of(SimulatedRecovery.Mode.values())), world, redis);
+        guarantees = new Guarantees(world, redis, () -> healed || faults.isEmpty(), this::mustKeepLeases);
         percentStruck = world.oneOf(List.of(3, 10, 30));
         for (long kinds = world.between(0, 6); kinds > 0; kinds--) {
             faults.add(world.oneOf(List.of(Fault.values())));
+        }
+        if (world.chance(15)) {
+            faults.add(Fault.DATA_LOSS);
         }
         faults.remove(Fault.ERRORS);
         if (Tripwire.isInstalled()) {
             faults.add(Fault.ERRORS);
         }
         for (long count = world.between(2, 3); nodes.size() < count; ) {
-            nodes.add(new SimulatedNode(Character.toString('A' + nodes.size()), world, redis, this::strikes));
+            nodes.add(new SimulatedNode(Character.toString('A' + nodes.size()), world, redis, recovery, this::strikes));
         }
     }
 
@@ -90,11 +102,11 @@ public final class Simulation {
     }
 
     private int run() {
-        world.trace(() -> nodes.size() + " nodes; faults " + faults);
+        world.trace(() -> nodes.size() + " nodes; recovery " + recovery.mode + "; faults " + faults);
         Workload workload = new Workload(world, guarantees);
         workload.plan(nodes, CALLS_START_WITHIN);
         for (Fault fault : faults) {
-            for (long times = fault == Fault.SHUTDOWN ? 1 : world.between(1, 3); times > 0; times--) {
+            for (long times = fault == Fault.SHUTDOWN || fault == Fault.SHORT_PAUSE ? 1 : world.between(1, 3); times > 0; times--) {
                 world.at(world.between(0, CALLS_START_WITHIN + SECONDS), () -> inject(fault));
             }
         }
@@ -111,6 +123,24 @@ public final class Simulation {
         return guarantees.grants();
     }
 
+    /** Tells whether the run's faults are all of kinds that may cost no holder its lease. */
+    private boolean mustKeepLeases() {
+        boolean recovers = recovery.mode != SimulatedRecovery.Mode.OFF;
+        return healed || HARMLESS_TO_HOLDERS.containsAll(faults) || (recovers && faults.equals(Set.of(Fault.DATA_LOSS)));
+    }
+
+    private Runnable loseData(Runnable loss) {
+        return () -> {
+            world.trace(() -> "Redis loses data");
+            if (recovery.mode == SimulatedRecovery.Mode.STRICT || mustKeepLeases()) {
+                guarantees.awaitReclaimsFor(Workload.LONGEST_LEASE);
+            } else {
+                guarantees.excuseFor(Workload.LONGEST_LEASE);
+            }
+            loss.run();
+        };
+    }
+
     private boolean strikes(Fault fault) {
         return faults.contains(fault) && world.now() < FAULTS_END_AT && world.chance(percentStruck);
     }
@@ -122,13 +152,12 @@ public final class Simulation {
             case NO_SUBSCRIPTION -> node.store.unsubscribe(length);
             case OUTAGE -> node.store.failFor(length);
             case PAUSE -> node.scheduler.pause(length);
+            case SHORT_PAUSE -> node.scheduler.pause(world.between(0, Workload.SHORTEST_LEASE / 2));
             case SLOW_CALLBACKS -> node.scheduler.loadCallbacks(length);
             case ERRORS -> nodes.forEach(each -> each.injectErrorsFor(length));
             case SHUTDOWN -> node.scheduler.runAfter(0, node::shutDown);
-            case DATA_LOSS -> {
-                guarantees.excuseFor(Workload.LONGEST_LEASE);
-                redis.loseData();
-            }
+            case DATA_LOSS -> world.after(length / 4, loseData(redis.prepareLoss(world.chance(50))));
+            case CLOCK_BACK -> world.setRedisClockBack(5 * length);
             case FORCED_RELEASE -> {
                 guarantees.excuseFor(Workload.LONGEST_LEASE);
                 redis.liveHolders("a").stream().limit(1).forEach(holder -> redis.revoke("a", holder.tokenBase()));
@@ -143,8 +172,11 @@ public final class Simulation {
 
     private void checkThatNothingIsLeft() {
         runUntil(() -> nodes.stream().allMatch(SimulatedNode::isIdle), "an idle node keeps nothing");
-        // A node that is shut down releases nothing, and no node knows of the double of its request.
-        boolean mayLeaveGrants = faults.contains(Fault.SHUTDOWN) || faults.contains(Fault.DOUBLED_REQUESTS);
+        // A node that is shut down releases nothing, and no node knows of the double of its request. What
+        // a node has left to expire does so later on a clock that has gone back.
+        boolean mayLeaveGrants = faults.contains(Fault.SHUTDOWN)
+                || faults.contains(Fault.DOUBLED_REQUESTS)
+                || (faults.contains(Fault.CLOCK_BACK) && faults.size() > 1);
         for (String name : Workload.NAMES) {
             boolean isLeft = !redis.liveHolders(name).isEmpty() || redis.hasStandingPlace(name);
             Guarantees.require(mayLeaveGrants || !isLeft, "no grant or place is left in Redis", name);

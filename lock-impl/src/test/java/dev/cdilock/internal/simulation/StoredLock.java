@@ -10,6 +10,7 @@ import java.util.TreeMap;
 /** The value of one lock's key, as {@code state.lua} reads it. Instants are microseconds, and durations milliseconds. */
 final class StoredLock {
     static final long PLACE_MICROS = 2_000_000;
+    private static final long FRESH_MICROS = 100_000;
 
     final List<Holder> holders = new ArrayList<>();
     final List<Place> queue = new ArrayList<>();
@@ -17,11 +18,22 @@ final class StoredLock {
     final Map<String, Long> tombstones = new TreeMap<>();
     private long keyExpiresAtMillis;
 
-    record Place(String id, int attempt, int permits, long until) {}
+    record Place(String id, int attempt, int permits, long until) {
+        boolean isOfferedItsLease(long now) {
+            long age = now + PLACE_MICROS - until;
+            return attempt == 1 && age >= 0 && age < FRESH_MICROS && id.contains("/");
+        }
+
+        String event(long now) {
+            return isOfferedItsLease(now) ? "grant" : "offer";
+        }
+    }
 
     record Holder(char kind, String id, int permits, long minHold, long lasts, long granted, long tokenBase) {
         static Holder offer(Place place, long now, long tokenBase) {
-            return new Holder('o', place.id(), place.permits(), 0, Store.OFFER_MILLIS, now, tokenBase);
+            String id = place.id();
+            long lasts = place.isOfferedItsLease(now) ? Long.parseLong(id.substring(id.indexOf('/') + 1)) : Store.OFFER_MILLIS;
+            return new Holder('o', id, place.permits(), 0, lasts, now, tokenBase);
         }
 
         long expiry() {
@@ -43,6 +55,14 @@ final class StoredLock {
         Holder extended(long lease, long now) {
             long longer = Math.max(kind == 'o' ? 0 : lasts, ageMillis(now) + lease);
             return new Holder('h', id, permits, minHold, longer, granted, tokenBase);
+        }
+
+        Holder renewed(long lease, long now) {
+            return new Holder('h', id, permits, minHold, ageMillis(now) + lease, granted, tokenBase);
+        }
+
+        Holder notFromTheFuture(long now) {
+            return granted <= now ? this : new Holder(kind, id, permits, minHold, lasts, now, tokenBase);
         }
 
         Holder withMinHold(Terms terms, long now) {
@@ -84,6 +104,16 @@ final class StoredLock {
         return first != null && first.kind() != 'r' && first.minHold() == 0 ? first : null;
     }
 
+    StoredLock copy() {
+        StoredLock lock = new StoredLock();
+        lock.holders.addAll(holders);
+        lock.queue.addAll(queue);
+        lock.nodes.putAll(nodes);
+        lock.tombstones.putAll(tombstones);
+        lock.keyExpiresAtMillis = keyExpiresAtMillis;
+        return lock;
+    }
+
     StoredLock withoutExpired(long now) {
         StoredLock lock = new StoredLock();
         lock.queue.addAll(queue);
@@ -91,7 +121,8 @@ final class StoredLock {
         lock.nodes.values().removeIf(until -> until <= now);
         lock.tombstones.putAll(tombstones);
         lock.tombstones.values().removeIf(until -> until <= now);
-        for (Holder holder : holders) {
+        for (Holder stored : holders) {
+            Holder holder = stored.notFromTheFuture(now);
             if (holder.expiry() > now) {
                 lock.holders.add(holder.isLive(now) ? holder : holder.resting(holder.lasts()));
             } else if (holder.kind() == 'o') {

@@ -11,6 +11,7 @@ import java.util.List;
 /** Picks a run's calls. They come in bursts, since races need callers that meet. */
 final class Workload {
     static final List<String> NAMES = List.of("a", "b", "c");
+    static final long SHORTEST_LEASE = 300 * MILLIS;
     static final long LONGEST_LEASE = 3 * SECONDS;
 
     /** Longer than all bodies of a run together. */

@@ -17,6 +17,7 @@ final class World {
     private final List<String> trace;
     private long now;
     private long order;
+    private long clockBehind;
 
     private record Step(long instant, long order, Runnable work) implements Comparable<Step> {
         @Override
@@ -36,7 +37,15 @@ final class World {
 
     /** What Redis's clock shows. */
     long micros() {
-        return 1_800_000_000_000_000L + now / MICROS;
+        return 1_800_000_000_000_000L + (now - clockBehind) / MICROS;
+    }
+
+    void setRedisClockBack(long nanos) {
+        clockBehind += nanos;
+    }
+
+    boolean hasRedisClockGoneBack() {
+        return clockBehind > 0;
     }
 
     void at(long instant, Runnable work) {

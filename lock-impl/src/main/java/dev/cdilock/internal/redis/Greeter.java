@@ -1,0 +1,174 @@
+package dev.cdilock.internal.redis;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.cdilock.LockSettings;
+import dev.cdilock.internal.redis.Greeting.Grants;
+import dev.cdilock.internal.redis.Greeting.Window;
+import dev.cdilock.internal.time.Scheduler;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisRedirectionException;
+
+/**
+ * Opens the lanes' connections, and finds out on each whether its server may have lost locks.
+ *
+ * <p>A restart or a failover ends every connection. So each node reads the new primary's record before it can ask that
+ * primary for anything, and the first to come writes it. If the record has a recovery window, the node keeps its own
+ * requests back until that ends, and holders reclaim their grants meanwhile. No script of an ordinary call takes part.
+ */
+final class Greeter {
+    private static final System.Logger LOG = System.getLogger(Errors.LOGGER);
+
+    /** A Cluster's record is in the lowest bucket of its primary, or in the next if that one is moving. */
+    private static final int BUCKETS_TO_TRY = 3;
+
+    private final Topology topology;
+    private final KnownPrimaries known;
+    private final Keys keys;
+    private final Scheduler scheduler;
+    private final int timeoutMillis;
+    private final long windowMillis;
+    private final boolean strict;
+    private final AtomicBoolean warned = new AtomicBoolean();
+
+    record Greeted(RedisConnection connection, Greeting greeting) {}
+
+    Greeter(Topology topology, KnownPrimaries known, Keys keys, Scheduler scheduler, LockSettings settings) {
+        this.topology = topology;
+        this.known = known;
+        this.keys = keys;
+        this.scheduler = scheduler;
+        timeoutMillis = Limits.of(settings).timeoutMillis();
+        windowMillis = settings.recoveryWindow().toMillis();
+        strict = settings.strictRecovery();
+    }
+
+    Greeted connect(HostAndPort address) throws Exception {
+        RedisConnection connection = new RedisConnection(topology.connect(address));
+        if (windowMillis == 0) {
+            return new Greeted(connection, Greeting.NONE);
+        }
+        try {
+            ServerInfo info;
+            try {
+                info = readInfo(connection);
+            } catch (JedisConnectionException broken) {
+                connection.cut();
+                requireThatOnlyInfoBreaks(address, broken);
+                connection = new RedisConnection(topology.connect(address));
+                info = null;
+            }
+            return new Greeted(connection, info == null ? withoutIdentity() : greet(connection, address, info));
+        } catch (Throwable e) {
+            connection.cut();
+            throw e;
+        }
+    }
+
+    /** Returns what a new connection to the address finds, or null if that cannot be told. */
+    @Nullable
+    ServerInfo probe(HostAndPort address) throws Exception {
+        RedisConnection connection = new RedisConnection(topology.connect(address));
+        try {
+            return readInfo(connection);
+        } finally {
+            connection.cut();
+        }
+    }
+
+    private @Nullable ServerInfo readInfo(RedisConnection connection) {
+        try {
+            return ServerInfo.parse(connection.exchange(new CommandArguments(Command.INFO), timeoutMillis));
+        } catch (JedisDataException refusal) {
+            if (Errors.isAboutTheServersState(refusal)) {
+                throw refusal;
+            }
+            return null;
+        }
+    }
+
+    /** Some proxies refuse {@code INFO} by hanging up. That shows as a connection that answers until it is sent one. */
+    private void requireThatOnlyInfoBreaks(HostAndPort address, JedisConnectionException broken) throws Exception {
+        if (Errors.isTimeout(broken)) {
+            throw broken;
+        }
+        RedisConnection trial = new RedisConnection(topology.connect(address));
+        try {
+            trial.exchange(new CommandArguments(Command.PING), timeoutMillis);
+            try {
+                readInfo(trial);
+            } catch (JedisConnectionException again) {
+                if (!Errors.isTimeout(again)) {
+                    return;
+                }
+            }
+            throw broken;
+        } finally {
+            trial.cut();
+        }
+    }
+
+    private Greeting withoutIdentity() {
+        if (strict) {
+            throw new JedisDataException(
+                    "CDILOCK cdilock.strict-recovery needs the run_id or the replication id in INFO: allow that command");
+        }
+        if (warned.compareAndSet(false, true)) {
+            LOG.log(
+                    Level.WARNING,
+                    "Redis does not show its identity in INFO, so locks are not recovered after a restart or failover:"
+                            + " a second holder can then enter before the first is told. Allow INFO, or set"
+                            + " cdilock.recovery-window=0 to accept that");
+        }
+        return Greeting.NONE;
+    }
+
+    private Greeting greet(RedisConnection connection, HostAndPort address, ServerInfo info) {
+        if (info.isReadOnlyReplica()) {
+            return new Greeting(info, null, Grants.NEVER_COUNT);
+        }
+        Window window = readRecord(connection, address, info);
+        known.greeted(address, info, window);
+        return new Greeting(info, window, strict ? Grants.COUNT_WITH_THE_RECORD : Grants.COUNT);
+    }
+
+    /** Returns null if the server cannot keep a record: it has no bucket, or refuses scripts as it will refuse locks. */
+    private @Nullable Window readRecord(RedisConnection connection, HostAndPort address, ServerInfo info) {
+        int[] buckets = IntStream.range(0, Keys.BUCKETS)
+                .filter(bucket -> !topology.isCluster() || topology.primary(bucket).equals(address))
+                .limit(BUCKETS_TO_TRY)
+                .toArray();
+        for (int bucket : buckets) {
+            Argument key = keys.recordOf(bucket);
+            try {
+                List<?> reply = (List<?>) connection.exchange(
+                        Script.GREET.command(key, info.identity(), Long.toString(windowMillis), opens(address, info)),
+                        timeoutMillis);
+                long left = MILLISECONDS.toNanos((Long) reply.get(1));
+                return new Window(key, Replies.text(reply.get(0)), scheduler.now() + left + left / 100);
+            } catch (JedisDataException refusal) {
+                if (Errors.isAboutTheServersState(refusal) || (strict && !(refusal instanceof JedisRedirectionException))) {
+                    throw refusal;
+                }
+            }
+        }
+        return null;
+    }
+
+    /** On a Cluster another primary's record may have come with its slot, which is no loss. */
+    private String opens(HostAndPort address, ServerInfo info) {
+        if (strict || known.isSuccessor(address, info)) {
+            return "always";
+        }
+        return topology.isCluster() && info.promotedFrom() == null ? "never" : "if-replaced";
+    }
+}

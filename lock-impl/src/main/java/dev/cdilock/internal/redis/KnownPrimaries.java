@@ -1,0 +1,81 @@
+package dev.cdilock.internal.redis;
+
+import dev.cdilock.internal.redis.Greeting.Window;
+import dev.cdilock.internal.time.Scheduler;
+import java.lang.System.Logger.Level;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
+
+/** The primaries that this node has greeted, by which it tells a new one from one that it only reconnects to. */
+final class KnownPrimaries {
+    private static final System.Logger LOG = System.getLogger(Errors.LOGGER);
+
+    private final Map<HostAndPort, Known> greeted = new ConcurrentHashMap<>();
+    private final Topology topology;
+    private final Scheduler scheduler;
+    private final BiConsumer<HostAndPort, String> onNewPrimary;
+
+    private record Known(ServerInfo info, @Nullable Window window, long firstGreetedAt) {}
+
+    /** {@code onNewPrimary} gets its address and identity, on the thread that greeted it. */
+    KnownPrimaries(Topology topology, Scheduler scheduler, BiConsumer<HostAndPort, String> onNewPrimary) {
+        this.topology = topology;
+        this.scheduler = scheduler;
+        this.onNewPrimary = onNewPrimary;
+    }
+
+    /** Tells whether the server has taken the place of one that this node knew. */
+    boolean isSuccessor(HostAndPort address, ServerInfo info) {
+        Known before = greeted.get(placeOf(address));
+        if (before != null) {
+            return !before.info().identity().equals(info.identity());
+        }
+        return greeted.values().stream()
+                .anyMatch(other -> other.info().replicationId().equals(info.promotedFrom()));
+    }
+
+    void greeted(HostAndPort address, ServerInfo info, @Nullable Window window) {
+        long now = scheduler.now();
+        boolean isNew;
+        boolean isSuccessor;
+        synchronized (this) {
+            Known before = greeted.get(placeOf(address));
+            isSuccessor = isSuccessor(address, info);
+            isNew = before == null || isSuccessor;
+            greeted.put(placeOf(address), new Known(info, window, before == null || isNew ? now : before.firstGreetedAt()));
+        }
+        if (isSuccessor || (isNew && window != null && now < window.endsAt())) {
+            onNewPrimary.accept(address, info.identity());
+        }
+        if (isSuccessor) {
+            LOG.log(
+                    Level.INFO,
+                    "Redis has restarted, failed over or moved, and this node now uses the new primary."
+                            + " Holders reclaim their leases during its recovery window");
+        }
+    }
+
+    /** Keeps a primary's replication id fresh, by which its successor on a Cluster is known. */
+    synchronized void refresh(HostAndPort address, ServerInfo info) {
+        Known before = greeted.get(placeOf(address));
+        if (before != null && !isSuccessor(address, info)) {
+            greeted.put(placeOf(address), new Known(info, before.window(), before.firstGreetedAt()));
+        }
+    }
+
+    /** Returns the window in which a grant may be reclaimed, if it is open and an earlier primary confirmed the grant. */
+    @Nullable
+    Window windowToReclaim(HostAndPort address, long confirmedAt) {
+        Known primary = greeted.get(placeOf(address));
+        Window window = primary == null || primary.firstGreetedAt() <= confirmedAt ? null : primary.window();
+        return window != null && scheduler.now() < window.endsAt() ? window : null;
+    }
+
+    /** Outside a Cluster there is one primary, whatever its address. */
+    private HostAndPort placeOf(HostAndPort address) {
+        return topology.isCluster() ? address : Topology.UNNAMED;
+    }
+}

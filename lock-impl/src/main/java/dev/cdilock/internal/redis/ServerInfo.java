@@ -1,0 +1,36 @@
+package dev.cdilock.internal.redis;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code INFO} says of a server's life.
+ *
+ * @param identity changes when the server restarts or is promoted, and so may have lost locks
+ * @param promotedFrom the replication id of the primary that it took over from, or null
+ */
+record ServerInfo(String identity, String replicationId, @Nullable String promotedFrom, boolean isReadOnlyReplica) {
+    /** Returns null if the server hides its identity. */
+    static @Nullable ServerInfo parse(@Nullable Object reply) {
+        Map<String, String> fields = new HashMap<>();
+        Replies.text(reply).lines().forEach(line -> {
+            int colon = line.indexOf(':');
+            fields.put(line.substring(0, Math.max(0, colon)), line.substring(colon + 1));
+        });
+        String runId = fields.getOrDefault("run_id", "");
+        String replicationId = fields.getOrDefault("master_replid", "");
+        String earlierId = fields.getOrDefault("master_replid2", "");
+        boolean isReplica = "slave".equals(fields.get("role"));
+        boolean wasPromoted = !isReplica && !earlierId.matches("0*");
+        // The replication id alone also changes when a first replica attaches, which loses nothing.
+        String identity = runId.isEmpty() ? replicationId : wasPromoted ? runId + "-" + replicationId : runId;
+        return identity.isEmpty()
+                ? null
+                : new ServerInfo(
+                        identity,
+                        replicationId,
+                        wasPromoted ? earlierId : null,
+                        isReplica && "1".equals(fields.get("slave_read_only")));
+    }
+}

@@ -1,0 +1,38 @@
+-- Gives `id` back a grant that an earlier primary made, if the recovery window is still open. Returns 1 if it is held.
+-- `minHold` is what is left of it. The window opened at `opened` and ends at `ends`.
+--include time.lua
+--include each.lua
+
+return each(2, function(key, counter, id, token, permits, lease, minHold, opened, ends, label)
+  --include state.lua
+
+  local lock = load(redis.pcall('GET', key))
+  if not lock or lock.tombstones[id] or now >= tonumber(ends) then return 0 end
+  permits = tonumber(permits)
+
+  -- A holder that cannot be inside together with this one is a later grant, or had ended before this one was made.
+  -- Other permit holders may have ended too. Nothing tells which, so they stay, and at worst keep others waiting.
+  local holders, grantedSince = {}, false
+  for _, holder in ipairs(lock.holders) do
+    local isLater = tonumber(holder.token) > tonumber(token)
+    local canShare = (permits == 0 and holder.permits == 0) or (permits > 1 and holder.permits > 1)
+    if holder.id == id then
+      -- A repeat of this call, or a late request of the id: this grant replaces it.
+    elseif isLater and holder.kind == 'o' and holder.granted >= tonumber(opened) then
+      -- No node takes up an offer during the window.
+    elseif canShare then
+      holders[#holders + 1] = holder
+      grantedSince = grantedSince or tonumber(holder.token) >= tonumber(opened)
+    elseif isLater then
+      return 0
+    end
+  end
+  if grantedSince and permits > 1 and #holders >= permits then return 0 end
+
+  holders[#holders + 1] = {kind = 'h', id = id, permits = permits, minHold = tonumber(minHold), lasts = tonumber(lease),
+    granted = now, token = token, label = label}
+  lock.holders = holders
+  lock.token = math.max(lastToken(lock), tonumber(token))
+  save(lock)
+  return 1
+end)
