@@ -130,7 +130,7 @@ final class Server {
 
     private void requestInfo() {
         Call info =
-                new Call(new CommandArguments(Command.INFO), limits.timeoutMillis(), status::learn, this::infoFailed);
+                new Call(new CommandArguments(Command.INFO), limits.timeoutMillis(), reply -> status.learn(reply, limits.replicaAcks()), this::infoFailed);
         infoWasLost = false;
         commands.add(info).send();
     }

@@ -16,6 +16,7 @@ final class ServerStatus {
     private static final System.Logger LOG = System.getLogger(Errors.LOGGER);
     private static final long MERGE_PAUSE = TimeUnit.MINUTES.toNanos(10);
     private static final Pattern EVICTS = Pattern.compile("(?s)maxmemory:[1-9].*maxmemory_policy:((?!noeviction)\\S+)");
+    private static final Pattern REPLICAS = Pattern.compile("connected_slaves:(\\d{1,9})");
 
     private final HostAndPort address;
     private final Topology topology;
@@ -93,7 +94,7 @@ final class ServerStatus {
     }
 
     /** Reads the reply to {@code INFO}. */
-    void learn(Object reply) {
+    void learn(Object reply, int replicaAcks) {
         String info = Replies.text(reply);
         standalone = info.contains("_mode:standalone");
         Matcher policy = EVICTS.matcher(info);
@@ -102,6 +103,14 @@ final class ServerStatus {
                     Level.WARNING,
                     this + " has maxmemory-policy " + policy.group(1)
                             + ", so it may evict a held lock and let a second holder in: set it to noeviction");
+        }
+        Matcher replicas = REPLICAS.matcher(info);
+        if (!address.equals(Topology.UNNAMED) && replicas.find() && Integer.parseInt(replicas.group(1)) > replicaAcks) {
+            log(
+                    Level.WARNING,
+                    this + " can be replaced by a replica while it still grants locks to nodes that are cut off with"
+                            + " it, and neither holder is then told. Set cdilock.replica-acks=" + replicas.group(1)
+                            + ", or fence the work that must not overlap");
         }
     }
 

@@ -2,7 +2,6 @@ package dev.cdilock.lab.contract;
 
 import static dev.cdilock.lab.rig.Caller.asking;
 import static dev.cdilock.lab.rig.Caller.holding;
-import static dev.cdilock.lab.rig.Waits.SHORT_LEASE;
 import static dev.cdilock.lab.rig.Waits.await;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -64,11 +63,11 @@ final class HoldLimitsContractTest extends Contract {
     }
 
     @Test
-    void maxHoldEndsTheLeaseBeforeTheNextCallerEnters() {
+    void maxHoldFreesTheLockLongBeforeItsLeaseIsOverAndEndsItBeforeTheNextCallerEnters() {
         TestNode there = node();
         long asked = System.nanoTime();
         Caller overdue = holding(
-                node().named(DISH).lease(SHORT_LEASE).maxHold(ofSeconds(1)).interruptOnLoss());
+                node().named(DISH).maxHold(ofSeconds(1)).interruptOnLoss());
 
         Mode.PLAIN.run(
                 there.named(DISH),

@@ -18,7 +18,7 @@ final class ManyNamesTest extends Faults {
     private static final int WARM_UP = 1_000;
 
     @Test
-    void aHundredThousandReleasedNamesLeaveAtMost1024KeysAndNothingOnTheHeap() {
+    void aHundredThousandReleasedNamesLeaveOnlyTheCountersAndTheRecordAndNothingOnTheHeap() {
         RedisServer redis = scene.server();
         TestNode node = scene.node(redis);
         cycle(node, "warm-up", WARM_UP);
@@ -28,7 +28,7 @@ final class ManyNamesTest extends Faults {
 
         await("the keys to go")
                 .atMost(ofSeconds(5))
-                .untilAsserted(() -> assertThat((Long) redis.command("DBSIZE")).isLessThanOrEqualTo(1_024));
+                .untilAsserted(() -> assertThat((Long) redis.command("DBSIZE")).isLessThanOrEqualTo(1_025));
         node.assertIdle();
         assertThat(node.grants()).isEqualTo(NAMES + WARM_UP);
         assertThat(usedHeap() - before)

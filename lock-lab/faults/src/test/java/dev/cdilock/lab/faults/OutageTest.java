@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cdilock.LockLostException;
+import dev.cdilock.LockSettings;
 import dev.cdilock.LockUnavailableException;
 import dev.cdilock.lab.rig.Caller;
 import dev.cdilock.lab.rig.Client;
@@ -20,6 +21,7 @@ import dev.cdilock.lab.rig.TestNode;
 import dev.cdilock.lab.rig.Wiring;
 import dev.cdilock.testkit.FaultProxy;
 import dev.cdilock.testkit.RedisServer;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Tag;
@@ -30,12 +32,16 @@ import redis.clients.jedis.JedisClientConfig;
 
 /** Redis is down, and comes back. */
 final class OutageTest extends Faults {
+    private static LockSettings withoutRecovery(LockSettings settings) {
+        return settings.withRecoveryWindow(Duration.ZERO);
+    }
+
     @Test
     @Tag("protocol")
     void tokensStillRiseAfterRedisRestartsEmpty() {
         scene.allowTombstones();
         RedisServer redis = scene.server();
-        TestNode node = scene.node(redis);
+        TestNode node = scene.node(redis, OutageTest::withoutRecovery);
         List<Long> tokens = new CopyOnWriteArrayList<>();
 
         for (int life = 0; life < 3; life++) {
@@ -52,10 +58,10 @@ final class OutageTest extends Faults {
     }
 
     @Test
-    void aHolderFromBeforeAnEmptyRestartIsToldAndHasTheOlderToken() {
+    void withoutRecoveryAHolderFromBeforeAnEmptyRestartIsToldAndHasTheOlderToken() {
         scene.allowTombstones();
         RedisServer redis = scene.server();
-        Caller before = holding(scene.node(redis).named(DISH).lease(ofSeconds(3)));
+        Caller before = holding(scene.node(redis, OutageTest::withoutRecovery).named(DISH).lease(ofSeconds(3)));
         long oldToken = before.awaitEntry().fencingToken();
 
         redis.restart();

@@ -127,6 +127,10 @@ public final class Scene implements InvocationInterceptor {
         return threads.libraryThreads();
     }
 
+    public List<String> logged() {
+        return threads.logged(Level.ALL);
+    }
+
     public List<String> warnings() {
         return threads.logged(Level.WARNING);
     }
