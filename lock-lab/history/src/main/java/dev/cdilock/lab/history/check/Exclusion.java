@@ -8,7 +8,7 @@ import java.util.List;
 final class Exclusion {
     private Exclusion() {}
 
-    static List<Finding> check(List<Grant> byStart, List<DataLoss> losses) {
+    static List<Finding> check(List<Grant> byStart, Judge judge) {
         List<Finding> findings = new ArrayList<>();
         List<Grant> holders = new ArrayList<>();
         for (Grant arrival : byStart) {
@@ -16,9 +16,8 @@ final class Exclusion {
                 holders.removeIf(holder -> holder.until() <= arrival.from());
                 holders.add(arrival);
                 if (!fit(holders)) {
-                    boolean explained =
-                            losses.stream().anyMatch(loss -> loss.explains(holders, arrival.from(), Exclusion::fit));
-                    findings.add(Finding.among(Rule.EXCLUSION, explained, holders));
+                    Standing standing = judge.ofClash(holders, arrival.from(), Exclusion::fit);
+                    findings.add(Finding.among(Rule.EXCLUSION, standing, holders));
                 }
             }
         }

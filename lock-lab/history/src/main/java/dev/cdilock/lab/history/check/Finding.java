@@ -4,23 +4,23 @@ import dev.cdilock.lab.history.journal.Grant;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/**
- * A place where a rule did not hold.
- *
- * @param inLossWindow whether a {@link DataLoss} explains it; if not, it is a violation
- */
-public record Finding(Rule rule, boolean inLossWindow, String evidence) {
+/** A place where a rule did not hold. */
+public record Finding(Rule rule, Standing standing, String evidence) {
     public static Finding violation(Rule rule, String evidence) {
-        return new Finding(rule, false, evidence);
+        return new Finding(rule, Standing.UNEXPLAINED, evidence);
     }
 
-    static Finding among(Rule rule, boolean inLossWindow, List<Grant> grants) {
-        return new Finding(
-                rule, inLossWindow, grants.stream().map(Grant::toString).collect(Collectors.joining("\n")));
+    static Finding among(Rule rule, Standing standing, List<Grant> grants) {
+        return new Finding(rule, standing, grants.stream().map(Grant::toString).collect(Collectors.joining("\n")));
+    }
+
+    public boolean isViolation() {
+        return standing.isViolation();
     }
 
     @Override
     public String toString() {
-        return rule + (inLossWindow ? " (inside a data-loss window)\n" : "\n") + evidence.indent(4);
+        return "%s (%s: %s)\n%s"
+                .formatted(rule, isViolation() ? "violation" : "excused", standing.words(), evidence.indent(4));
     }
 }

@@ -11,7 +11,7 @@ final class MinHold {
 
     private MinHold() {}
 
-    static List<Finding> check(List<Grant> byStart, List<DataLoss> losses) {
+    static List<Finding> check(List<Grant> byStart, Judge judge) {
         List<Finding> findings = new ArrayList<>();
         List<Grant> keepingOut = new ArrayList<>();
         for (Grant arrival : byStart) {
@@ -19,9 +19,7 @@ final class MinHold {
                 keepingOut.removeIf(
                         earlier -> earlier.requestedAt() + earlier.terms().minHold() - ROUNDING <= arrival.from());
                 for (Grant earlier : keepingOut) {
-                    boolean explained = losses.stream()
-                            .anyMatch(loss -> loss.separates(earlier, arrival) || loss.separates(arrival, earlier));
-                    findings.add(Finding.among(Rule.MIN_HOLD, explained, List.of(earlier, arrival)));
+                    findings.add(Finding.among(Rule.MIN_HOLD, judge.ofPair(earlier, arrival), List.of(earlier, arrival)));
                 }
                 if (arrival.terms().exclusive() && arrival.terms().minHold() > 0) {
                     keepingOut.add(arrival);

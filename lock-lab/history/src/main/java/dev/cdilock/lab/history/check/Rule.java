@@ -12,6 +12,8 @@ public enum Rule {
     NO_LOST_UPDATE,
     /** A cached value is loaded once. */
     SINGLE_LOAD,
+    /** An acquire ends within {@code maxWait} plus the grace, and a {@code close()} within the grace. */
+    DEADLINE,
     /** Once the faults end, every thread is served. */
     PROGRESS,
     /** Once the threads rest, every name is free. */

@@ -10,15 +10,13 @@ import java.util.Map;
 final class SingleLoad {
     private SingleLoad() {}
 
-    static List<Finding> check(List<Grant> byStart, List<DataLoss> losses) {
+    static List<Finding> check(List<Grant> byStart, Judge judge) {
         List<Finding> findings = new ArrayList<>();
         Map<Long, Grant> loaders = new HashMap<>();
         for (Grant second : byStart) {
             Grant first = second.filled() == 0 ? null : loaders.put(second.filled(), second);
             if (first != null) {
-                boolean explained = losses.stream()
-                        .anyMatch(loss -> loss.separates(first, second) || loss.separates(second, first));
-                findings.add(Finding.among(Rule.SINGLE_LOAD, explained, List.of(first, second)));
+                findings.add(Finding.among(Rule.SINGLE_LOAD, judge.ofPair(first, second), List.of(first, second)));
             }
         }
         return findings;

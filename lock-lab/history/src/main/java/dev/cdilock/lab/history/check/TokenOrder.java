@@ -12,7 +12,7 @@ import java.util.List;
 final class TokenOrder {
     private TokenOrder() {}
 
-    static List<Finding> check(List<Grant> grants, List<DataLoss> losses) {
+    static List<Finding> check(List<Grant> grants, Judge judge) {
         List<Grant> byToken = grants.stream()
                 .filter(grant -> grant.terms().exclusive())
                 .sorted(Comparator.comparingLong(Grant::token))
@@ -22,16 +22,17 @@ final class TokenOrder {
         for (int i = 0; i < byToken.size(); i++) {
             Grant lower = byToken.get(i);
             if (i > 0 && byToken.get(i - 1).token() == lower.token()) {
-                findings.add(Finding.among(Rule.TOKEN_ORDER, false, byToken.subList(i - 1, i + 1)));
+                Standing standing = judge.ofRepeatedToken(lower.name(), lower.token());
+                findings.add(Finding.among(Rule.TOKEN_ORDER, standing, byToken.subList(i - 1, i + 1)));
             }
             long lastCurrent = Math.max(lower.requestedAt(), lower.until());
             Finding worst = null;
-            for (int j = i + 1; firstReceipt[j] < lastCurrent && (worst == null || worst.inLossWindow()); j++) {
+            for (int j = i + 1; firstReceipt[j] < lastCurrent && (worst == null || !worst.isViolation()); j++) {
                 Grant higher = byToken.get(j);
                 if (higher.from() < lastCurrent) {
-                    boolean explained = losses.stream().anyMatch(loss -> loss.separates(lower, higher));
-                    if (worst == null || !explained) {
-                        worst = Finding.among(Rule.TOKEN_ORDER, explained, List.of(lower, higher));
+                    Standing standing = judge.ofPair(lower, higher);
+                    if (worst == null || standing.isViolation()) {
+                        worst = Finding.among(Rule.TOKEN_ORDER, standing, List.of(lower, higher));
                     }
                 }
             }

@@ -7,6 +7,7 @@ import dev.cdilock.Locks;
 import dev.cdilock.lab.history.journal.Board;
 import dev.cdilock.lab.history.journal.FencedRegister;
 import dev.cdilock.lab.history.journal.Journal;
+import dev.cdilock.redis.RedisLocks;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -16,7 +17,7 @@ import java.nio.file.Files;
 import java.util.SplittableRandom;
 import redis.clients.jedis.exceptions.JedisException;
 
-/** A client process: one node with default settings, and its workers. It ends when the checker does. */
+/** A client process: one node and its workers. It ends when the checker does. */
 public final class ClientMain {
     private static final System.Logger LOG = System.getLogger(ClientMain.class.getName());
 
@@ -26,12 +27,15 @@ public final class ClientMain {
         Launch launch = Launch.parse(args);
         Thread.setDefaultUncaughtExceptionHandler((thread, e) -> noteSurprise(launch, thread, e));
         new Thread(ClientMain::endWithTheChecker, "lifeline").start();
+        Stalls stalls = new Stalls();
+        new Thread(stalls::measure, "stalls").start();
+        LOG.log(Level.INFO, "The lock is from {0}", RedisLocks.class.getProtectionDomain().getCodeSource().getLocation());
 
         Worker.Node node = new Worker.Node(
                 connect(launch),
                 new Journal(launch.folder(), launch.name()),
                 new FencedRegister(launch.folder()),
-                new Board(launch.folder()));
+                new Board(launch.folder()), stalls);
         SplittableRandom random = new SplittableRandom(launch.seed());
         for (int number = 0; number < Role.WORKERS.size(); number++) {
             new Thread(new Worker(number, node, random.split()), "worker-" + number).start();
@@ -44,7 +48,7 @@ public final class ClientMain {
             try {
                 return launch.kind()
                         .connect(launch.entryPorts(), launch.masterName(), launch.proxies())
-                        .build();
+.settings(launch.settings().toLockSettings()).build();
             } catch (JedisException e) {
                 LOG.log(Level.INFO, "Could not make the client yet: {0}", e.toString());
                 Thread.sleep(100);

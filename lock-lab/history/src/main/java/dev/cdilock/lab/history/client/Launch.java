@@ -18,7 +18,8 @@ public record Launch(
         ClientKind kind,
         List<Integer> entryPorts,
         String masterName,
-        Map<Integer, Integer> proxies) {
+        Map<Integer, Integer> proxies,
+ NodeSettings settings) {
     public List<String> toArguments() {
         return List.of(
                 folder.toString(),
@@ -29,7 +30,8 @@ public record Launch(
                 masterName,
                 proxies.entrySet().stream()
                         .map(proxy -> proxy.getKey() + ":" + proxy.getValue())
-                        .collect(Collectors.joining(",")));
+                        .collect(Collectors.joining(",")),
+ String.valueOf(settings.strict()), String.valueOf(settings.replicaAcks()));
     }
 
     static Launch parse(String... args) {
@@ -42,7 +44,8 @@ public record Launch(
                 args[5],
                 Arrays.stream(args[6].split(","))
                         .map(pair -> pair.split(":"))
-                        .collect(Collectors.toMap(pair -> Integer.valueOf(pair[0]), pair -> Integer.valueOf(pair[1]))));
+                        .collect(Collectors.toMap(pair -> Integer.valueOf(pair[0]), pair -> Integer.valueOf(pair[1]))),
+ new NodeSettings(Boolean.parseBoolean(args[7]), Boolean.parseBoolean(args[8])));
     }
 
     /** The file that exists only if the API did something that it does not document. */

@@ -10,6 +10,7 @@ import dev.cdilock.lab.history.journal.FencedRegister;
 import dev.cdilock.lab.history.journal.Journal;
 import dev.cdilock.lab.history.journal.Style;
 import dev.cdilock.lab.history.journal.Tally;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
@@ -25,13 +26,14 @@ final class Worker implements Runnable {
     private static final long GENERATION_NANOS = 100_000_000;
 
     /** What the workers of one client have in common. */
-    record Node(Locks locks, Journal journal, FencedRegister register, Board board) {}
+    record Node(Locks locks, Journal journal, FencedRegister register, Board board, Stalls stalls) {}
 
     private final int number;
     private final Node node;
     private final Journal journal;
     private final SplittableRandom random;
     private final Workload workload;
+    private final Stopwatch stopwatch;
 
     Worker(int number, Node node, SplittableRandom random) {
         this.number = number;
@@ -39,6 +41,7 @@ final class Worker implements Runnable {
         this.journal = node.journal();
         this.random = random;
         this.workload = new Workload(Role.WORKERS.get(number), random.split());
+        this.stopwatch = new Stopwatch(System::nanoTime, node.stalls()::total, wait -> node.journal().waited(number, wait));
     }
 
     @Override
@@ -60,12 +63,9 @@ final class Worker implements Runnable {
         }
         long requestedAt = System.nanoTime();
         try {
-            if (call.terms().style() == Style.FILL_ONCE) {
-                fill(call, requestedAt);
-            } else {
-                hold(call, requestedAt);
-            }
+            use(call, requestedAt);
             journal.served(number, requestedAt);
+            stopwatch.warmedUp();
         } catch (LockBusyException e) {
             journal.count(Tally.BUSY);
             workload.moveOn();
@@ -80,17 +80,33 @@ final class Worker implements Runnable {
         }
     }
 
+    /** The stopwatch runs until the worker is inside, and again from when it starts to leave. */
+    private void use(Call call, long requestedAt) {
+        stopwatch.start(call.maxWait());
+        try {
+            if (call.terms().style() == Style.FILL_ONCE) {
+                fill(call, requestedAt);
+            } else {
+                hold(call, requestedAt);
+            }
+        } finally {
+            stopwatch.stop();
+        }
+    }
+
     private void hold(Call call, long requestedAt) {
         boolean async = call.terms().style() == Style.ASYNC;
         Visit visit;
         try (HeldLease lease =
                 async ? acquireAsync(call) : call.request(node.locks()).acquire()) {
+            stopwatch.stop();
             visit = new Visit(call, lease, journal, requestedAt);
             if (!async && random.nextInt(16) == 0) {
                 // If leaving the inner hold released the lock, another holder would overlap with the rest of the visit.
                 call.request(node.locks()).acquire().close();
             }
             visit.work(node.register());
+            stopwatch.start(Duration.ZERO);
         }
         if (visit.seenInvalid()) {
             throw new IllegalStateException("close() did not report a lease that was seen lost: " + call);
@@ -118,10 +134,12 @@ final class Worker implements Runnable {
         long wanted = requestedAt / GENERATION_NANOS;
         long got = call.request(node.locks())
                 .fillOnce(() -> Optional.of(board.cached(name)).filter(cached -> cached >= wanted), lease -> {
+                    stopwatch.stop();
                     Visit visit = new Visit(call, lease, journal, requestedAt);
                     visit.work(node.register());
                     board.cache(name, wanted);
                     visit.stored(wanted);
+                    stopwatch.start(Duration.ZERO);
                     return wanted;
                 });
         if (got < wanted) {

@@ -16,7 +16,7 @@ final class Workload {
     private static final long SHORT_LEASE = 500 * MILLIS;
 
     /** Longer than both. */
-    private static final long LONG_LEASE = 1_500 * MILLIS;
+    static final long LONG_LEASE = 1_500 * MILLIS;
 
     /** Calls in a row on one name. A worker that changed names at each call would soon be stuck on a stalled one. */
     private static final int STAY = 200;

@@ -30,8 +30,8 @@ public record Grant(
         return token % (1 << HAND_OFF_BITS) != 0;
     }
 
-    /** Returns Redis's wall clock when it made the token of an exclusive grant. */
-    public long mintedAtMicros() {
+    /** Returns Redis's wall clock when it made a token. */
+    public static long mintedAtMicros(long token) {
         return token >> HAND_OFF_BITS;
     }
 

@@ -18,7 +18,9 @@ public final class Journal {
     private static final int TALLIES = 8;
     private static final int SERVED = 64;
     private static final int RESTING = 128;
-    private static final int ROWS = 192;
+    private static final int WAITS = 192;
+    private static final int WAIT_SIZE = 4;
+    private static final int ROWS = WAITS + 64 * WAIT_SIZE;
 
     private static final int NAME = 0;
     private static final int STYLE = 1;
@@ -121,6 +123,28 @@ public final class Journal {
 
     public boolean isResting(int worker, long request) {
         return longs.get(RESTING + worker) == request;
+    }
+
+    /** Notes the wait in which a worker went furthest past its {@code maxWait}. */
+    public void waited(int worker, Wait wait) {
+        int at = WAITS + worker * WAIT_SIZE;
+        // A process that is killed in the middle must leave no wait that looks worse than it was.
+        longs.set(at, 0);
+        longs.set(at + 1, wait.startedAt());
+        longs.set(at + 2, wait.maxWait());
+        longs.set(at + 3, wait.stalled());
+        longs.set(at, wait.took());
+    }
+
+    public Wait worstWait(int worker) {
+        int at = WAITS + worker * WAIT_SIZE;
+        while (true) {
+            long took = longs.get(at);
+            Wait wait = new Wait(longs.get(at + 1), longs.get(at + 2), took, longs.get(at + 3));
+            if (longs.get(at) == took) {
+                return wait;
+            }
+        }
     }
 
     private static int indexOf(Tally tally) {

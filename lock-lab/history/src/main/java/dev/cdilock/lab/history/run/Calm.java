@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 
 /**
  * The checks at the end of each round, with every fault undone. The clients' nodes stay open throughout, so a lease that
@@ -19,24 +20,25 @@ import java.util.function.BiPredicate;
  */
 final class Calm {
     /** Generous, as a run must pass on a busy machine. What is stuck stays so for longer. */
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final List<Client> clients;
     private final Board board;
-    private final RedisLocks observer;
+    private final Supplier<RedisLocks> observers;
     private long restRequests;
 
-    Calm(List<Client> clients, Board board, RedisLocks observer) {
+    /** The observer is a new node each time. One that stayed would meet each new primary first, past every fault. */
+    Calm(List<Client> clients, Board board, Supplier<RedisLocks> observers) {
         this.clients = clients;
         this.board = board;
-        this.observer = observer;
+        this.observers = observers;
     }
 
     /** {@link Rule#PROGRESS}: every worker of every client completes a call that it began after now. */
-    List<Finding> awaitProgress() throws InterruptedException {
+    List<Finding> awaitProgress(Duration patience) throws InterruptedException {
         long healedAt = System.nanoTime();
         List<Finding> findings =
-                awaitWorkers("Not served", (journal, worker) -> journal.wasServedSince(worker, healedAt));
+                awaitWorkers("Not served", patience, (journal, worker) -> journal.wasServedSince(worker, healedAt));
         if (findings.isEmpty() && !clients.stream().allMatch(Client::usesItsLinks)) {
             throw new IllegalStateException("A client reaches Redis without its proxies, so link faults would miss it");
         }
@@ -48,13 +50,15 @@ final class Calm {
         long request = ++restRequests;
         board.requestRest(request);
         List<Finding> findings = new ArrayList<>(
-                awaitWorkers("Still in a call", (journal, worker) -> journal.isResting(worker, request)));
+                awaitWorkers("Still in a call", PATIENCE, (journal, worker) -> journal.isResting(worker, request)));
         List<String> taken = new ArrayList<>(Names.ALL);
+        try (RedisLocks observer = observers.get()) {
         Poll.until(PATIENCE, () -> {
-            taken.removeIf(name -> obstacle(name).isEmpty());
+            taken.removeIf(name -> obstacle(observer, name).isEmpty());
             return taken.isEmpty();
         });
-        taken.forEach(name -> findings.add(Finding.violation(Rule.NOTHING_HELD, name + ": " + obstacle(name))));
+        taken.forEach(name -> findings.add(Finding.violation(Rule.NOTHING_HELD, name + ": " + obstacle(observer, name))));
+        }
         return findings;
     }
 
@@ -63,7 +67,7 @@ final class Calm {
     }
 
     /** Says what stands in the way of a name; empty if nothing does. */
-    private String obstacle(String name) {
+    private static String obstacle(RedisLocks observer, String name) {
         try {
             String users = observer.inspector()
                     .find(name)
@@ -78,9 +82,9 @@ final class Calm {
         }
     }
 
-    private List<Finding> awaitWorkers(String complaint, BiPredicate<Journal, Integer> condition)
+    private List<Finding> awaitWorkers(String complaint, Duration patience, BiPredicate<Journal, Integer> condition)
             throws InterruptedException {
-        Poll.until(PATIENCE, () -> failing(condition).isEmpty() || anySurprise());
+        Poll.until(patience, () -> failing(condition).isEmpty() || anySurprise());
         List<String> failing = failing(condition);
         if (failing.isEmpty()) {
             return List.of();

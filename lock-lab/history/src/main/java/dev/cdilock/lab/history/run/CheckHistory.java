@@ -34,15 +34,12 @@ public final class CheckHistory {
         System.out.println("Seed " + arguments.seed() + "; journals and logs are in " + folder);
         Map<Topology, Outcome> outcomes = new EnumMap<>(Topology.class);
         for (Topology topology : arguments.topologies()) {
-            long grants = arguments.shareOf(arguments.grants());
-            long faults = arguments.shareOf(arguments.faults());
-            System.out.printf("%s: running for %,d grants and %,d faults%n", Table.words(topology), grants, faults);
+            Goal goal = arguments.goalOfEach();
+            System.out.printf("%s: running for %,d grants, %,d faults and %,d data losses%n", Table.words(topology), goal.grants(), goal.faults(), goal.losses());
             Outcome outcome = Run.of(Plan.of(
                     topology,
-                    arguments.seed() + topology.name().hashCode(),
-                    grants,
-                    faults,
-                    folder.resolve(Table.words(topology))));
+arguments.setup(), arguments.seed() + topology.name().hashCode(),
+goal,                    folder.resolve(Table.words(topology))));
             outcome.violations().stream().limit(VIOLATIONS_SHOWN).forEach(System.out::println);
             outcomes.put(topology, outcome);
         }

@@ -7,6 +7,11 @@ import dev.cdilock.lab.history.client.Launch;
 import dev.cdilock.lab.history.client.Role;
 import dev.cdilock.lab.history.journal.Journal;
 import dev.cdilock.lab.history.journal.Tally;
+import dev.cdilock.lab.history.check.Node;
+import dev.cdilock.lab.history.check.Span;
+import dev.cdilock.lab.history.journal.Wait;
+import java.util.Map;
+import java.util.TreeMap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -22,7 +27,7 @@ import java.util.stream.Stream;
 
 /** The checker's side of one client: its links, and the series of JVMs that replace each other as they are killed. */
 final class Client implements AutoCloseable {
-    private record Life(Launch launch, Journal journal, Process process) {}
+    private record Life(Launch launch, Journal journal, Process process, long startedAt) {}
 
     private final int number;
     private final Plan plan;
@@ -56,6 +61,31 @@ final class Client implements AutoCloseable {
         return Stream.concat(own, links.faults().stream()).toList();
     }
 
+    Links links() {
+        return links;
+    }
+
+    /** Describes its JVMs, each of which ended before the next started. */
+    List<Node> nodes(List<Span> faults) {
+        List<Node> nodes = new ArrayList<>();
+        for (int i = 0; i < lives.size(); i++) {
+            long end = i + 1 < lives.size() ? lives.get(i + 1).startedAt() : Long.MAX_VALUE;
+            nodes.add(new Node(lives.get(i).launch().name(), new Span(lives.get(i).startedAt(), end), faults));
+        }
+        return nodes;
+    }
+
+    /** Returns the worst wait of each worker of each of its JVMs, by the worker's name. */
+    Map<String, Wait> worstWaits() {
+        Map<String, Wait> waits = new TreeMap<>();
+        for (Life life : lives) {
+            for (int worker = 0; worker < Role.WORKERS.size(); worker++) {
+                waits.put(nameOf(life, worker), life.journal().worstWait(worker));
+            }
+        }
+        return waits;
+    }
+
     boolean usesItsLinks() {
         return links.carryScripts();
     }
@@ -69,8 +99,7 @@ final class Client implements AutoCloseable {
         Life life = current();
         return IntStream.range(0, Role.WORKERS.size())
                 .filter(worker -> !condition.test(life.journal(), worker))
-                .mapToObj(
-                        worker -> "%s worker-%d (%s)".formatted(life.launch().name(), worker, Role.WORKERS.get(worker)))
+                .mapToObj(worker -> nameOf(life, worker))
                 .toList();
     }
 
@@ -126,7 +155,7 @@ final class Client implements AutoCloseable {
                 plan.topology().clientKind(number),
                 servers.entryPorts(),
                 servers.masterName(),
-                links.ports());
+                links.ports(), plan.setup().settingsOf(number));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -134,17 +163,18 @@ final class Client implements AutoCloseable {
                 "-XX:-UsePerfData",
                 "-Xmx128m",
                 "-cp",
-                plan.classPath(),
+                plan.setup().classPathOf(number, plan.classPath()),
                 ClientMain.class.getName()));
         command.addAll(launch.toArguments());
         try {
             Journal journal = new Journal(plan.folder(), launch.name());
+            long startedAt = System.nanoTime();
             Process process = new ProcessBuilder(command)
                     .redirectErrorStream(true)
                     .redirectOutput(
                             plan.folder().resolve(launch.name() + ".log").toFile())
                     .start();
-            lives.add(new Life(launch, journal, process));
+            lives.add(new Life(launch, journal, process, startedAt));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -166,6 +196,10 @@ final class Client implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static String nameOf(Life life, int worker) {
+        return "%s worker-%d (%s)".formatted(life.launch().name(), worker, Role.WORKERS.get(worker));
     }
 
     private Life current() {

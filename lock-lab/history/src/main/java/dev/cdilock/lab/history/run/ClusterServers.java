@@ -2,6 +2,7 @@ package dev.cdilock.lab.history.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cdilock.lab.history.check.DataLoss.Kind;
 import dev.cdilock.lab.history.journal.Names;
 import dev.cdilock.testkit.RedisCluster;
 import dev.cdilock.testkit.RedisServer;
@@ -33,11 +34,11 @@ final class ClusterServers implements Servers {
     @Override
     public List<Fault> faults() {
         List<Fault> faults = new ArrayList<>(Servers.commonFaults(this::somePrimary));
-        faults.add(new Fault("failover", 1, random -> {
+        faults.add(Fault.dataLoss("failover", 1, random -> {
             failover(somePrimary(random));
             return true;
         }));
-        faults.add(new Fault("failover to a stale replica", 1, random -> {
+        faults.add(Fault.dataLoss("failover to a stale replica", 1, random -> {
             RedisServer primary = somePrimary(random);
             Servers.withStaleReplica(cluster.replicasOf(primary).get(0), random, () -> failover(primary));
             return true;
@@ -52,16 +53,27 @@ final class ClusterServers implements Servers {
     }
 
     @Override
+    public List<Fault> strictFaults() {
+        return List.of(Fault.dataLoss("Redis flushed", 1, random -> {
+            RedisServer primary = somePrimary(random);
+            return losses.flush(primary, servedBy(primary));
+        }));
+    }
+
+    @Override
     public void close() {
         cluster.close();
     }
 
     private void failover(RedisServer primary) {
-        List<String> served = Names.ALL.stream()
+        losses.kill(Kind.FAILOVER, primary, servedBy(primary));
+        cluster.failover(primary);
+    }
+
+    private List<String> servedBy(RedisServer primary) {
+        return Names.ALL.stream()
                 .filter(name -> cluster.primaryOf(slotOf(name)).equals(primary))
                 .toList();
-        losses.kill(primary, served);
-        cluster.failover(primary);
     }
 
     /** Pauses after each step, so that clients meet a slot whose keys are on both sides. */

@@ -7,7 +7,19 @@ import java.util.SplittableRandom;
  *
  * @param weight how many times it comes in one pass through a lane's faults
  */
-record Fault(String name, int weight, Injection injection) {
+record Fault(String name, int weight, boolean losesData, Injection injection) {
+    Fault(String name, int weight, Injection injection) {
+        this(name, weight, false, injection);
+    }
+
+    static Fault dataLoss(String name, int weight, Injection injection) {
+        return new Fault(name, weight, true, injection);
+    }
+
+    Fault times(int factor) {
+        return new Fault(name, weight * factor, losesData, injection);
+    }
+
     interface Injection {
         /** Causes the fault, waits, undoes it, and returns whether it struck. One that found no target is not counted. */
         boolean inject(SplittableRandom random) throws InterruptedException;

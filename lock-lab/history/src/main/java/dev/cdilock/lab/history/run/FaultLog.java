@@ -1,5 +1,6 @@
 package dev.cdilock.lab.history.run;
 
+import dev.cdilock.lab.history.check.Span;
 import dev.cdilock.lab.history.journal.Grant;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,10 +11,17 @@ import java.util.TreeMap;
 final class FaultLog {
     private final List<String> lines = new ArrayList<>();
     private final Map<String, Long> counts = new TreeMap<>();
+    private final Map<String, List<Span>> spans = new TreeMap<>();
 
     synchronized void struck(String target, String fault, long from) {
-        lines.add("%s to %s  %s: %s".formatted(Grant.time(from), Grant.time(System.nanoTime()), target, fault));
+        long until = System.nanoTime();
+        spans.computeIfAbsent(target, first -> new ArrayList<>()).add(new Span(from, until));
+        lines.add("%s to %s  %s: %s".formatted(Grant.time(from), Grant.time(until), target, fault));
         counts.merge(fault, 1L, Long::sum);
+    }
+
+    synchronized List<Span> spansOf(String target) {
+        return List.copyOf(spans.getOrDefault(target, List.of()));
     }
 
     synchronized int size() {

@@ -20,6 +20,9 @@ final class Links implements AutoCloseable {
 
     private final Map<Integer, FaultProxy> proxies = new HashMap<>();
 
+    /** The proxies that a partition has black-holed, which the client's own faults leave alone. */
+    private List<FaultProxy> cutOff = List.of();
+
     Links(List<RedisServer> servers) {
         servers.forEach(server -> proxies.put(server.port(), FaultProxy.to(server.port())));
     }
@@ -57,9 +60,23 @@ final class Links implements AutoCloseable {
                                 random.nextInt(50, 1_500))));
     }
 
+    /** Black-holes the links to all but one server. */
+    synchronized void confineTo(RedisServer server) {
+        cutOff = proxies.entrySet().stream()
+                .filter(entry -> entry.getKey() != server.port())
+                .map(Map.Entry::getValue)
+                .toList();
+        cutOff.forEach(FaultProxy::blackHole);
+    }
+
+    synchronized void endConfinement() {
+        cutOff.forEach(FaultProxy::heal);
+        cutOff = List.of();
+    }
+
     @Override
     public void close() {
-        each(FaultProxy::close);
+        proxies.values().forEach(FaultProxy::close);
     }
 
     private boolean delay(int millis, SplittableRandom random) throws InterruptedException {
@@ -108,7 +125,7 @@ final class Links implements AutoCloseable {
         each(FaultProxy::heal);
     }
 
-    private void each(Consumer<FaultProxy> action) {
-        proxies.values().forEach(action);
+    private synchronized void each(Consumer<FaultProxy> action) {
+        proxies.values().stream().filter(proxy -> !cutOff.contains(proxy)).forEach(action);
     }
 }

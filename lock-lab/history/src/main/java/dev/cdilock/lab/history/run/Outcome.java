@@ -5,6 +5,8 @@ import dev.cdilock.lab.history.check.History;
 import dev.cdilock.lab.history.journal.Grant;
 import dev.cdilock.lab.history.journal.Style;
 import dev.cdilock.lab.history.journal.Tally;
+import dev.cdilock.lab.history.check.Rule;
+import dev.cdilock.lab.history.check.Standing;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,7 @@ import java.util.stream.Collectors;
  * The figures and findings of a run.
  *
  * @param namesByStyle names granted, so an acquire of two counts twice
+ * @param furthestPastMaxWait the most by which a call outlasted its {@code maxWait}, less its JVM's stalls
  * @param slowestRecovery the longest time from the end of a round's faults until every worker had been served
  */
 record Outcome(
@@ -23,15 +26,15 @@ record Outcome(
         long handOffs,
         long writes,
         Map<String, Long> faults,
-        int dataLosses,
-        Duration slowestRecovery,
+        LossFigures losses,
+        Duration furthestPastMaxWait, Duration slowestRecovery,
         Duration took) {
     static Outcome of(
             History history,
             List<Finding> findings,
             Map<Tally, Long> tallies,
             Map<String, Long> faults,
-            Duration slowestRecovery,
+            Duration furthestPastMaxWait, Duration slowestRecovery,
             Duration took) {
         return new Outcome(
                 findings,
@@ -41,13 +44,17 @@ record Outcome(
                 history.grants().stream().filter(Grant::handedOff).count(),
                 history.writes().values().stream().mapToLong(List::size).sum(),
                 faults,
-                history.losses().size(),
+                LossFigures.of(history), furthestPastMaxWait,
                 slowestRecovery,
                 took);
     }
 
     List<Finding> violations() {
-        return findings.stream().filter(finding -> !finding.inLossWindow()).toList();
+        return findings.stream().filter(Finding::isViolation).toList();
+    }
+
+    long count(Standing standing, Rule rule) {
+        return findings.stream().filter(finding -> finding.standing() == standing && finding.rule() == rule).count();
     }
 
     long count(Tally tally) {

@@ -8,6 +8,9 @@ import dev.cdilock.lab.history.journal.Journal;
 import dev.cdilock.lab.history.journal.Names;
 import dev.cdilock.lab.history.journal.Tally;
 import dev.cdilock.redis.RedisLocks;
+import dev.cdilock.lab.history.check.Deadline;
+import dev.cdilock.lab.history.journal.Wait;
+import java.util.TreeMap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -27,8 +30,11 @@ final class Run {
     private static final int CLIENTS = 4;
     private static final int CLIENT_GAP_MILLIS = 1_500;
 
-    /** Longer than any lease, so that no lease lives through two data losses. */
+    /** Longer than any lease, as default settings do not cover a second data loss within one. */
     private static final int SERVER_GAP_MILLIS = 2_500;
+
+    /** How much more often data is lost in a run that asks for a number of losses. */
+    private static final int LOSS_FACTOR = 4;
 
     private final long startedAt = System.nanoTime();
     private final Plan plan;
@@ -50,19 +56,15 @@ final class Run {
     private Outcome execute() throws IOException, InterruptedException {
         Files.createDirectories(plan.folder());
         SplittableRandom random = new SplittableRandom(plan.seed());
-        try (Servers servers = plan.topology().start(losses);
-                RedisLocks observer = plan.topology()
-                        .clientKind(0)
-                        .connect(servers.entryPorts(), servers.masterName(), Map.of())
-                        .build()) {
+        try (Servers servers = plan.topology().start(losses)) {
             try {
-                addLane("Redis", servers.faults(), SERVER_GAP_MILLIS, random.split());
+                addLane("Redis", faultsOf(servers), SERVER_GAP_MILLIS, random.split());
                 while (clients.size() < CLIENTS) {
                     Client client = new Client(clients.size(), plan, servers, random.split());
                     clients.add(client);
                     addLane(client.name(), client.faults(), CLIENT_GAP_MILLIS, random.split());
                 }
-                Outcome outcome = rounds(new Calm(clients, new Board(plan.folder()), observer));
+                Outcome outcome = rounds(new Calm(clients, new Board(plan.folder()), () -> observer(servers)));
                 Files.write(
                         plan.folder().resolve("findings.log"),
                         outcome.findings().stream().map(Finding::toString).toList());
@@ -74,6 +76,28 @@ final class Run {
         }
     }
 
+    private RedisLocks observer(Servers servers) {
+        return plan.topology()
+                .clientKind(0)
+                .connect(servers.entryPorts(), servers.masterName(), Map.of())
+                .settings(plan.setup().settings().toLockSettings())
+                .build();
+    }
+
+    private List<Fault> faultsOf(Servers servers) {
+        List<Fault> all = new ArrayList<>(servers.faults());
+        if (plan.setup().strict()) {
+            all.addAll(servers.strictFaults());
+        }
+        if (plan.setup().twoPrimaries()) {
+            all.addAll(servers.partitions(clients));
+        }
+        if (plan.goal().losses() > 0) {
+            all.replaceAll(fault -> fault.losesData() ? fault.times(LOSS_FACTOR) : fault);
+        }
+        return all;
+    }
+
     private void addLane(String target, List<Fault> all, int gapMillis, SplittableRandom random) {
         List<Fault> allowed =
                 all.stream().filter(fault -> plan.allowed().test(fault.name())).toList();
@@ -81,19 +105,19 @@ final class Run {
     }
 
     private Outcome rounds(Calm calm) throws InterruptedException {
-        List<Finding> atStart = calm.awaitProgress();
+        List<Finding> atStart = calm.awaitProgress(Calm.PATIENCE);
         if (!atStart.isEmpty()) {
             return judge(atStart);
         }
         for (int round = 1; ; round++) {
             storm();
             long healedAt = System.nanoTime();
-            List<Finding> findings = new ArrayList<>(calm.awaitProgress());
+            List<Finding> findings = new ArrayList<>(calm.awaitProgress(plan.rounds().patience()));
             Duration recovery = Duration.ofNanos(System.nanoTime() - healedAt);
             slowestRecovery = recovery.compareTo(slowestRecovery) > 0 ? recovery : slowestRecovery;
             findings.addAll(calm.awaitNothingHeld());
             Outcome outcome = judge(findings);
-            if (!outcome.violations().isEmpty() || hasEnough() || round == plan.maxRounds()) {
+            if (!outcome.violations().isEmpty() || hasEnough() || plan.rounds().hasShown().test(outcome) || round == plan.rounds().most()) {
                 return outcome;
             }
             calm.resumeWork();
@@ -112,7 +136,7 @@ final class Run {
             running.add(task);
         }
         try {
-            Poll.until(plan.storm(), this::hasEnough);
+            Poll.until(plan.rounds().storm(), this::hasEnough);
         } finally {
             calm.countDown();
         }
@@ -130,7 +154,8 @@ final class Run {
     }
 
     private boolean hasEnough() {
-        return total(Tally.GRANTED) >= plan.grants() && faults.size() >= plan.faults();
+        Goal goal = plan.goal();
+return total(Tally.GRANTED) >= goal.grants() && faults.size() >= goal.faults() && losses.count() >= goal.losses();
     }
 
     private Outcome judge(List<Finding> seenLive) {
@@ -138,16 +163,22 @@ final class Run {
         History history = new History(
                 journals().flatMap(journal -> journal.grants().stream()).toList(),
                 Names.ALL.stream().collect(Collectors.toMap(name -> name, register::writes)),
-                losses.all());
+                losses.all(),
+                clients.stream().flatMap(client -> client.nodes(faults.spansOf(client.name())).stream()).toList(),
+                plan.setup().promise());
+        Map<String, Wait> waits = new TreeMap<>();
+        clients.forEach(client -> waits.putAll(client.worstWaits()));
         List<Finding> findings = new ArrayList<>();
         clients.forEach(client -> findings.addAll(client.surprises()));
         findings.addAll(seenLive);
         findings.addAll(history.check());
+        findings.addAll(Deadline.check(waits, plan.setup().settings().toLockSettings().grace()));
         return Outcome.of(
                 history,
                 findings,
                 Arrays.stream(Tally.values()).collect(Collectors.toMap(tally -> tally, this::total)),
                 faults.counts(),
+                Duration.ofNanos(waits.values().stream().mapToLong(Wait::pastMaxWait).max().orElse(0)),
                 slowestRecovery,
                 Duration.ofNanos(System.nanoTime() - startedAt));
     }

@@ -1,5 +1,6 @@
 package dev.cdilock.lab.history.run;
 
+import dev.cdilock.lab.history.check.DataLoss.Kind;
 import dev.cdilock.lab.history.journal.Names;
 import dev.cdilock.testkit.RedisSentinels;
 import dev.cdilock.testkit.RedisServer;
@@ -39,15 +40,25 @@ final class SentinelServers implements Servers {
     @Override
     public List<Fault> faults() {
         List<Fault> faults = new ArrayList<>(Servers.commonFaults(random -> group.primary()));
-        faults.add(new Fault("failover", 1, random -> {
+        faults.add(Fault.dataLoss("failover", 1, random -> {
             failover();
             return true;
         }));
-        faults.add(new Fault("failover to a stale replica", 1, random -> {
+        faults.add(Fault.dataLoss("failover to a stale replica", 1, random -> {
             Servers.withStaleReplica(group.replicas().get(0), random, this::failover);
             return true;
         }));
         return faults;
+    }
+
+    @Override
+    public List<Fault> strictFaults() {
+        return List.of(Fault.dataLoss("Redis flushed", 1, random -> losses.flush(group.primary(), Names.ALL)));
+    }
+
+    @Override
+    public List<Fault> partitions(List<Client> clients) {
+        return List.of(new Fault(TwoPrimaries.NAME, 2, new TwoPrimaries(group, clients, losses)));
     }
 
     @Override
@@ -56,7 +67,7 @@ final class SentinelServers implements Servers {
     }
 
     private void failover() {
-        losses.kill(group.primary(), Names.ALL);
+        losses.kill(Kind.FAILOVER, group.primary(), Names.ALL);
         group.failover();
     }
 }

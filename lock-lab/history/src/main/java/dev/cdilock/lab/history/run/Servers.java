@@ -25,6 +25,14 @@ interface Servers extends AutoCloseable {
 
     List<Fault> faults();
 
+    /** Returns the data losses that only strict recovery covers. */
+    List<Fault> strictFaults();
+
+    /** Returns the faults that leave some of the clients with an old primary, if the topology has any. */
+    default List<Fault> partitions(List<Client> clients) {
+        return List.of();
+    }
+
     @Override
     void close();
 
@@ -48,13 +56,21 @@ interface Servers extends AutoCloseable {
      */
     static void withStaleReplica(RedisServer replica, SplittableRandom random, Runnable failover)
             throws InterruptedException {
+        cutOffFromItsPrimary(replica);
+        Thread.sleep(random.nextInt(100, 600));
+        failover.run();
+        allowToFollow(replica);
+    }
+
+    static void cutOffFromItsPrimary(RedisServer replica) {
         // The primary has no password, so a replica that offers one cannot connect again.
         replica.command("CONFIG", "SET", "masterauth", "unwanted");
         replica.command("CLIENT", "KILL", "TYPE", "master");
-        Thread.sleep(random.nextInt(100, 600));
-        failover.run();
-        replica.command("CONFIG", "SET", "masterauth", "");
+    }
+
+    static void allowToFollow(RedisServer server) {
+        server.command("CONFIG", "SET", "masterauth", "");
         // Sentinel saved the configuration at the promotion, and a restart would bring the password back.
-        replica.command("CONFIG", "REWRITE");
+        server.command("CONFIG", "REWRITE");
     }
 }

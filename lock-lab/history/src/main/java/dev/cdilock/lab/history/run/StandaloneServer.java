@@ -1,11 +1,13 @@
 package dev.cdilock.lab.history.run;
 
+import dev.cdilock.lab.history.check.DataLoss.Kind;
 import dev.cdilock.lab.history.journal.Names;
 import dev.cdilock.testkit.RedisServer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.SplittableRandom;
 
 /** One Redis with an append-only file, so that it can be restarted both with and without its data. */
 final class StandaloneServer implements Servers {
@@ -32,8 +34,19 @@ final class StandaloneServer implements Servers {
         List<Fault> faults = new ArrayList<>(Servers.commonFaults(random -> redis));
         // Redis writes to the file before it replies, so this loses nothing and excuses nothing.
         faults.add(new Fault("Redis restarted with its data", 2, Fault.lasting(0, 500, redis::kill, redis::restart)));
-        faults.add(new Fault("Redis restarted empty", 2, Fault.lasting(0, 200, this::killAndErase, redis::restart)));
+        faults.add(Fault.dataLoss("Redis restarted empty", 2, this::restartEmpty));
         return faults;
+    }
+
+    @Override
+    public List<Fault> strictFaults() {
+        return List.of(
+                Fault.dataLoss("Redis flushed", 1, random -> losses.flush(redis, Names.ALL)),
+                Fault.dataLoss("Redis restarted empty twice in one window", 1, random -> {
+                    restartEmpty(random);
+                    Thread.sleep(random.nextInt(50, 1_200));
+                    return restartEmpty(random);
+                }));
     }
 
     @Override
@@ -41,10 +54,14 @@ final class StandaloneServer implements Servers {
         redis.close();
     }
 
+    private boolean restartEmpty(SplittableRandom random) throws InterruptedException {
+        return Fault.lasting(0, 200, this::killAndErase, redis::restart).inject(random);
+    }
+
     private void killAndErase() {
         List<?> setting = (List<?>) Objects.requireNonNull(redis.command("CONFIG", "GET", "dir"));
         Path folder = Path.of(String.valueOf(setting.get(1)));
-        losses.kill(redis, Names.ALL);
+        losses.kill(Kind.EMPTIED, redis, Names.ALL);
         // A file up to Redis 6.2, a folder since.
         Folders.delete(folder.resolve("appendonly.aof"));
         Folders.delete(folder.resolve("appendonlydir"));

@@ -1,6 +1,7 @@
 package dev.cdilock.lab.history.run;
 
 import dev.cdilock.lab.history.check.Rule;
+import dev.cdilock.lab.history.check.Standing;
 import dev.cdilock.lab.history.journal.Style;
 import dev.cdilock.lab.history.journal.Tally;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ final class Table {
         table.header();
         table.grants();
         table.faults();
+        table.losses();
         table.verdict();
         return table.text.toString();
     }
@@ -62,16 +64,30 @@ final class Table {
                 .forEach(fault -> sum(fault, outcome -> outcome.faults().getOrDefault(fault, 0L)));
     }
 
-    private void verdict() {
-        sum("**Data-loss windows**", Outcome::dataLosses);
-        for (Rule rule : List.of(Rule.EXCLUSION, Rule.TOKEN_ORDER, Rule.MIN_HOLD, Rule.SINGLE_LOAD)) {
-            sum(
-                    "breaches inside them: " + words(rule),
-                    outcome -> outcome.findings().stream()
-                            .filter(finding -> finding.inLossWindow() && finding.rule() == rule)
-                            .count());
+    private void losses() {
+        sum("**Data losses**", outcome -> outcome.losses().count());
+        sum("leases valid before and after one", outcome -> outcome.losses().leasesStruck());
+        sum("of those, still valid a whole lease later", outcome -> outcome.losses().leasesKept());
+    }
+
+    /** Has a row for each standing and rule that occurred. */
+    private void breaches(boolean violations) {
+        for (Standing standing : Standing.values()) {
+            for (Rule rule : Rule.values()) {
+                if (standing.isViolation() == violations
+                        && outcomes.values().stream().anyMatch(outcome -> outcome.count(standing, rule) > 0)) {
+                    sum(words(rule) + ": " + standing.words(), outcome -> outcome.count(standing, rule));
+                }
+            }
         }
+    }
+
+    private void verdict() {
+        sum("**Breaches outside the promise**", outcome -> outcome.findings().size() - outcome.violations().size());
+        breaches(false);
         sum("**Violations**", outcome -> outcome.violations().size());
+        breaches(true);
+        row("Furthest that a call went past maxWait, ms", outcome -> outcome.furthestPastMaxWait().toMillis(), Math::max);
         row(
                 "Longest until every thread was served again, ms",
                 outcome -> outcome.slowestRecovery().toMillis(),
@@ -95,7 +111,7 @@ final class Table {
     }
 
     private void line(String label, List<String> cells) {
-        text.append("| %-48s |".formatted(label))
+        text.append("| %-52s |".formatted(label))
                 .append(cells.stream().map(" %10s |"::formatted).collect(Collectors.joining()))
                 .append('\n');
     }

@@ -1,0 +1,18 @@
+package dev.cdilock.lab.history.client;
+
+import dev.cdilock.LockSettings;
+import java.time.Duration;
+
+/**
+ * How a node's settings differ from the defaults. Only a strict one calls anything that the last release lacks.
+ *
+ * @param strict with a window as long as the workload's longest lease
+ * @param replicaAcks whether it waits for the one replica that each primary has
+ */
+public record NodeSettings(boolean strict, boolean replicaAcks) {
+    public LockSettings toLockSettings() {
+        LockSettings settings = LockSettings.defaults().withReplicaAcks(replicaAcks ? 1 : 0);
+        Duration longest = Duration.ofNanos(Workload.LONG_LEASE);
+        return strict ? settings.withLease(longest).withRecoveryWindow(longest).withStrictRecovery(true) : settings;
+    }
+}

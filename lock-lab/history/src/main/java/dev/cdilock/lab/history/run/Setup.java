@@ -1,0 +1,65 @@
+package dev.cdilock.lab.history.run;
+
+import dev.cdilock.lab.history.check.Promise;
+import dev.cdilock.lab.history.client.NodeSettings;
+import java.io.File;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The nodes of a run, and whether it has the one fault that must be asked for.
+ *
+ * @param twoPrimaries whether Sentinel's replica is also promoted while its primary lives
+ * @param release the folder with the jars that the first client runs, or null if all run the same code
+ */
+record Setup(
+        boolean strict,
+        boolean replicaAcks,
+        boolean twoPrimaries,
+        @Nullable Path release) {
+    static final Setup DEFAULTS = new Setup(false, false, false, null);
+
+    Setup withStrictRecovery() {
+        return new Setup(true, replicaAcks, twoPrimaries, release);
+    }
+
+    Setup withReplicaAcks() {
+        return new Setup(strict, true, twoPrimaries, release);
+    }
+
+    Setup withTwoPrimaries() {
+        return new Setup(strict, replicaAcks, true, release);
+    }
+
+    Setup withRelease(Path folder) {
+        return new Setup(strict, replicaAcks, twoPrimaries, folder.toAbsolutePath());
+    }
+
+    Promise promise() {
+        return new Promise(strict, replicaAcks, release != null);
+    }
+
+    boolean isReleased(int client) {
+        return release != null && client == 0;
+    }
+
+    /** Returns the settings of a node of the current code. */
+    NodeSettings settings() {
+        return new NodeSettings(strict, replicaAcks);
+    }
+
+    NodeSettings settingsOf(int client) {
+        return isReleased(client) ? new NodeSettings(false, replicaAcks) : settings();
+    }
+
+    /** The released jars come first, and so hide every class and script that the release has. */
+    String classPathOf(int client, String current) {
+        return release != null && isReleased(client)
+                ? String.join(
+                        File.pathSeparator,
+                        release.resolve("lock-api.jar").toString(),
+                        release.resolve("lock-impl.jar").toString(),
+                        current)
+                : current;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.cdilock.lab.history.run;
+
+import dev.cdilock.lab.history.check.DataLoss.Kind;
+import dev.cdilock.lab.history.check.Moment;
+import dev.cdilock.lab.history.journal.Names;
+import dev.cdilock.testkit.RedisSentinels;
+import dev.cdilock.testkit.RedisServer;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+
+/**
+ * A partition with Sentinel's primary and half of the clients on one side. The other side promotes the replica, and
+ * both grant until the old primary is made to follow the new.
+ */
+final class TwoPrimaries implements Fault.Injection {
+    static final String NAME = "two live primaries";
+
+    private final RedisSentinels group;
+    private final List<Client> clients;
+    private final Losses losses;
+
+    TwoPrimaries(RedisSentinels group, List<Client> clients, Losses losses) {
+        this.group = group;
+        this.clients = clients;
+        this.losses = losses;
+    }
+
+    @Override
+    public boolean inject(SplittableRandom random) throws InterruptedException {
+        RedisServer old = group.primary();
+        RedisServer heir = group.replicas().get(0);
+        List<Client> stranded = clients.subList(0, clients.size() / 2);
+        stranded.forEach(client -> client.links().confineTo(old));
+        Servers.cutOffFromItsPrimary(heir);
+        Moment began = Losses.now();
+        await("a Sentinel starts the failover", this::startsFailover);
+        await("the replica is promoted", () -> group.primary().equals(heir));
+        Servers.allowToFollow(heir);
+        // Longer than the new primary's recovery window. Sentinel itself leaves the old one alone for 8 s.
+        Thread.sleep(random.nextInt(3_000, 4_500));
+
+        // As Sentinel does when it finds the old primary again.
+        old.command("REPLICAOF", "127.0.0.1", String.valueOf(heir.port()));
+        losses.endsNow(Kind.TWO_PRIMARIES, Names.ALL, began);
+        old.command("CONFIG", "REWRITE");
+        old.command("CLIENT", "KILL", "TYPE", "normal");
+        stranded.forEach(client -> client.links().endConfinement());
+        await(
+                "the old primary follows the new",
+                () -> String.valueOf(old.command("INFO", "replication")).contains("master_link_status:up"));
+        await("the Sentinels agree", () -> group.sentinels().stream().allMatch(sentinel -> names(sentinel, heir)));
+        return true;
+    }
+
+    /** Sentinel refuses while it knows of no fit replica, as just after an earlier failover. */
+    private boolean startsFailover() {
+        try {
+            return "OK".equals(group.sentinels().get(0).command("SENTINEL", "FAILOVER", group.masterName()));
+        } catch (IllegalStateException refusal) {
+            return false;
+        }
+    }
+
+    private boolean names(RedisServer sentinel, RedisServer primary) {
+        return sentinel.command("SENTINEL", "GET-MASTER-ADDR-BY-NAME", group.masterName()) instanceof List<?> address
+                && address.contains(String.valueOf(primary.port()));
+    }
+
+    private static void await(String what, BooleanSupplier condition) throws InterruptedException {
+        if (!Poll.until(Calm.PATIENCE, condition)) {
+            throw new IllegalStateException("Waited in vain until " + what);
+        }
+    }
+}
