@@ -42,6 +42,16 @@ class AllJarIT {
     }
 
     @Test
+    void itNamesTheExtensionsOfBothJars() throws IOException {
+        String services = "META-INF/services/jakarta.enterprise.inject.";
+        assertThat(text(services + "spi.Extension").lines())
+                .containsExactlyInAnyOrder(
+                        "dev.cdilock.internal.cdi.LockExtension", "dev.cdilock.internal.guard.GuardExtension");
+        assertThat(text(services + "build.compatible.spi.BuildCompatibleExtension").lines())
+                .containsExactly("dev.cdilock.internal.guard.BuildCompatibleGuard");
+    }
+
+    @Test
     void itNamesEveryLibraryThatItHoldsAndCarriesTheirLicences() throws IOException {
         List<String> libraries = entries().stream()
                 .filter(name -> name.matches("META-INF/maven/(?!dev.cdilock/).*/pom.properties"))

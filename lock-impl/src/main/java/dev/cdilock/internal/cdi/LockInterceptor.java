@@ -3,6 +3,7 @@ package dev.cdilock.internal.cdi;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.Locked;
 import dev.cdilock.internal.engine.Hold;
+import dev.cdilock.internal.guard.KnownOptions;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
 import jakarta.interceptor.Interceptor;
@@ -20,6 +21,27 @@ import org.jspecify.annotations.Nullable;
 @Locked
 @Interceptor
 @Priority(Interceptor.Priority.PLATFORM_BEFORE + 150)
+@KnownOptions({
+    "value",
+    "maxWait",
+    "lease",
+    "maxHold",
+    "minHold",
+    "skipIfBusy",
+    "interruptOnLoss",
+    "shared",
+    "permits",
+    "fair",
+    "withPrefix",
+    "withMaxWait",
+    "withLease",
+    "withGrace",
+    "withReplicaAcks",
+    "withMaxWaiters",
+    "withNodeName",
+    "withReadiness",
+    "withRedisUrl"
+})
 public class LockInterceptor extends LockedMethodInterceptor {
     private static final long serialVersionUID = 1L;
 

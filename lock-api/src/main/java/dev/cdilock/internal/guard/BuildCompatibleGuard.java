@@ -1,0 +1,75 @@
+package dev.cdilock.internal.guard;
+
+import dev.cdilock.Locked;
+import jakarta.enterprise.inject.Stereotype;
+import jakarta.enterprise.inject.build.compatible.spi.BeanInfo;
+import jakarta.enterprise.inject.build.compatible.spi.BuildCompatibleExtension;
+import jakarta.enterprise.inject.build.compatible.spi.InterceptorInfo;
+import jakarta.enterprise.inject.build.compatible.spi.Messages;
+import jakarta.enterprise.inject.build.compatible.spi.Registration;
+import jakarta.enterprise.inject.build.compatible.spi.Validation;
+import jakarta.enterprise.lang.model.AnnotationInfo;
+import jakarta.enterprise.lang.model.AnnotationTarget;
+import jakarta.enterprise.lang.model.declarations.ClassInfo;
+import jakarta.interceptor.Interceptor;
+import jakarta.interceptor.InterceptorBinding;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * Stands in for {@link GuardExtension} in a container that loads no portable extension, and so not the implementation
+ * either, such as Weld SE with discovery off. Where the interceptor is enabled, it looks at no bean.
+ *
+ * <p>It has no {@code @SkipIfPortableExtensionPresent}, since Weld then skips it whether or not the other is loaded.
+ */
+public class BuildCompatibleGuard implements BuildCompatibleExtension {
+    private final Queue<BeanInfo> beans = new ConcurrentLinkedQueue<>();
+    private volatile boolean isImplemented;
+
+    @Registration(types = Object.class)
+    public void noteInterceptor(InterceptorInfo interceptor) {
+        if (interceptor.declaringClass().name().equals(Implementation.INTERCEPTOR)) {
+            isImplemented = true;
+        }
+    }
+
+    @Registration(types = Object.class)
+    public void noteBean(BeanInfo bean) {
+        if (bean.isClassBean()) {
+            beans.add(bean);
+        }
+    }
+
+    @Validation
+    public void check(Messages messages) {
+        List<String> unserved = isImplemented || Unlocked.isAllowed()
+                ? List.of()
+                : beans.stream()
+                        .map(BeanInfo::declaringClass)
+                        .filter(BuildCompatibleGuard::isLocked)
+                        .map(ClassInfo::name)
+                        .toList();
+        beans.clear();
+        if (!unserved.isEmpty()) {
+            messages.error(Unlocked.refusal(unserved, Implementation.diagnose(getClass().getClassLoader())));
+        }
+    }
+
+    /** On an interceptor, {@code @Locked} says what it intercepts. */
+    private static boolean isLocked(ClassInfo type) {
+        Set<String> seen = new HashSet<>();
+        return !type.hasAnnotation(Interceptor.class)
+                && (hasLocked(type, seen) || type.methods().stream().anyMatch(method -> hasLocked(method, seen)));
+    }
+
+    private static boolean hasLocked(AnnotationTarget target, Set<String> seen) {
+        return target.annotations().stream()
+                .map(AnnotationInfo::declaration)
+                .filter(type -> seen.add(type.name()))
+                .filter(type -> type.hasAnnotation(InterceptorBinding.class) || type.hasAnnotation(Stereotype.class))
+                .anyMatch(type -> type.name().equals(Locked.class.getName()) || hasLocked(type, seen));
+    }
+}

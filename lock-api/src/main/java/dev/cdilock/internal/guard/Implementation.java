@@ -1,0 +1,71 @@
+package dev.cdilock.internal.guard;
+
+import dev.cdilock.LockSettings;
+import dev.cdilock.Locked;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.security.CodeSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Recognises {@code lock-impl}, by its interceptor, and says what is wrong with it. */
+final class Implementation {
+    /** Every release has it under this name. */
+    static final String INTERCEPTOR = "dev.cdilock.internal.cdi.LockInterceptor";
+
+    private static final String MISSING = "lock-impl is missing. Add dev.cdilock:lock-impl, or lock-impl-<version>-all.jar"
+            + " in place of lock-api; in an EAR, put it in lib/.";
+
+    private static final String NOT_LOADED = "lock-impl is there, but the container has not enabled its interceptor. It needs"
+            + " CDI Full, and the extension dev.cdilock.internal.cdi.LockExtension from its service file: leave"
+            + " discovery on (in a test, start from new Weld()), and merge service files when you merge jars.";
+
+    private Implementation() {}
+
+    /** Returns the interceptor that the loader's classes can see. In an EAR, another module's does not serve them. */
+    static Optional<Class<?>> seenFrom(ClassLoader loader) {
+        try {
+            return Optional.of(Class.forName(INTERCEPTOR, false, loader));
+        } catch (ClassNotFoundException absent) {
+            return Optional.empty();
+        }
+    }
+
+    /** Tells whether it is the interceptor of this copy of the API, and knows all of it. */
+    static boolean isComplete(Class<?> interceptor) {
+        return interceptor.getName().equals(INTERCEPTOR)
+                && interceptor.isAnnotationPresent(Locked.class)
+                && unknownOptions(interceptor).isEmpty();
+    }
+
+    /** Says why no complete interceptor serves the loader's classes, and what to change. */
+    static String diagnose(ClassLoader loader) {
+        return seenFrom(loader)
+                .map(interceptor -> isComplete(interceptor) ? NOT_LOADED : older(interceptor))
+                .orElse(MISSING);
+    }
+
+    private static String older(Class<?> interceptor) {
+        CodeSource source = interceptor.getProtectionDomain().getCodeSource();
+        return "lock-impl" + (source == null ? "" : " (" + source.getLocation() + ")") + " is older than lock-api"
+                + (interceptor.isAnnotationPresent(KnownOptions.class)
+                        ? ", and would ignore " + unknownOptions(interceptor)
+                        : "")
+                + ". Use one release of both.";
+    }
+
+    private static List<String> unknownOptions(Class<?> interceptor) {
+        KnownOptions declared = interceptor.getAnnotation(KnownOptions.class);
+        List<String> known = declared == null ? List.of() : List.of(declared.value());
+        return Stream.concat(
+                        Stream.of(Locked.class.getDeclaredMethods())
+                                .filter(member -> Modifier.isAbstract(member.getModifiers())),
+                        Stream.of(LockSettings.class.getMethods())
+                                .filter(method -> method.getName().startsWith("with")))
+                .map(Method::getName)
+                .filter(option -> !known.contains(option))
+                .sorted()
+                .toList();
+    }
+}
