@@ -33,4 +33,16 @@ public interface Lease {
      * release does not run it.
      */
     void onLost(Runnable action);
+
+    /**
+     * Ties the calling thread's JTA transaction to this lease. Call it straight after beginning a transaction by hand,
+     * before anything is read. The lock is then held until the transaction has ended, a loss rolls the transaction
+     * back, and a fenced lease raises its fence in it.
+     *
+     * @throws IllegalStateException if the thread has no JTA transaction that the library can see, as outside CDI, or
+     *     if the lease is from {@link LockRequest#acquireAsync} or {@link LockRequest#fillOnce}
+     * @throws LockLostException if the lease is lost or the fence refuses it; the transaction can then only roll back
+     * @throws LockUnavailableException if the fence could not be raised; the transaction can then only roll back
+     */
+    void joinTransaction();
 }

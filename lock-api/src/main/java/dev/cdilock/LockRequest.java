@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names and options for taking a lock. Immutable: each option returns a new request, and a request may be kept and used
@@ -39,6 +40,36 @@ public interface LockRequest {
 
     /** Waits in Redis's own queue, so that fair requests from all nodes are served in order of arrival. */
     LockRequest fair();
+
+    /**
+     * Has the database refuse the transactions of a holder that has been overtaken, as {@link Locked#fenced} does. Only
+     * for {@link #call} and {@link #run}, and only for exclusive requests.
+     *
+     * @throws IllegalStateException if the application has no JTA or no {@link LockFence} data source
+     */
+    LockRequest fenced();
+
+    /**
+     * Says that the lease is meant to be closed before the open transaction commits, so that {@link HeldLease#close}
+     * does not warn of it. Not for {@link #call} and {@link #run}, which always hold through the commit.
+     */
+    LockRequest outsideTransaction();
+
+    /**
+     * Runs a block under the lock, as {@link Locked} runs a method, and returns its result.
+     *
+     * <p>If the block runs in a JTA transaction, the lock is held until that has ended, and a lost lease rolls it back.
+     * If it returns a {@code CompletionStage}, the lock is held until that has ended too. Inside the block, {@link
+     * Locks#current} is its lease. A call that does not get the lock throws what {@link #acquire} throws, and the block
+     * does not run.
+     *
+     * @throws X what the block threw, with a loss as a suppressed exception
+     * @throws LockLostException if the lease was lost, unless a transaction had committed under it by then
+     */
+    <T extends @Nullable Object, X extends Exception> T call(Body<T, X> body) throws X;
+
+    /** Like {@link #call}, for a block with no result. */
+    <X extends Exception> void run(Task<X> task) throws X;
 
     /**
      * Blocks until the lock is held, for at most {@code maxWait} plus the grace. A thread that already holds a name
@@ -78,4 +109,16 @@ public interface LockRequest {
      * @throws IllegalArgumentException for a shared request or one with permits, which would allow several loaders
      */
     <T> T fillOnce(Supplier<Optional<T>> lookup, Function<Lease, T> loadAndStore);
+
+    /** A block that runs under a lock and has a result. */
+    @FunctionalInterface
+    interface Body<T extends @Nullable Object, X extends Exception> {
+        T call(Lease lease) throws X;
+    }
+
+    /** A block that runs under a lock and has no result. */
+    @FunctionalInterface
+    interface Task<X extends Exception> {
+        void run(Lease lease) throws X;
+    }
 }

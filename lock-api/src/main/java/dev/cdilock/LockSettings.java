@@ -89,6 +89,15 @@ public final class LockSettings {
         return with(copy -> copy.redisUrl = redisUrl);
     }
 
+    /** {@code cdilock.fence.data-source}: the JNDI name of the fence's data source, in place of a {@link LockFence} bean. */
+    public LockSettings withFenceDataSource(String jndiName) {
+        require(
+                !jndiName.isBlank() && !jndiName.startsWith("jdbc:"),
+                "fence.data-source",
+                "a JNDI name such as java:app/jdbc/shop, and not a JDBC URL");
+        return with(copy -> copy.fenceDataSource = jndiName);
+    }
+
     /** Defaults to {@code cdilock}. */
     public String prefix() {
         return values.prefix;
@@ -145,6 +154,11 @@ public final class LockSettings {
         return Optional.ofNullable(values.redisUrl);
     }
 
+    /** Empty by default. */
+    public Optional<String> fenceDataSource() {
+        return Optional.ofNullable(values.fenceDataSource);
+    }
+
     private LockSettings with(Consumer<Values> change) {
         Values copy = values.copy();
         change.accept(copy);
@@ -181,6 +195,9 @@ public final class LockSettings {
         @Nullable
         String redisUrl;
 
+        @Nullable
+        String fenceDataSource;
+
         Values copy() {
             Values copy = new Values();
             copy.prefix = prefix;
@@ -194,6 +211,7 @@ public final class LockSettings {
             copy.readiness = readiness;
             copy.nodeName = nodeName;
             copy.redisUrl = redisUrl;
+            copy.fenceDataSource = fenceDataSource;
             return copy;
         }
     }

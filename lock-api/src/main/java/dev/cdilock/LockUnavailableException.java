@@ -3,7 +3,10 @@ package dev.cdilock;
 import jakarta.ejb.ApplicationException;
 import org.jspecify.annotations.Nullable;
 
-/** Redis could not answer or refused, or this node is shutting down. The lock was not granted. */
+/**
+ * Redis could not answer or refused, or this node is shutting down, so the lock was not granted. Or the database could
+ * not raise the lock's {@linkplain Locked#fenced fence}, so the transaction rolls back.
+ */
 @ApplicationException(rollback = true)
 public final class LockUnavailableException extends LockException {
     private static final long serialVersionUID = 1L;

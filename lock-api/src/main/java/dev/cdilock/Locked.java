@@ -73,4 +73,13 @@ public @interface Locked {
     /** Serves callers in the order in which they reached Redis, whichever node they are on. */
     @Nonbinding
     boolean fair() default false;
+
+    /**
+     * Has the database refuse the transactions of a holder that has been overtaken, however long it paused. It covers
+     * the transaction that the body runs in, and each that the container begins inside the body on its thread. It needs
+     * JTA, a {@link LockFence} data source and the table {@code cdilock_fence}, and is not for shared locks, permits or
+     * asynchronous methods.
+     */
+    @Nonbinding
+    boolean fenced() default false;
 }

@@ -6,6 +6,7 @@ import dev.cdilock.LockListener;
 import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.node.Node;
 import java.net.URI;
 import java.util.ArrayList;
@@ -20,19 +21,21 @@ import redis.clients.jedis.UnifiedJedis;
  * build one and share it.
  *
  * <pre>{@code
- * try (RedisLocks locks = RedisLocks.builder(pool).build();
- *         HeldLease lease = locks.named("report").acquire()) {
- *     writeReport(lease.fencingToken());
+ * try (RedisLocks locks = RedisLocks.builder(pool).build()) {
+ *     locks.named("report").run(lease -> writeReport(lease.fencingToken()));
  * }
  * }</pre>
  *
  * <p>The node makes its own connections with the client's factory. It borrows none, and never closes the client.
+ * It sees no transactions, so commit inside the block.
  */
 public final class RedisLocks implements Locks, AutoCloseable {
     private final Node node;
+    private final Locks locks;
 
     private RedisLocks(Node node) {
         this.node = node;
+        locks = BlockLocks.outsideCdi(node.engine());
     }
 
     /** Starts a builder on a standalone Redis. */
@@ -62,12 +65,12 @@ public final class RedisLocks implements Locks, AutoCloseable {
 
     @Override
     public LockRequest named(String... names) {
-        return node.engine().named(names);
+        return locks.named(names);
     }
 
     @Override
     public Lease current() {
-        return node.engine().current();
+        return locks.current();
     }
 
     /** Returns a view of the locks of all nodes with this node's Redis and prefix. */

@@ -89,6 +89,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void blocksAndTheFenceRunWithoutJakarta() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("..internal.call", "..internal.block", "..internal.fence")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("jakarta..")
+                .check(CLASSES);
+    }
+
+    @Test
     void packagesDependOnEachOtherOneWay() {
         slices().matching("dev.cdilock.internal.(*)..")
                 .should()

@@ -9,5 +9,4 @@ public class Account {
     long id;
 
     long cents;
-    long fence;
 }

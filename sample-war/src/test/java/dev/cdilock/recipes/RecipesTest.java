@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.cdilock.LockInspector;
 import dev.cdilock.LockLostException;
 import dev.cdilock.sample.fixture.LocalDatabase;
+import dev.cdilock.sample.fixture.Sample;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
@@ -58,7 +59,7 @@ class RecipesTest {
 
     @Test
     void transfersInOppositeDirectionsAllArrive() {
-        sql("insert into account (id, cents, fence) values (1, 100, 0), (2, 100, 0)");
+        sql("insert into account (id, cents) values (1, 100), (2, 100)");
         Bank bank = bean(Bank.class);
 
         joined(atOnce(10, i -> {
@@ -72,7 +73,9 @@ class RecipesTest {
 
     @Test
     void aTransferBehindAFenceMovesNothing() {
-        sql("insert into account (id, cents, fence) values (1, 100, 0), (2, 100, " + Long.MAX_VALUE + ")");
+        sql("insert into account (id, cents) values (1, 105), (2, 95)");
+        bean(Bank.class).transfer(1, 2, 5);
+        sql("update cdilock_fence set token = token + " + Sample.AN_HOUR_OF_TOKENS);
 
         assertThatThrownBy(() -> bean(Bank.class).transfer(1, 2, 5)).isInstanceOf(LockLostException.class);
 

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.cdi;
 
+import dev.cdilock.LockFence;
 import dev.cdilock.LockListener;
 import dev.cdilock.LockRedis;
 import dev.cdilock.LockSettings;
@@ -21,12 +22,13 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
+import javax.sql.DataSource;
 import redis.clients.jedis.JedisPool;
 import redis.clients.jedis.JedisSentinelPool;
 import redis.clients.jedis.UnifiedJedis;
 
 /**
- * The application's beans that the library uses: its Redis client, settings and listeners. They are gathered from the
+ * The application's beans that the library uses: its Redis client, fence, settings and listeners. They are gathered from the
  * container's events, because a look-up from a library in an EAR's {@code lib} would not see into the EAR's modules.
  */
 final class ApplicationBeans {
@@ -44,6 +46,7 @@ final class ApplicationBeans {
     void offer(Bean<?> bean) {
         if (isClient(bean)
                 || has(bean, LockRedis.class)
+                || has(bean, LockFence.class)
                 || bean.getTypes().contains(LockSettings.class)
                 || bean.getTypes().contains(LockListener.class)
                 || bean.getTypes().contains(Adapter.class)) {
@@ -68,6 +71,19 @@ final class ApplicationBeans {
                 "Add @LockRedis to the one that is to hold the locks"));
     }
 
+    /** Returns the bean qualified {@code @LockFence}; throws if there are several, or it is of the wrong type. */
+    Optional<Bean<?>> fenceDataSource() {
+        Optional<Bean<?>> marked = one(
+                bean -> has(bean, LockFence.class),
+                "Several beans are qualified @LockFence",
+                "Leave it on one of them");
+        if (marked.isPresent() && !marked.get().getTypes().contains(DataSource.class)) {
+            throw new DeploymentException("The bean qualified @LockFence is not a javax.sql.DataSource: " + marked.get()
+                    + ". Produce the JTA data source that fenced code writes to.");
+        }
+        return marked;
+    }
+
     Optional<LockSettings> settings() {
         return one(
                         bean -> bean.getTypes().contains(LockSettings.class) && has(bean, Default.class),
@@ -79,7 +95,7 @@ final class ApplicationBeans {
     List<LockListener> listeners() {
         return offered.stream()
                 .filter(bean -> bean.getTypes().contains(LockListener.class))
-                .map(bean -> (LockListener) reference(bean))
+                .map(bean -> reference(bean, LockListener.class))
                 .toList();
     }
 
@@ -110,10 +126,11 @@ final class ApplicationBeans {
         }
     }
 
-    private Object reference(Bean<?> bean) {
-        return beans.isNormalScope(bean.getScope())
-                ? beans.getReference(bean, LockListener.class, beans.createCreationalContext(bean))
-                : instance(bean);
+    <T> T reference(Bean<?> bean, Class<T> type) {
+        return type.cast(
+                beans.isNormalScope(bean.getScope())
+                        ? beans.getReference(bean, type, beans.createCreationalContext(bean))
+                        : instance(bean));
     }
 
     /** Alternatives win as they would at an injection point. */

@@ -26,6 +26,15 @@ record Binding(Locked locked, Class<? extends Annotation> written) {
         return direct.isEmpty() ? all : direct;
     }
 
+    /** An extension's own implementation of the annotation may have been compiled before this member existed. */
+    static boolean isFenced(Locked locked) {
+        try {
+            return locked.fenced();
+        } catch (AbstractMethodError older) {
+            return false;
+        }
+    }
+
     private static Stream<Locked> brought(Annotation annotation, BeanManager beans, Set<Class<?>> seen) {
         if (annotation instanceof Locked locked) {
             return Stream.of(locked);

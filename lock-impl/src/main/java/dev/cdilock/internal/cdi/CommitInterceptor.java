@@ -1,7 +1,7 @@
 package dev.cdilock.internal.cdi;
 
-import dev.cdilock.LockLostException;
 import dev.cdilock.Locked;
+import dev.cdilock.internal.call.CommitGuard;
 import dev.cdilock.internal.jta.Transactions;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
@@ -31,39 +31,14 @@ public class CommitInterceptor extends LockedMethodInterceptor {
         if (transactions == null) {
             return invocation.proceed();
         }
-        if (!(invocation.getContextData().get(LockedCall.KEY) instanceof LockedCall call)) {
+        if (!(invocation.getContextData().get(MethodCall.KEY) instanceof MethodCall method)) {
             throw new IllegalStateException(
                     Findings.describe(invocation.getMethod()) + " was reached without its lock, and does not run");
         }
-        transactions.join(call);
-        Object result;
-        try {
-            call.ensureValid();
-            result = invocation.proceed();
-        } catch (Throwable failure) {
-            afterBody(call, transactions);
-            throw failure;
-        }
-        LockLostException lost = afterBody(call, transactions);
-        if (lost != null) {
-            throw lost;
-        }
-        return result;
-    }
-
-    /** Returns the loss if it has cost the body its transaction. */
-    private static @Nullable LockLostException afterBody(LockedCall call, Transactions transactions) {
-        call.endBody();
-        // Joining again puts a check behind the callbacks that the body added, such as a persistence context's flush,
-        // and covers a transaction that the body began and left open.
-        if (!transactions.join(call)) {
-            return null;
-        }
-        LockLostException lost = call.loss();
-        if (lost != null) {
-            // An exception alone would not do: checked ones, and those in dontRollbackOn, let the transaction commit.
-            transactions.preventCommit();
-        }
-        return lost;
+        return method.isFenced()
+                ? deployment
+                        .fence()
+                        .aroundBody(method.call(), invocation::proceed, () -> Findings.describe(invocation.getMethod()))
+                : new CommitGuard(method.call(), transactions).aroundBody(invocation::proceed);
     }
 }

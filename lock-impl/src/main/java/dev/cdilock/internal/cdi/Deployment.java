@@ -4,6 +4,7 @@ import dev.cdilock.LockListener;
 import dev.cdilock.LockSettings;
 import dev.cdilock.internal.config.SettingSource;
 import dev.cdilock.internal.config.SettingsReader;
+import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.jta.Transactions;
 import dev.cdilock.internal.monitor.Monitoring;
 import dev.cdilock.internal.node.Node;
@@ -28,17 +29,20 @@ public final class Deployment {
     private final BeanManager beans;
     private final Plans plans;
     private final ApplicationBeans application;
+    private final FenceHook fenceHook;
     private final ReentrantLock lifecycle = new ReentrantLock();
 
     private volatile @Nullable LockSettings settings;
     private volatile @Nullable Transactions transactions;
+    private volatile @Nullable Fence fence;
     private volatile @Nullable Node node;
     private volatile @Nullable Monitoring monitoring;
     private volatile boolean idle;
     private boolean closed;
 
-    Deployment(BeanManager beans) {
+    Deployment(BeanManager beans, FenceHook fenceHook) {
         this.beans = beans;
+        this.fenceHook = fenceHook;
         plans = new Plans(beans);
         application = new ApplicationBeans(beans);
     }
@@ -57,8 +61,23 @@ public final class Deployment {
         return transactions;
     }
 
+    /** Throws, saying what to add, if the application has none. Settled by the time that {@link #node} returns. */
+    Fence fence() {
+        Fence started = fence;
+        if (started == null) {
+            throw new IllegalStateException(
+                    "A lock is fenced. " + fenceSetup(transactions).missing());
+        }
+        return started;
+    }
+
+    @Nullable
+    Fence fenceIfStarted() {
+        return fence;
+    }
+
     /**
-     * Throws if the settings are bad, or if the application needs a Redis and it is not clear which.
+     * Throws if the settings are bad, or if the application needs a Redis or a fence and it is not clear which.
      *
      * @param injected whether the application injects {@code Locks} or {@code LockInspector}
      */
@@ -73,6 +92,21 @@ public final class Deployment {
             idle = true;
             LOG.log(Level.INFO, "cdi-lock stays idle, as no bean uses it. " + e.getMessage());
         }
+        validateFence();
+    }
+
+    private void validateFence() {
+        List<String> fenced = plans.fencedMethods();
+        String missing = fenceSetup(
+                        fenced.isEmpty() ? null : Transactions.find(beans).orElse(null))
+                .missing();
+        if (!fenced.isEmpty() && !missing.isEmpty()) {
+            throw new DeploymentException(missing + " These methods are fenced:\n  - " + String.join("\n  - ", fenced));
+        }
+    }
+
+    private FenceSetup fenceSetup(@Nullable Transactions found) {
+        return new FenceSetup(found, FenceSource.find(application, settings()).orElse(null), fenceHook.isInstalled());
     }
 
     void applicationStarted() {
@@ -152,11 +186,13 @@ public final class Deployment {
                     "A @Locked method is @Transactional, but there is no TransactionSynchronizationRegistry in JNDI or"
                             + " as a bean, so a lost lease cannot roll a transaction back. Produce one as a bean.");
         }
+        FenceSetup fenceSetup = fenceSetup(transactions);
         Monitoring watching = new Monitoring(beans, application.adapters(), effective);
         try {
             List<LockListener> listeners = new ArrayList<>(watching.listeners());
             listeners.addAll(application.listeners());
             Node started = Node.start(client, effective, listeners);
+            fence = fenceSetup.start(effective, started.engine());
             watching.start(started);
             monitoring = watching;
             return started;

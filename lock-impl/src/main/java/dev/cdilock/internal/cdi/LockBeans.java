@@ -2,6 +2,8 @@ package dev.cdilock.internal.cdi;
 
 import dev.cdilock.LockInspector;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.block.BlockLocks;
+import dev.cdilock.internal.engine.Engine;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.BeforeDestroyed;
@@ -25,7 +27,8 @@ public class LockBeans {
     @Produces
     @ApplicationScoped
     public Locks locks() {
-        return deployment.node().engine();
+        Engine engine = deployment.node().engine();
+        return new BlockLocks(engine, deployment.transactions(), deployment::fence);
     }
 
     @Produces

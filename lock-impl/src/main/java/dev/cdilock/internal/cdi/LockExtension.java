@@ -1,21 +1,26 @@
 package dev.cdilock.internal.cdi;
 
+import dev.cdilock.LockFence;
 import dev.cdilock.LockInspector;
+import dev.cdilock.Locked;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.monitor.Monitoring;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
 import jakarta.enterprise.inject.spi.AfterDeploymentValidation;
+import jakarta.enterprise.inject.spi.AfterTypeDiscovery;
 import jakarta.enterprise.inject.spi.AnnotatedType;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.enterprise.inject.spi.BeforeBeanDiscovery;
 import jakarta.enterprise.inject.spi.BeforeShutdown;
 import jakarta.enterprise.inject.spi.Extension;
 import jakarta.enterprise.inject.spi.InjectionPoint;
+import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import jakarta.enterprise.inject.spi.ProcessBean;
 import jakarta.enterprise.inject.spi.ProcessInjectionPoint;
 import jakarta.enterprise.inject.spi.ProcessInjectionTarget;
 import jakarta.enterprise.inject.spi.ProcessManagedBean;
+import jakarta.enterprise.inject.spi.WithAnnotations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,17 +36,33 @@ import org.jspecify.annotations.Nullable;
  */
 public class LockExtension implements Extension, DeploymentSource {
     private final Map<Class<?>, AnnotatedType<?>> discovered = new ConcurrentHashMap<>();
+    private final FenceHook fenceHook = new FenceHook();
     private volatile @Nullable Deployment deployment;
     private volatile boolean injected;
 
     void register(@Observes BeforeBeanDiscovery event, BeanManager beans) {
-        deployment = new Deployment(beans);
+        deployment = new Deployment(beans, fenceHook);
         List<Class<?>> classes =
                 new ArrayList<>(List.of(LockInterceptor.class, CommitInterceptor.class, LockBeans.class));
+        classes.addAll(fenceHook.interceptors());
         classes.addAll(Monitoring.beanClasses());
         for (Class<?> type : classes) {
             event.addAnnotatedType(beans.createAnnotatedType(type), type.getName());
         }
+    }
+
+    void noteType(@Observes ProcessAnnotatedType<?> event) {
+        fenceHook.markIfEjb(event);
+    }
+
+    void noteLockingType(
+            @Observes @WithAnnotations({Locked.class, LockFence.class}) ProcessAnnotatedType<?> event,
+            BeanManager beans) {
+        fenceHook.lookForFence(event.getAnnotatedType(), beans);
+    }
+
+    void chooseInterceptors(@Observes AfterTypeDiscovery event) {
+        fenceHook.decide(event.getInterceptors());
     }
 
     /** Shows components that are not beans too, such as servlets and message-driven beans. */

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** All that a call of one locked method needs, worked out once. */
-record Plan(List<Template> templates, Options options, boolean skipIfBusy, Result result) {
+record Plan(List<Template> templates, Options options, boolean skipIfBusy, boolean fenced, Result result) {
     /** What the method returns, as far as the lock cares. */
     enum Result {
         NOTHING,

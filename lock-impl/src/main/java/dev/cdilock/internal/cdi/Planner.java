@@ -3,6 +3,7 @@ package dev.cdilock.internal.cdi;
 import dev.cdilock.Locked;
 import dev.cdilock.internal.config.Durations;
 import dev.cdilock.internal.engine.Options;
+import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.name.Template;
 import dev.cdilock.internal.store.Names;
 import java.lang.reflect.Method;
@@ -32,12 +33,10 @@ final class Planner {
             problem("its stereotypes or bindings bring different @Locked annotations; write one @Locked directly");
         }
         Plan.Result result = new ReturnType(bean, method, findings).check(locked);
-        if (locked.value().length == 0) {
-            String name = bean.defaultName(method);
-            return new Plan(List.of(Template.constant(name)), options(locked, name), locked.skipIfBusy(), result);
-        }
-        Options options = options(locked, String.join(",", locked.value()));
-        return new Plan(templates(locked), options, locked.skipIfBusy(), result);
+        boolean unnamed = locked.value().length == 0;
+        String template = unnamed ? bean.defaultName(method) : String.join(",", locked.value());
+        List<Template> templates = unnamed ? List.of(Template.constant(template)) : templates(locked);
+        return new Plan(templates, options(locked, template), locked.skipIfBusy(), Binding.isFenced(locked), result);
     }
 
     private List<Template> templates(Locked locked) {
@@ -66,6 +65,7 @@ final class Planner {
         options = with(options, locked.interruptOnLoss(), Options::interruptOnLoss);
         options = with(options, locked.shared(), Options::shared);
         options = with(options, locked.permits() != 1, given -> given.permits(locked.permits()));
+        options = with(options, Binding.isFenced(locked), Fence::requireExclusive);
         return with(options, locked.fair(), Options::fair);
     }
 

@@ -34,6 +34,17 @@ final class Plans {
         return checked.isEmpty();
     }
 
+    /** Describes the fenced methods, sorted. */
+    List<String> fencedMethods() {
+        return checked.values().stream()
+                .flatMap(type -> type.plans().entrySet().stream())
+                .filter(entry -> entry.getValue().fenced())
+                .map(entry -> Findings.describe(entry.getKey()))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     /** Tells whether a locked method, or its class, has the named annotation. */
     boolean anyHas(String annotation) {
         return checked.values().stream()

@@ -43,6 +43,13 @@ final class ReturnType {
         if (locked.skipIfBusy() && type != void.class && type != Optional.class) {
             findings.problem(method, "skipIfBusy has no value to return when it skips; return void or Optional");
         }
+        if (Binding.isFenced(locked)
+                && (stage || has(JAKARTA_ASYNCHRONOUS) || has(EJB_ASYNCHRONOUS) || has(MICROPROFILE_ASYNCHRONOUS))) {
+            findings.problem(
+                    method,
+                    "fenced cannot follow an asynchronous method's transactions to other threads;"
+                            + " move @Locked to a method of another bean that the asynchronous work calls");
+        }
         if (has(MICROPROFILE_ASYNCHRONOUS)) {
             checkBodyOnAnotherThread(locked, stage);
         } else if (!stage) {

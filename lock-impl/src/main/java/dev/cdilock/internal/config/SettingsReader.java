@@ -8,6 +8,8 @@ import java.util.stream.StreamSupport;
 
 /** Turns the {@code cdilock.*} keys of a source into {@link LockSettings}. */
 public final class SettingsReader {
+    public static final String FENCE_DATA_SOURCE = "cdilock.fence.data-source";
+
     private static final List<Setting> SETTINGS = List.of(
             new Setting("cdilock.prefix", (to, key, text) -> to.withPrefix(text)),
             new Setting("cdilock.max-wait", (to, key, text) -> to.withMaxWait(Durations.parse(key, text))),
@@ -19,6 +21,7 @@ public final class SettingsReader {
             new Setting("cdilock.max-waiters", (to, key, text) -> to.withMaxWaiters(number(key, text))),
             new Setting("cdilock.node-name", (to, key, text) -> to.withNodeName(text)),
             new Setting("cdilock.readiness", (to, key, text) -> to.withReadiness(flag(key, text))),
+            new Setting(FENCE_DATA_SOURCE, (to, key, text) -> to.withFenceDataSource(text)),
             new Setting("cdilock.redis.url", (to, key, text) -> to.withRedisUrl(text)));
 
     private final SettingSource source;

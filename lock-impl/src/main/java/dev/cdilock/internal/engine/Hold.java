@@ -5,6 +5,7 @@ import dev.cdilock.LockLostException;
 import dev.cdilock.internal.time.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -26,6 +27,8 @@ public final class Hold implements HeldLease {
 
     /** This hold's entry among its thread's, while it is one that {@code current()} may return. */
     private volatile HoldStacks.@Nullable Entry entry;
+
+    private volatile @Nullable Runnable transactionJoiner;
 
     private record Part(LocalLock lock, Grant grant, long token) {}
 
@@ -88,6 +91,11 @@ public final class Hold implements HeldLease {
         return caller.options;
     }
 
+    /** Sorted. */
+    public List<String> names() {
+        return names;
+    }
+
     @Override
     public long fencingToken() {
         if (names.size() > 1) {
@@ -127,6 +135,32 @@ public final class Hold implements HeldLease {
     @Override
     public void onLost(Runnable action) {
         caller.loss.onLost(Objects.requireNonNull(action, "action"));
+    }
+
+    @Override
+    public void joinTransaction() {
+        Runnable joiner = transactionJoiner;
+        if (joiner == null) {
+            throw new IllegalStateException("This lease cannot join a transaction. That needs a CDI container with JTA,"
+                    + " and a lease from @Locked, call, run, acquire or tryAcquire.");
+        }
+        joiner.run();
+    }
+
+    /** Says what {@link #joinTransaction} does. */
+    public void joinTransactionsWith(Runnable joiner) {
+        transactionJoiner = joiner;
+    }
+
+    /** Ends the lease for a reason that the store does not know. The hold must still be closed. */
+    public void lose(String name, String reason) {
+        caller.lost(name, reason);
+    }
+
+    /** Tells whether closing this hold would free a name, which it does not while the thread has another hold on it. */
+    public boolean isLastOnAName() {
+        return Arrays.stream(parts)
+                .anyMatch(part -> part.lock().callersOf(part.grant()).equals(List.of(caller)));
     }
 
     /** Ends {@code interruptOnLoss}. On the body's thread, it also clears the interrupt that a loss caused. */

@@ -3,7 +3,7 @@ package dev.cdilock.internal.engine;
 import dev.cdilock.Lease;
 
 /** A hold without the right to release it. */
-record LeaseView(Hold hold) implements Lease {
+public record LeaseView(Hold hold) implements Lease {
     @Override
     public long fencingToken() {
         return hold.fencingToken();
@@ -27,5 +27,10 @@ record LeaseView(Hold hold) implements Lease {
     @Override
     public void onLost(Runnable action) {
         hold.onLost(action);
+    }
+
+    @Override
+    public void joinTransaction() {
+        hold.joinTransaction();
     }
 }

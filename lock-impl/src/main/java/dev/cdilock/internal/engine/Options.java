@@ -73,7 +73,7 @@ public record Options(
         return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, true);
     }
 
-    boolean exclusive() {
+    public boolean exclusive() {
         return !isShared && permits == 1;
     }
 

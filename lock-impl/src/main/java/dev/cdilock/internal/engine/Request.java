@@ -13,8 +13,11 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The programmatic face of names and {@link Options}. */
-final class Request implements LockRequest {
+/**
+ * The programmatic face of names and {@link Options}. The engine knows no transactions, so users get it inside a request
+ * of the package {@code block}, which answers the methods that concern them.
+ */
+public final class Request implements LockRequest {
     private final Acquisitions acquisitions;
     private final Fills fills;
     private final Scheduler scheduler;
@@ -29,48 +32,52 @@ final class Request implements LockRequest {
         this.options = options;
     }
 
+    public Options options() {
+        return options;
+    }
+
     @Override
-    public LockRequest maxWait(Duration maxWait) {
+    public Request maxWait(Duration maxWait) {
         return with(options.maxWait(Objects.requireNonNull(maxWait, "maxWait")));
     }
 
     @Override
-    public LockRequest lease(Duration lease) {
+    public Request lease(Duration lease) {
         return with(options.lease(Objects.requireNonNull(lease, "lease")));
     }
 
     @Override
-    public LockRequest maxHold(Duration maxHold) {
+    public Request maxHold(Duration maxHold) {
         return with(options.maxHold(Objects.requireNonNull(maxHold, "maxHold")));
     }
 
     @Override
-    public LockRequest minHold(Duration minHold) {
+    public Request minHold(Duration minHold) {
         return with(options.minHold(Objects.requireNonNull(minHold, "minHold")));
     }
 
     @Override
-    public LockRequest interruptOnLoss() {
+    public Request interruptOnLoss() {
         return with(options.interruptOnLoss());
     }
 
     @Override
-    public LockRequest shared() {
+    public Request shared() {
         return with(options.shared());
     }
 
     @Override
-    public LockRequest permits(int permits) {
+    public Request permits(int permits) {
         return with(options.permits(permits));
     }
 
     @Override
-    public LockRequest fair() {
+    public Request fair() {
         return with(options.fair());
     }
 
     @Override
-    public HeldLease acquire() {
+    public Hold acquire() {
         return acquisitions.acquire(names, options);
     }
 
@@ -105,7 +112,31 @@ final class Request implements LockRequest {
         return lookup.get().orElseGet(() -> fills.fill(names, options, lookup, loadAndStore));
     }
 
-    private LockRequest with(Options changed) {
+    @Override
+    public LockRequest fenced() {
+        throw needsBlocks();
+    }
+
+    @Override
+    public LockRequest outsideTransaction() {
+        throw needsBlocks();
+    }
+
+    @Override
+    public <T, X extends Exception> T call(Body<T, X> body) {
+        throw needsBlocks();
+    }
+
+    @Override
+    public <X extends Exception> void run(Task<X> task) {
+        throw needsBlocks();
+    }
+
+    private static UnsupportedOperationException needsBlocks() {
+        return new UnsupportedOperationException("The bare engine runs no blocks: wrap it in BlockLocks");
+    }
+
+    private Request with(Options changed) {
         return new Request(acquisitions, fills, scheduler, names, changed);
     }
 }

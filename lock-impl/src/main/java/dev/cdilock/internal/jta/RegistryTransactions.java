@@ -8,6 +8,7 @@ import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.Optional;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
+import org.jspecify.annotations.Nullable;
 
 /** Transactions through JTA's registry, the one handle that both EJBs and {@code @Transactional} beans may use. */
 final class RegistryTransactions implements Transactions {
@@ -39,6 +40,11 @@ final class RegistryTransactions implements Transactions {
             }
         }
         return true;
+    }
+
+    @Override
+    public @Nullable Object currentKey() {
+        return canCommit() ? registry.getTransactionKey() : null;
     }
 
     @Override

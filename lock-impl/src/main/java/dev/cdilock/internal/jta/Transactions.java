@@ -3,6 +3,7 @@ package dev.cdilock.internal.jta;
 import dev.cdilock.internal.config.OptionalApi;
 import jakarta.enterprise.inject.spi.BeanManager;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The calling thread's transaction. This type names nothing of JTA. */
 public interface Transactions {
@@ -20,6 +21,10 @@ public interface Transactions {
      * @throws IllegalStateException if the transaction could still commit, but takes no more participants
      */
     boolean join(Participant participant);
+
+    /** Returns a key that is equal only for the same transaction; null unless the thread has one that can commit. */
+    @Nullable
+    Object currentKey();
 
     /** Makes sure that the current transaction, if there is one, does not commit. */
     void preventCommit();

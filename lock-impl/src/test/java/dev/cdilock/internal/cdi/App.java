@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An application in whichever CDI container is on the class path. It uses the standard SE API and nothing else. */
-final class App implements AutoCloseable {
+public final class App implements AutoCloseable {
     /** The container that the build has put on the class path for this run. */
     static final String CONTAINER = System.getProperty("expected.container", "Weld 5");
 
@@ -26,7 +26,7 @@ final class App implements AutoCloseable {
     }
 
     /** Starts the beans on the test's Redis, and points the test kit at their node. */
-    static App on(LockTestExtension redis, Class<?>... beans) {
+    public static App on(LockTestExtension redis, Class<?>... beans) {
         App app = start(redis.settings(), beans);
         redis.use(app.locks(), app.get(LockInspector.class));
         return app;
@@ -67,11 +67,11 @@ final class App implements AutoCloseable {
         throw new AssertionError("The deployment did not fail");
     }
 
-    <T> T get(Class<T> type) {
+    public <T> T get(Class<T> type) {
         return container.select(type).get();
     }
 
-    Locks locks() {
+    public Locks locks() {
         return get(Locks.class);
     }
 
@@ -88,7 +88,7 @@ final class App implements AutoCloseable {
     }
 
     /** Asks Redis for all names that are held. */
-    List<String> held() {
+    public List<String> held() {
         return get(LockInspector.class).list("", 1_000).locks().stream()
                 .filter(lock -> !lock.holders().isEmpty())
                 .map(LockInspector.LockInfo::name)

@@ -6,14 +6,17 @@ import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
-/** Collects the warnings of the CDI layer while it is open. */
+/** Collects the warnings of the layers above the engine while it is open. */
 final class Logs extends Handler implements AutoCloseable {
-    private final Logger logger = Logger.getLogger(LockExtension.class.getPackageName());
+    private final List<Logger> loggers = Stream.of("cdi", "call", "block", "fence")
+            .map(name -> Logger.getLogger("dev.cdilock.internal." + name))
+            .toList();
     private final List<String> warnings = new CopyOnWriteArrayList<>();
 
     Logs() {
-        logger.addHandler(this);
+        loggers.forEach(logger -> logger.addHandler(this));
     }
 
     List<String> warnings() {
@@ -32,6 +35,6 @@ final class Logs extends Handler implements AutoCloseable {
 
     @Override
     public void close() {
-        logger.removeHandler(this);
+        loggers.forEach(logger -> logger.removeHandler(this));
     }
 }

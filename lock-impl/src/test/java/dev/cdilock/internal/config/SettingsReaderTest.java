@@ -22,6 +22,7 @@ class SettingsReaderTest {
                         cdilock.max-waiters = 50
                         cdilock.node-name = east-1
                         cdilock.readiness = FALSE
+                        cdilock.fence.data-source = java:app/shop
                         cdilock.redis.url = redis://127.0.0.1:1
                         """).read();
         assertThat(settings.prefix()).isEqualTo("Shop");
@@ -32,6 +33,7 @@ class SettingsReaderTest {
         assertThat(settings.maxWaiters()).isEqualTo(50);
         assertThat(settings.nodeName()).contains("east-1");
         assertThat(settings.readiness()).isFalse();
+        assertThat(settings.fenceDataSource()).contains("java:app/shop");
         assertThat(settings.redisUrl()).contains("redis://127.0.0.1:1");
     }
 

@@ -56,6 +56,9 @@ public final class Main {
         if (plan.has(Part.ANNOTATION)) {
             add(new AnnotationCost(plan, redis.port(), fork).run());
         }
+        if (plan.has(Part.FENCE)) {
+            add(new FenceCost(plan, redis.port(), fork).run());
+        }
         Growth growth = new Growth(plan, redis.port(), fork);
         if (plan.has(Part.LEASES)) {
             add(growth.leases());

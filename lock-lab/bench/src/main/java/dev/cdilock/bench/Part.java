@@ -5,6 +5,7 @@ enum Part {
     LOOPBACK,
     DELAYED,
     ANNOTATION,
+    FENCE,
     LEASES,
     NODES,
     FOOTPRINT

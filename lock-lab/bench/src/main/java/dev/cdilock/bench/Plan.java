@@ -23,7 +23,7 @@ record Plan(
 
     static final String USAGE = """
             Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in 25 to 30 minutes.
-              --parts      loopback,delayed,annotation,leases,nodes,footprint
+              --parts      loopback,delayed,annotation,fence,leases,nodes,footprint
               --subjects   cdilock,released,redisson,spring-spin,spring-pubsub
               --workloads  solo,spread,hot,hot-work,no-lock,relay
               --only       SUBJECT:WORKLOAD, for profiling: one round, over loopback unless --parts says otherwise
@@ -32,6 +32,7 @@ record Plan(
               --measure    5, in seconds on each workload, straight after its warm-up
               --jvm        one option for the measured JVMs; repeat it for more
               --out        lock-lab/bench/target/report, the directory for benchmark.md and benchmark.svg
+            The fence runs on an H2 server, or on the empty PostgreSQL or MariaDB database that BENCH_JDBC_URL names.
             The race alone, in 20 to 25 minutes: ./benchmark --parts loopback,delayed
             Example: ./benchmark --only cdilock:spread --measure 10 --jvm -XX:StartFlightRecording=filename=spread.jfr
             """;

@@ -13,16 +13,12 @@ public class Dish {
     int stock;
     long loads;
 
-    /** The highest fencing token that has read or written this row. */
-    long fence;
-
     protected Dish() {}
 
-    Dish(long id, String name, int stock, long fence) {
+    Dish(long id, String name, int stock) {
         this.id = id;
         this.name = name;
         this.stock = stock;
-        this.fence = fence;
     }
 
     /** The name that the template {@code dish:{dishId}} gives. */

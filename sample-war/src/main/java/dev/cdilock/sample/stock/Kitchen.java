@@ -6,11 +6,13 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /**
  * Keeps the cache in step with the database. Each method takes the dish's lock, has the {@link Ledger} commit, and then
  * caches the committed stock while it still holds the lock.
+ *
+ * <p>{@code fenced} reaches the ledger's transaction. A stale holder's is refused, a loss before the commit rolls it
+ * back, and a loss after the commit is not reported to a caller who would then order again.
  */
 @ApplicationScoped
 public class Kitchen {
@@ -23,7 +25,7 @@ public class Kitchen {
     @Inject
     Locks locks;
 
-    @Locked("dish:{dishId}")
+    @Locked(value = "dish:{dishId}", fenced = true)
     public Receipt order(long dishId, int quantity) {
         Receipt receipt = ledger.sell(dishId, quantity);
         cache.store(dishId, receipt.remaining(), token(dishId));
@@ -31,7 +33,7 @@ public class Kitchen {
     }
 
     /** Takes one lock per dish. The library sorts the names, so baskets in opposite orders cannot deadlock. */
-    @Locked("dish:{basket.dishIds}")
+    @Locked(value = "dish:{basket.dishIds}", fenced = true)
     public List<SoldLine> order(Basket basket) {
         List<SoldLine> lines = ledger.sell(basket);
         lines.forEach(line -> cache.store(line.dishId(), line.remaining(), token(line.dishId())));
@@ -39,7 +41,7 @@ public class Kitchen {
     }
 
     /** Creates or replaces a dish, and tells whether it is new. */
-    @Locked("dish:{dishId}")
+    @Locked(value = "dish:{dishId}", fenced = true)
     public boolean put(long dishId, String name, int stock) {
         boolean created = ledger.put(dishId, name, stock);
         cache.store(dishId, stock, token(dishId));
@@ -53,13 +55,15 @@ public class Kitchen {
         if (cached.isPresent()) {
             return cached.get();
         }
-        OptionalInt loaded = ledger.load(dishId);
-        if (loaded.isEmpty()) {
+        try {
+            // Only a miss reaches the database, so only this block is fenced. It re-enters the lock at no cost.
+            int stock = locks.named(Dish.lockName(dishId)).fenced().call(lease -> ledger.load(dishId));
+            cache.store(dishId, stock, token(dishId));
+            return new Stock(dishId, stock, "database");
+        } catch (UnknownDishException absent) {
             cache.storeAbsence(dishId, token(dishId));
-            throw new UnknownDishException(dishId);
+            throw absent;
         }
-        cache.store(dishId, loaded.getAsInt(), token(dishId));
-        return new Stock(dishId, loaded.getAsInt(), "database");
     }
 
     private long token(long dishId) {

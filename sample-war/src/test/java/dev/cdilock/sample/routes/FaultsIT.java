@@ -73,17 +73,30 @@ class FaultsIT {
     }
 
     @Test
-    void aHolderBehindTheRowsFenceNeitherWritesNorLoads() throws SQLException {
+    void aHolderBehindTheFenceNeitherWritesNorLoads() throws SQLException {
         long dish = sample.newUncachedDish(10);
-        sample.sql("update dish set fence = " + Long.MAX_VALUE + " where id = " + dish);
 
+        sample.overtakeTheNextHolder(dish);
         sample.node(0).order(dish, 1).problem(503);
+        sample.overtakeTheNextHolder(dish);
         sample.node(0)
                 .send("PUT", "/api/dishes/" + dish, "{\"name\":\"x\",\"stock\":1}")
                 .problem(503);
+        sample.overtakeTheNextHolder(dish);
         sample.node(0).get("/api/dishes/" + dish + "/stock").problem(503);
 
         assertThat(sample.state(dish)).isEqualTo(new State(10, 0, null));
+    }
+
+    @Test
+    void aDishThatDoesNotExistLeavesNoRowInTheFence() throws SQLException {
+        long madeUp = sample.unusedId();
+
+        sample.node(0).order(madeUp, 1).problem(404);
+        sample.node(0).get("/api/dishes/" + madeUp + "/stock").problem(404);
+
+        assertThat(sample.hasFenceRow(madeUp)).isFalse();
+        assertThat(sample.hasFenceRow(sample.newDish(1))).isTrue();
     }
 
     @Test

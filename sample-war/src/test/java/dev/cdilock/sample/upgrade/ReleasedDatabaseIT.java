@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.cdilock.sample.fixture.Answer;
 import dev.cdilock.sample.fixture.Launch;
 import dev.cdilock.sample.fixture.Node;
 import dev.cdilock.sample.fixture.Postgres;
 import dev.cdilock.sample.fixture.Sample;
+import dev.cdilock.testkit.RedisServer;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,10 +19,12 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The last release's sample writes a database and stops. The current one starts on it, with an empty Redis. */
+/** The last release's sample and the current one on one database: one after the other, and side by side. */
 @Tag("wide")
 class ReleasedDatabaseIT {
     private static final int NO_HISTORY = 3;
@@ -61,6 +65,32 @@ class ReleasedDatabaseIT {
         }
     }
 
+    @Test
+    void aReleasedNodeAndACurrentOneSellOneStockTogether() throws Exception {
+        Path releasedScript = buildTheRelease();
+        try (Postgres database = new Postgres(Sample.PASSWORD);
+                RedisServer redis = RedisServer.start();
+                Launch current = launch(Path.of("../run-sample"), port, database, redis)) {
+            current.awaitReady();
+            int releasedPort = Launch.freePorts();
+            try (Launch released = launch(releasedScript, releasedPort, database, redis)) {
+                released.awaitReady();
+                List<Node> both = List.of(node, new Node(releasedPort));
+                node.send("PUT", "/api/dishes/700", "{\"name\":\"Soup\",\"stock\":30}")
+                        .expect(201);
+
+                List<CompletableFuture<Answer>> orders = IntStream.range(0, 30)
+                        .mapToObj(i -> both.get(i % 2).startOrder(700, 1))
+                        .toList();
+
+                assertThat(orders.stream()
+                                .map(order -> order.join().expect(201).json().getInt("remaining")))
+                        .doesNotHaveDuplicates();
+                both.forEach(each -> each.order(700, 1).problem(409));
+            }
+        }
+    }
+
     /** Leaves a new dish, a changed one, a sold-out one, a basket and a cache load. Returns the last order's id. */
     private long trade() {
         node.send("PUT", "/api/dishes/700", "{\"name\":\"麻婆豆腐 à l'ail\",\"stock\":20}")
@@ -97,6 +127,20 @@ class ReleasedDatabaseIT {
 
     private Launch launch(Path script, Postgres database) throws IOException {
         return new Launch(script, Map.of(), "--nodes", "1", "--port", "" + port, "--jdbc-url", database.url());
+    }
+
+    private static Launch launch(Path script, int port, Postgres database, RedisServer redis) throws IOException {
+        return new Launch(
+                script,
+                Map.of("CDILOCK_MAX_WAIT", "90s"),
+                "--nodes",
+                "1",
+                "--port",
+                "" + port,
+                "--jdbc-url",
+                database.url(),
+                "--redis",
+                redis.uri().toString());
     }
 
     private static Path buildTheRelease() throws IOException, InterruptedException {

@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.UUID;
 
-/** One H2 database that all nodes share. Its table has no version or fence column, so only the lock guards a row. */
+/** One H2 database that all nodes share. A counter has no version, so only the lock and its fence guard it. */
 public final class Database implements AutoCloseable {
     static final String USER = "lab";
 
@@ -21,6 +21,8 @@ public final class Database implements AutoCloseable {
         connection = DriverManager.getConnection("jdbc:h2:mem:ledger", USER, password);
         try (Statement statement = connection.createStatement()) {
             statement.execute("CREATE TABLE counter (id VARCHAR PRIMARY KEY, total INT NOT NULL)");
+            statement.execute("CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL)");
+            statement.execute("SET DEFAULT_LOCK_TIMEOUT 60000");
         }
         server = org.h2.tools.Server.createTcpServer("-tcpPort", "0").start();
     }
@@ -39,6 +41,24 @@ public final class Database implements AutoCloseable {
                 row.next();
                 return row.getInt(1);
             }
+        }
+    }
+
+    /** Writes a name's row as a holder with this token would. */
+    public void raiseFence(String name, long token) throws SQLException {
+        try (PreparedStatement insert = connection.prepareStatement(
+                "INSERT INTO cdilock_fence VALUES (LOWER(RAWTOHEX(HASH('SHA-256', 'cdilock/' || ?))), ?)")) {
+            insert.setString(1, name);
+            insert.setLong(2, token);
+            insert.executeUpdate();
+        }
+    }
+
+    public boolean isARowAwaited() throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet waiters = statement.executeQuery(
+                        "SELECT 1 FROM information_schema.sessions WHERE blocker_id IS NOT NULL")) {
+            return waiters.next();
         }
     }
 

@@ -56,7 +56,7 @@ public final class Wars {
 
     /** The application that most tests share. */
     static Archive main(RedisServer redis, Database database) throws IOException {
-        return withPool("main", redis, "items", "ledger", "placement", "async", "tracing", "jmx")
+        return withPool("main", redis, "items", "ledger", "fence", "placement", "async", "tracing", "jmx")
                 .resource("META-INF/persistence.xml", PERSISTENCE.formatted(Counter.class.getName()))
                 .text("WEB-INF/web.xml", WEB.formatted(database.url(), Database.USER, database.password()))
                 .text("META-INF/MANIFEST.MF", "Manifest-Version: 1.0", "Dependencies: com.h2database.h2")
@@ -64,6 +64,6 @@ public final class Wars {
                         "META-INF/services/io.opentelemetry.sdk.autoconfigure.spi.traces.ConfigurableSpanExporterProvider",
                         JournalExporter.class.getName())
                 .config("otel.sdk.disabled=false", "otel.traces.exporter=journal", "otel.bsp.schedule.delay=100")
-                .config("cdilock.max-wait=1m", LONG_GRACE);
+                .config("cdilock.max-wait=1m", LONG_GRACE, "cdilock.fence.data-source=java:app/ledger");
     }
 }

@@ -14,6 +14,10 @@ public class Counter {
 
     int total;
 
+    public int add() {
+        return ++total;
+    }
+
     /** Runs in the commit, after the method that changed the row has returned. */
     @PreUpdate
     void beforeUpdate() {

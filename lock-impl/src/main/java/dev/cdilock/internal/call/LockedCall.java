@@ -1,4 +1,4 @@
-package dev.cdilock.internal.cdi;
+package dev.cdilock.internal.call;
 
 import dev.cdilock.LockLostException;
 import dev.cdilock.internal.engine.Hold;
@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call of a locked method, from its grant to its release.
+ * One call of a locked method or block, from its grant to its release.
  *
  * <p>The hold has keepers: the call itself, until it returns or its stage ends, and each transaction that its body ran
  * in, until that ends. They finish in any order and on any thread, and the last one releases. So a transaction that is
@@ -21,20 +21,60 @@ import org.jspecify.annotations.Nullable;
  * <p>The caller hears of a loss when the call finishes, unless a transaction has committed under the hold: a caller who
  * was told that committed work failed would repeat it.
  */
-final class LockedCall implements Participant {
-    /** The entry of the invocation's context data that takes the call from the outer interceptor to the inner. */
-    static final String KEY = LockedCall.class.getName();
-
+public final class LockedCall implements Participant {
     private static final System.Logger LOG = System.getLogger(LockedCall.class.getName());
 
     /** Whether the call itself has stopped keeping the hold. It is a field, since a full stack allows no call. */
-    volatile boolean isFinished;
+    private volatile boolean isFinished;
 
     private final Hold hold;
     private final AtomicInteger keepers = new AtomicInteger(1);
 
-    LockedCall(Hold hold) {
+    /** What runs under a hold. Make it before the acquire, so that nothing can fail between that and {@link #run}. */
+    public interface Script<X extends Exception> {
+        @Nullable
+        Object body(LockedCall call) throws X;
+
+        /** Calls {@link #returned} or {@link #returnedStage}, and returns what the caller gets. */
+        @Nullable
+        Object finish(LockedCall call, @Nullable Object result);
+    }
+
+    public LockedCall(Hold hold) {
         this.hold = hold;
+    }
+
+    /** Runs the script, and sees to it that the hold ends whatever is thrown. */
+    public static <X extends Exception> @Nullable Object run(Hold hold, Script<X> script) throws X {
+        LockedCall call = null;
+        try {
+            call = new LockedCall(hold);
+            Object result;
+            try {
+                result = script.body(call);
+            } catch (Throwable failure) {
+                call.threw(failure);
+                throw failure;
+            }
+            return script.finish(call, result);
+        } catch (Throwable failure) {
+            if (call == null || !call.isFinished) {
+                // The stack or the heap is too full to release it here.
+                hold.abandon();
+            }
+            throw failure;
+        }
+    }
+
+    /** Returns a future for {@link #returnedStage}. A managed executor's passes its executor and context on to it. */
+    public static CompletableFuture<Object> futureLike(CompletionStage<?> stage) {
+        return stage instanceof CompletableFuture<?> future
+                ? future.toCompletableFuture().newIncompleteFuture()
+                : new CompletableFuture<>();
+    }
+
+    public Hold hold() {
+        return hold;
     }
 
     @Override
@@ -63,7 +103,7 @@ final class LockedCall implements Participant {
     }
 
     /** Finishes a call that returned its result, or throws the loss. */
-    void returned() {
+    public void returned() {
         hold.leaveStack();
         LockLostException lost = finish();
         if (lost != null) {
@@ -72,7 +112,7 @@ final class LockedCall implements Participant {
     }
 
     /** Finishes a call that threw. A loss goes under its exception. */
-    void threw(Throwable failure) {
+    private void threw(Throwable failure) {
         hold.leaveStack();
         suppress(failure, finish());
     }
@@ -81,7 +121,7 @@ final class LockedCall implements Participant {
      * Finishes the call when its stage ends, and then completes the caller's future. The two are not chained, since
      * cancelling a dependent stage would skip the release, and cancelling the body's would release under its work.
      */
-    <T> void returnedStage(CompletionStage<? extends T> stage, CompletableFuture<T> callers) {
+    public <T> void returnedStage(CompletionStage<? extends T> stage, CompletableFuture<T> callers) {
         hold.leaveStack();
         AtomicBoolean ended = new AtomicBoolean();
         stage.whenComplete((value, failure) -> {

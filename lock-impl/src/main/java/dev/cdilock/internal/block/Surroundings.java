@@ -1,0 +1,14 @@
+package dev.cdilock.internal.block;
+
+import dev.cdilock.internal.fence.Fence;
+import dev.cdilock.internal.jta.Transactions;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all requests of one node share.
+ *
+ * @param transactions null without JTA
+ * @param fence throws if the application has none
+ */
+record Surroundings(@Nullable Transactions transactions, Supplier<Fence> fence, EarlyCloses earlyCloses) {}

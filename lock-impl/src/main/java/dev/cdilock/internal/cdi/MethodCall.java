@@ -1,0 +1,69 @@
+package dev.cdilock.internal.cdi;
+
+import dev.cdilock.internal.call.LockedCall;
+import jakarta.interceptor.InvocationContext;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** One invocation of a locked method, once it has its lock. */
+final class MethodCall implements LockedCall.Script<Exception> {
+    /** The entry of the invocation's context data that takes it from the outer interceptor to the inner. */
+    static final String KEY = MethodCall.class.getName();
+
+    private final InvocationContext invocation;
+    private final Plan plan;
+    private final boolean hasTransactions;
+    private @Nullable LockedCall call;
+    private @Nullable ContainerFuture container;
+
+    MethodCall(InvocationContext invocation, Plan plan, boolean hasTransactions) {
+        this.invocation = invocation;
+        this.plan = plan;
+        this.hasTransactions = hasTransactions;
+    }
+
+    LockedCall call() {
+        return Objects.requireNonNull(call);
+    }
+
+    boolean isFenced() {
+        return plan.fenced();
+    }
+
+    @Override
+    public @Nullable Object body(LockedCall call) throws Exception {
+        this.call = call;
+        if (hasTransactions) {
+            invocation.getContextData().put(KEY, this);
+        }
+        if (plan.result() == Plan.Result.CONTAINER_STAGE) {
+            container = ContainerFuture.replace();
+        }
+        try {
+            return invocation.proceed();
+        } finally {
+            if (container != null) {
+                container.restore();
+            }
+        }
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // An interceptor returns every result as an Object.
+    public @Nullable Object finish(LockedCall call, @Nullable Object result) {
+        if (result == null && container != null && container.standIn().isDone()) {
+            // A scheduled method may end its schedule by completing the future, and still return null.
+            call.returnedStage(container.standIn(), container.callers());
+            return null;
+        }
+        if (plan.result().isStage() && result instanceof CompletionStage<?> stage) {
+            CompletableFuture<Object> callers = container != null ? container.callers() : LockedCall.futureLike(stage);
+            call.returnedStage(stage, callers);
+            return callers;
+        }
+        call.returned();
+        return result;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.cdilock.internal.database;
+
+import dev.cdilock.LockFence;
+import jakarta.enterprise.inject.Produces;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.concurrent.Callable;
+import javax.sql.DataSource;
+
+/**
+ * Accounts in a database. A deposit reads the balance and appends the next one, so no database sees a conflict between
+ * two deposits, at any isolation short of serializable: only the lock and the fence keep them apart.
+ */
+public final class Books {
+    public static final String FENCE_TABLE =
+            "CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL)";
+
+    private static volatile Books current;
+
+    private final DatabaseServer server;
+    private final JtaConnections connections;
+
+    /** Gives the application the data source of the books that were opened last. */
+    public static class FenceProducer {
+        @Produces
+        @LockFence
+        DataSource fence() {
+            return current.dataSource();
+        }
+    }
+
+    private Books(DatabaseServer server, boolean repeatableRead) {
+        this.server = server;
+        connections = new JtaConnections(() -> {
+            Connection connection = DriverManager.getConnection(server.url());
+            connection.setTransactionIsolation(
+                    repeatableRead ? Connection.TRANSACTION_REPEATABLE_READ : Connection.TRANSACTION_READ_COMMITTED);
+            return connection;
+        });
+    }
+
+    public static Books open(DatabaseServer server, boolean repeatableRead) {
+        current = new Books(server, repeatableRead);
+        return current;
+    }
+
+    public static DataSource dataSourceOf(Callable<Connection> connect) {
+        return JtaConnections.proxy(DataSource.class, (source, method, arguments) -> switch (method.getName()) {
+            case "getConnection" -> connect.call();
+            case "hashCode" -> System.identityHashCode(source);
+            case "toString" -> "a test's data source";
+            default -> throw new UnsupportedOperationException(method.getName());
+        });
+    }
+
+    public DataSource dataSource() {
+        return dataSourceOf(connections::get);
+    }
+
+    public void empty() throws Exception {
+        execute("DROP TABLE IF EXISTS entry", "DROP TABLE IF EXISTS cdilock_fence");
+        execute("CREATE TABLE entry (account VARCHAR(100) NOT NULL, balance INT NOT NULL)");
+        execute(FENCE_TABLE, "INSERT INTO cdilock_fence VALUES (REPEAT('0', 64), 0)");
+    }
+
+    public void deposit(String account) throws Exception {
+        write(account, balance(account) + 1);
+    }
+
+    public void write(String account, long balance) throws Exception {
+        try (Connection connection = connections.get();
+                PreparedStatement insert = connection.prepareStatement("INSERT INTO entry VALUES (?, ?)")) {
+            insert.setString(1, account);
+            insert.setLong(2, balance);
+            insert.executeUpdate();
+        }
+    }
+
+    public long balance(String account) throws Exception {
+        return number("SELECT COALESCE(MAX(balance), 0) FROM entry WHERE account = ?", account);
+    }
+
+    /** Counts the deposits that have committed. If the balance is less, some were lost. */
+    public long deposits(String account) throws Exception {
+        return number("SELECT COUNT(*) FROM entry WHERE account = ?", account);
+    }
+
+    public long highestToken() throws Exception {
+        return number("SELECT MAX(token) FROM cdilock_fence");
+    }
+
+    public void setEveryToken(long token) throws Exception {
+        execute("UPDATE cdilock_fence SET token = " + token + " WHERE name_hash <> REPEAT('0', 64)");
+    }
+
+    public boolean isARowAwaited() throws Exception {
+        return number(server.waitersQuery()) > 0;
+    }
+
+    /** Runs the action when the thread's transaction is past every check, just before the database commits it. */
+    public void atCommit(Action action) throws Exception {
+        connections.atCommit(action);
+    }
+
+    public void execute(String... statements) throws Exception {
+        try (Connection connection = connections.get();
+                Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        }
+    }
+
+    public long number(String query, String... parameters) throws Exception {
+        try (Connection connection = connections.get();
+                PreparedStatement select = connection.prepareStatement(query)) {
+            for (int i = 0; i < parameters.length; i++) {
+                select.setString(i + 1, parameters[i]);
+            }
+            try (ResultSet row = select.executeQuery()) {
+                row.next();
+                return row.getLong(1);
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.cdilock.internal.fence;
+
+import dev.cdilock.internal.database.H2Database;
+import org.junit.jupiter.api.Nested;
+
+class H2FenceTest {
+    @Nested
+    class AtReadCommitted extends FenceOnADatabase {
+        AtReadCommitted() {
+            super(H2Database::new, false, OldSnapshot.NONE);
+        }
+    }
+
+    @Nested
+    class AtRepeatableRead extends FenceOnADatabase {
+        AtRepeatableRead() {
+            super(H2Database::new, true, OldSnapshot.LOSES_UPDATES);
+        }
+    }
+}

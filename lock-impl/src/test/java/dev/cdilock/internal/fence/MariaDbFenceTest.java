@@ -1,0 +1,23 @@
+package dev.cdilock.internal.fence;
+
+import dev.cdilock.internal.database.MariaDb;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+
+/** Repeatable read is MariaDB's default. */
+@Tag("wide")
+class MariaDbFenceTest {
+    @Nested
+    class AtReadCommitted extends FenceOnADatabase {
+        AtReadCommitted() {
+            super(MariaDb::new, false, OldSnapshot.NONE);
+        }
+    }
+
+    @Nested
+    class AtRepeatableRead extends FenceOnADatabase {
+        AtRepeatableRead() {
+            super(MariaDb::new, true, OldSnapshot.LOSES_UPDATES);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.cdilock.bench;
+
+import dev.cdilock.LockRequest;
+import dev.cdilock.LockSettings;
+import dev.cdilock.Locks;
+import dev.cdilock.internal.block.BlockLocks;
+import dev.cdilock.internal.fence.Fence;
+import dev.cdilock.internal.node.Node;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+import org.h2.tools.Server;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** A locked transaction that updates one row, with and without the fence. It creates its tables and drops them again. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+@SuppressWarnings("NullAway.Init") // JMH calls start() first.
+public class FenceBenchmark {
+    /** An environment variable keeps the password out of the process list and the report. */
+    static final String URL_VARIABLE = "BENCH_JDBC_URL";
+
+    public enum Fencing {
+        NONE,
+        KNOWN_NAME,
+        NEW_NAME
+    }
+
+    @Param
+    public Fencing fencing;
+
+    private @Nullable Server h2;
+    private Connection connection;
+    private OneConnection transactions;
+    private Node node;
+    private Locks locks;
+    private long calls;
+
+    @Setup
+    public void start() throws SQLException {
+        String url = System.getenv(URL_VARIABLE);
+        connection = DriverManager.getConnection(url != null ? url : startH2());
+        // This fails in a database that has a fence already, which is then left alone.
+        execute("CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL)");
+        execute("INSERT INTO cdilock_fence VALUES (REPEAT('0', 64), 0)");
+        execute("CREATE TABLE cdilock_bench (id INT PRIMARY KEY, total BIGINT NOT NULL)");
+        execute("INSERT INTO cdilock_bench VALUES (1, 0)");
+        transactions = new OneConnection(connection);
+        int port = Integer.parseInt(System.getProperty(AnnotationBenchmark.PORT_PROPERTY));
+        LockSettings settings = LockSettings.defaults();
+        node = Node.start(() -> Subject.uri(port), settings, List.of());
+        DataSource dataSource = transactions.dataSource();
+        Fence fence = new Fence(transactions, () -> dataSource, settings, node.engine()::raiseTokens);
+        locks = new BlockLocks(node.engine(), transactions, () -> fence);
+    }
+
+    @TearDown
+    public void stop() throws SQLException {
+        node.close();
+        connection.setAutoCommit(true);
+        execute("DROP TABLE cdilock_fence");
+        execute("DROP TABLE cdilock_bench");
+        connection.close();
+        if (h2 != null) {
+            h2.stop();
+        }
+    }
+
+    @Benchmark
+    public void transaction() throws SQLException {
+        LockRequest request = locks.named("account:" + (fencing == Fencing.NEW_NAME ? ++calls : 0));
+        (fencing == Fencing.NONE ? request : request.fenced())
+                .run(lease -> execute("UPDATE cdilock_bench SET total = total + 1 WHERE id = 1"));
+        transactions.commit();
+    }
+
+    private void execute(String sql) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.executeUpdate();
+        }
+    }
+
+    /** Its password is random, since an H2 login can run code. */
+    private String startH2() throws SQLException {
+        System.setProperty("h2.bindAddress", "127.0.0.1");
+        String database = "mem:fence;USER=bench;PASSWORD=" + UUID.randomUUID();
+        DriverManager.getConnection("jdbc:h2:" + database + ";DB_CLOSE_DELAY=-1")
+                .close();
+        Server server = Server.createTcpServer("-tcpPort", "0").start();
+        h2 = server;
+        return "jdbc:h2:tcp://127.0.0.1:" + server.getPort() + "/" + database;
+    }
+}

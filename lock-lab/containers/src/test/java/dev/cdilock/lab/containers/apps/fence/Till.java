@@ -1,0 +1,32 @@
+package dev.cdilock.lab.containers.apps.fence;
+
+import dev.cdilock.Locked;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Transactional;
+import java.util.concurrent.Callable;
+
+/** The leases are so long that no renewal tells a holder of a key that has gone. */
+@ApplicationScoped
+public class Till {
+    @Locked(value = "till:{id}", lease = "10m", fenced = true)
+    @Transactional
+    public int fenced(String id, Callable<Integer> body) throws Exception {
+        return body.call();
+    }
+
+    @Locked(value = "till:{id}", lease = "10m")
+    @Transactional
+    public int unfenced(String id, Callable<Integer> body) throws Exception {
+        return body.call();
+    }
+
+    @Locked(value = "till:{id}", lease = "10m", fenced = true)
+    public int fencedWithNoTransaction(String id, Callable<Integer> body) throws Exception {
+        return body.call();
+    }
+
+    @Locked(value = "till:{id}", lease = "10m")
+    public int unfencedWithNoTransaction(String id, Callable<Integer> body) throws Exception {
+        return body.call();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.cdilock.lab.containers.apps.fence;
+
+import dev.cdilock.Locked;
+import jakarta.ejb.Stateless;
+import java.util.concurrent.Callable;
+
+@Stateless
+public class TillEjb {
+    @Locked(value = "till:{id}", lease = "10m", fenced = true)
+    public int fenced(String id, Callable<Integer> body) throws Exception {
+        return body.call();
+    }
+
+    @Locked(value = "till:{id}", lease = "10m")
+    public int unfenced(String id, Callable<Integer> body) throws Exception {
+        return body.call();
+    }
+}
