@@ -47,7 +47,8 @@ class AllJarIT {
         assertThat(text(services + "spi.Extension").lines())
                 .containsExactlyInAnyOrder(
                         "dev.cdilock.internal.cdi.LockExtension", "dev.cdilock.internal.guard.GuardExtension");
-        assertThat(text(services + "build.compatible.spi.BuildCompatibleExtension").lines())
+        assertThat(text(services + "build.compatible.spi.BuildCompatibleExtension")
+                        .lines())
                 .containsExactly("dev.cdilock.internal.guard.BuildCompatibleGuard");
     }
 

@@ -49,7 +49,8 @@ public final class Launch {
     /** Returns the jar or class folder that a class came from. */
     public static Path locationOf(Class<?> type) {
         try {
-            return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+            return Path.of(
+                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }
@@ -75,7 +76,8 @@ public final class Launch {
     }
 
     public String runWithDiscoveryOff() throws IOException, InterruptedException {
-        return withJars(CONTAINER).java(Jobs.class, beans.stream().map(Class::getName).toList());
+        return withJars(CONTAINER)
+                .java(Jobs.class, beans.stream().map(Class::getName).toList());
     }
 
     public String runWithoutCdi() throws IOException, InterruptedException {

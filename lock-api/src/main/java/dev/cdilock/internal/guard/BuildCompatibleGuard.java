@@ -54,7 +54,8 @@ public class BuildCompatibleGuard implements BuildCompatibleExtension {
                         .toList();
         beans.clear();
         if (!unserved.isEmpty()) {
-            messages.error(Unlocked.refusal(unserved, Implementation.diagnose(getClass().getClassLoader())));
+            messages.error(Unlocked.refusal(
+                    unserved, Implementation.diagnose(getClass().getClassLoader())));
         }
     }
 

@@ -14,12 +14,14 @@ final class Implementation {
     /** Every release has it under this name. */
     static final String INTERCEPTOR = "dev.cdilock.internal.cdi.LockInterceptor";
 
-    private static final String MISSING = "lock-impl is missing. Add dev.cdilock:lock-impl, or lock-impl-<version>-all.jar"
-            + " in place of lock-api; in an EAR, put it in lib/.";
+    private static final String MISSING =
+            "lock-impl is missing. Add dev.cdilock:lock-impl, or lock-impl-<version>-all.jar"
+                    + " in place of lock-api; in an EAR, put it in lib/.";
 
-    private static final String NOT_LOADED = "lock-impl is there, but the container has not enabled its interceptor. It needs"
-            + " CDI Full, and the extension dev.cdilock.internal.cdi.LockExtension from its service file: leave"
-            + " discovery on (in a test, start from new Weld()), and merge service files when you merge jars.";
+    private static final String NOT_LOADED =
+            "lock-impl is there, but the container has not enabled its interceptor. It needs"
+                    + " CDI Full, and the extension dev.cdilock.internal.cdi.LockExtension from its service file: leave"
+                    + " discovery on (in a test, start from new Weld()), and merge service files when you merge jars.";
 
     private Implementation() {}
 

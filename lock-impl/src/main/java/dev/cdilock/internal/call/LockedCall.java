@@ -89,11 +89,14 @@ public final class LockedCall implements Participant {
 
     @Override
     public void transactionEnded(boolean committed) {
-        if (committed) {
-            hold.markCommitted();
-        }
-        if (keepers.decrementAndGet() == 0) {
-            unlessCommitted(hold.release());
+        try {
+            if (committed) {
+                hold.markCommitted();
+            }
+        } finally {
+            if (keepers.decrementAndGet() == 0) {
+                unlessCommitted(hold.release());
+            }
         }
     }
 
@@ -126,7 +129,14 @@ public final class LockedCall implements Participant {
         AtomicBoolean ended = new AtomicBoolean();
         stage.whenComplete((value, failure) -> {
             ended.set(true);
-            LockLostException lost = finish();
+            LockLostException lost;
+            try {
+                lost = finish();
+            } catch (Throwable error) {
+                hold.abandon();
+                callers.completeExceptionally(error);
+                return;
+            }
             if (failure != null) {
                 Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
                 suppress(cause != null ? cause : failure, lost);

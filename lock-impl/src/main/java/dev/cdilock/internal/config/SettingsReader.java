@@ -16,7 +16,8 @@ public final class SettingsReader {
             new Setting("cdilock.lease", (to, key, text) -> to.withLease(Durations.parse(key, text))),
             new Setting("cdilock.grace", (to, key, text) -> to.withGrace(Durations.parse(key, text))),
             new Setting("cdilock.replica-acks", (to, key, text) -> to.withReplicaAcks(number(key, text))),
-            new Setting("cdilock.recovery-window", (to, key, text) -> to.withRecoveryWindow(Durations.parse(key, text))),
+            new Setting(
+                    "cdilock.recovery-window", (to, key, text) -> to.withRecoveryWindow(Durations.parse(key, text))),
             new Setting("cdilock.strict-recovery", (to, key, text) -> to.withStrictRecovery(flag(key, text))),
             new Setting("cdilock.max-waiters", (to, key, text) -> to.withMaxWaiters(number(key, text))),
             new Setting("cdilock.node-name", (to, key, text) -> to.withNodeName(text)),

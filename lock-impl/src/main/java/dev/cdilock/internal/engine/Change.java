@@ -2,9 +2,9 @@ package dev.cdilock.internal.engine;
 
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
-import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.time.Scheduler;

@@ -49,7 +49,8 @@ final class Grants {
         if (grant.validity.mayRenew(sentAt)) {
             Ownership ownership = grant.ownership;
             Label label = new Label(ownership.method(), ownership.handOffs(), waitersBehind.applyAsInt(grant));
-            effects.renew(grant.renewal(sentAt), label, (answer, later) -> renewalAnswered(grant, sentAt, answer, later));
+            effects.renew(
+                    grant.renewal(sentAt), label, (answer, later) -> renewalAnswered(grant, sentAt, answer, later));
             grant.validity.renewalSent();
         }
         follow(grant, effects);

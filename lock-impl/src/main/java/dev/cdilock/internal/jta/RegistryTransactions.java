@@ -29,11 +29,16 @@ final class RegistryTransactions implements Transactions {
         if (status != Status.STATUS_ACTIVE && status != Status.STATUS_MARKED_ROLLBACK) {
             return false;
         }
+        Callbacks callbacks = new Callbacks(participant);
         participant.transactionJoined();
         try {
-            registry.registerInterposedSynchronization(new Callbacks(participant));
+            registry.registerInterposedSynchronization(callbacks);
+        } catch (Error error) {
+            // If it was registered all the same, its check stops a commit that comes after the release.
+            callbacks.afterCompletion(Status.STATUS_UNKNOWN);
+            throw error;
         } catch (RuntimeException refused) {
-            participant.transactionEnded(false);
+            callbacks.afterCompletion(Status.STATUS_UNKNOWN);
             // A manager may refuse once the transaction is doomed, and then there is no commit to wait for.
             if (canCommit()) {
                 throw refused;
@@ -82,6 +87,7 @@ final class RegistryTransactions implements Transactions {
 
     private final class Callbacks implements Synchronization {
         private final Participant participant;
+        private boolean ended;
 
         Callbacks(Participant participant) {
             this.participant = participant;
@@ -100,6 +106,12 @@ final class RegistryTransactions implements Transactions {
 
         @Override
         public void afterCompletion(int status) {
+            synchronized (this) {
+                if (ended) {
+                    return;
+                }
+                ended = true;
+            }
             participant.transactionEnded(status == Status.STATUS_COMMITTED);
         }
     }

@@ -144,7 +144,8 @@ final class Greeter {
     /** Returns null if the server cannot keep a record: it has no bucket, or refuses scripts as it will refuse locks. */
     private @Nullable Window readRecord(RedisConnection connection, HostAndPort address, ServerInfo info) {
         int[] buckets = IntStream.range(0, Keys.BUCKETS)
-                .filter(bucket -> !topology.isCluster() || topology.primary(bucket).equals(address))
+                .filter(bucket ->
+                        !topology.isCluster() || topology.primary(bucket).equals(address))
                 .limit(BUCKETS_TO_TRY)
                 .toArray();
         for (int bucket : buckets) {
@@ -156,7 +157,8 @@ final class Greeter {
                 long left = MILLISECONDS.toNanos((Long) reply.get(1));
                 return new Window(key, Replies.text(reply.get(0)), scheduler.now() + left + left / 100);
             } catch (JedisDataException refusal) {
-                if (Errors.isAboutTheServersState(refusal) || (strict && !(refusal instanceof JedisRedirectionException))) {
+                if (Errors.isAboutTheServersState(refusal)
+                        || (strict && !(refusal instanceof JedisRedirectionException))) {
                     throw refusal;
                 }
             }

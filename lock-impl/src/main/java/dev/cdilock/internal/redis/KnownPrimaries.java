@@ -45,7 +45,8 @@ final class KnownPrimaries {
             Known before = greeted.get(placeOf(address));
             isSuccessor = isSuccessor(address, info);
             isNew = before == null || isSuccessor;
-            greeted.put(placeOf(address), new Known(info, window, before == null || isNew ? now : before.firstGreetedAt()));
+            greeted.put(
+                    placeOf(address), new Known(info, window, before == null || isNew ? now : before.firstGreetedAt()));
         }
         if (isSuccessor || (isNew && window != null && now < window.endsAt())) {
             onNewPrimary.accept(address, info.identity());

@@ -188,7 +188,9 @@ final class Lane implements Outbox {
             return null;
         }
         List<Call> taken = calls.take(maxBytes);
-        return taken.isEmpty() ? null : new Batch(taken, timeoutMillis, limits, status.mayMerge(), reconnector.greeting());
+        return taken.isEmpty()
+                ? null
+                : new Batch(taken, timeoutMillis, limits, status.mayMerge(), reconnector.greeting());
     }
 
     private void run() {

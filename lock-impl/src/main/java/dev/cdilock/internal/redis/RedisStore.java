@@ -72,9 +72,11 @@ public final class RedisStore implements Store, AutoCloseable {
     /** Starts connecting, on the library's threads. */
     public void start(Pushes pushes) {
         Runnable probe = recovers
-                ? new AddressProbe(topology, greeter, scheduler, found -> router.leaveOthersThan(Topology.UNNAMED, found))
+                ? new AddressProbe(
+                        topology, greeter, scheduler, found -> router.leaveOthersThan(Topology.UNNAMED, found))
                 : () -> {};
-        Subscriber started = new Subscriber(keys.channel(nodeId), pushes, topology, router::isReachable, probe, floors, limits);
+        Subscriber started =
+                new Subscriber(keys.channel(nodeId), pushes, topology, router::isReachable, probe, floors, limits);
         engine = pushes;
         subscriber = started;
         router.watch();
@@ -140,7 +142,8 @@ public final class RedisStore implements Store, AutoCloseable {
     public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
         long lease = renewal.terms().leaseMillis();
         Argument stored = StoredLabel.encode(label, nodeName);
-        Argument[] arguments = {Argument.of(renewal.id()), Argument.of(renewal.tokenBase()), Argument.of(lease), stored};
+        Argument[] arguments = {Argument.of(renewal.id()), Argument.of(renewal.tokenBase()), Argument.of(lease), stored
+        };
         // A silent connection is replaced while a third of the lease is still left.
         int timeout = (int) Math.min(limits.timeoutMillis(), Math.max(lease / 3, 100));
         Keys.Key key = keys.of(name);
@@ -151,7 +154,8 @@ public final class RedisStore implements Store, AutoCloseable {
             if (window == null) {
                 answer.answered(wasHeld);
             } else {
-                queue(Script.RECLAIM, name, toReclaim(renewal, window, stored), timeout, answer).send();
+                queue(Script.RECLAIM, name, toReclaim(renewal, window, stored), timeout, answer)
+                        .send();
             }
         };
         return router.queue(new Call(Script.RENEW, key, arguments, timeout, onReply, answer::failed));

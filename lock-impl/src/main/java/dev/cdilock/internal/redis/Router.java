@@ -26,7 +26,14 @@ final class Router {
     private volatile boolean closed;
 
     /** {@code subscribed} tells whether the node is listening on its channel. */
-    Router(Topology topology, Greeter greeter, KnownPrimaries known, BooleanSupplier subscribed, Limits limits, Scheduler scheduler, Threads threads) {
+    Router(
+            Topology topology,
+            Greeter greeter,
+            KnownPrimaries known,
+            BooleanSupplier subscribed,
+            Limits limits,
+            Scheduler scheduler,
+            Threads threads) {
         this.topology = topology;
         this.greeter = greeter;
         this.known = known;

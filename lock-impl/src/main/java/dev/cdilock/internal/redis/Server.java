@@ -98,7 +98,8 @@ final class Server {
         } else {
             identityReadAt = now;
             CommandArguments info = new CommandArguments(Command.INFO);
-            renewals.add(new Call(info, limits.timeoutMillis() / 2, this::identityRead, failure -> {})).send();
+            renewals.add(new Call(info, limits.timeoutMillis() / 2, this::identityRead, failure -> {}))
+                    .send();
         }
     }
 
@@ -129,8 +130,11 @@ final class Server {
     }
 
     private void requestInfo() {
-        Call info =
-                new Call(new CommandArguments(Command.INFO), limits.timeoutMillis(), reply -> status.learn(reply, limits.replicaAcks()), this::infoFailed);
+        Call info = new Call(
+                new CommandArguments(Command.INFO),
+                limits.timeoutMillis(),
+                reply -> status.learn(reply, limits.replicaAcks()),
+                this::infoFailed);
         infoWasLost = false;
         commands.add(info).send();
     }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param identity changes when the server restarts or is promoted, and so may have lost locks
  * @param promotedFrom the replication id of the primary that it took over from, or null
  */
-record ServerInfo(String identity, String replicationId, @Nullable String promotedFrom, boolean isReadOnlyReplica) {
+record ServerInfo(
+        String identity, String replicationId, @Nullable String promotedFrom, boolean isReadOnlyReplica) {
     /** Returns null if the server hides its identity. */
     static @Nullable ServerInfo parse(@Nullable Object reply) {
         Map<String, String> fields = new HashMap<>();

@@ -46,7 +46,14 @@ final class Subscriber {
     private record Subscription(RedisConnection connection, HostAndPort address) {}
 
     /** {@code reachable} tells whether Redis answers other commands. {@code chore} runs often on its thread. */
-    Subscriber(String channel, Pushes pushes, Topology topology, BooleanSupplier reachable, Runnable chore, TokenFloors floors, Limits limits) {
+    Subscriber(
+            String channel,
+            Pushes pushes,
+            Topology topology,
+            BooleanSupplier reachable,
+            Runnable chore,
+            TokenFloors floors,
+            Limits limits) {
         this.floors = floors;
         this.chore = chore;
         this.channel = channel;

@@ -53,7 +53,8 @@ class GuardTest {
 
         assertThat(LockInterceptor.class.getAnnotation(KnownOptions.class).value())
                 .as("@KnownOptions on LockInterceptor")
-                .containsExactlyInAnyOrderElementsOf(Stream.concat(members, settings).toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.concat(members, settings).toList());
     }
 
     @Test
@@ -66,7 +67,9 @@ class GuardTest {
     @Test
     @Tag("wide")
     void theApiAloneDeploysIfNoBeanIsLocked() throws Exception {
-        assertThat(new Launch(temp, Jobs.NoLock.class, Jobs.NotEnabled.class).with(API).run())
+        assertThat(new Launch(temp, Jobs.NoLock.class, Jobs.NotEnabled.class)
+                        .with(API)
+                        .run())
                 .contains(UP, "A job ran")
                 .doesNotContain("WARN", "Exception");
     }
@@ -88,7 +91,11 @@ class GuardTest {
     void anImplementationThatWeldDidNotLoadFailsTheDeployment() throws Exception {
         assumeTrue(App.CONTAINER.startsWith("Weld"), "OpenWebBeans loads extensions with discovery off too");
 
-        assertThat(new Launch(temp, EVERY_PLACEMENT).with(API).with(IMPL).withJedis().runWithDiscoveryOff())
+        assertThat(new Launch(temp, EVERY_PLACEMENT)
+                        .with(API)
+                        .with(IMPL)
+                        .withJedis()
+                        .runWithDiscoveryOff())
                 .contains(EVERY_LOCKED_BEAN + "lock-impl is there, but", "new Weld()")
                 .doesNotContain(UP);
     }
@@ -114,14 +121,20 @@ class GuardTest {
     @Test
     @Tag("wide")
     void thePropertyLetsATestRunUnlockedWithAWarning() throws Exception {
-        assertThat(new Launch(temp, Jobs.OnMethod.class).with(API).set(ALLOW, true).run())
+        assertThat(new Launch(temp, Jobs.OnMethod.class)
+                        .with(API)
+                        .set(ALLOW, true)
+                        .run())
                 .contains("WARNING: @Locked cannot work in " + Jobs.OnMethod.class.getName(), UP, RAN);
     }
 
     @Test
     @Tag("wide")
     void thePropertyWorksWithDiscoveryOffToo() throws Exception {
-        assertThat(new Launch(temp, Jobs.OnMethod.class).with(API).set(ALLOW, true).runWithDiscoveryOff())
+        assertThat(new Launch(temp, Jobs.OnMethod.class)
+                        .with(API)
+                        .set(ALLOW, true)
+                        .runWithDiscoveryOff())
                 .contains(UP, RAN);
     }
 
@@ -132,7 +145,9 @@ class GuardTest {
             Launch launch = withBothJars(redis).set(ALLOW, true);
 
             assertThat(launch.run()).contains(RAN).doesNotContain("WARNING", "Exception");
-            assertThat(redis.command("KEYS", "cdilock:*").toString()).as("the token counter").contains("cdilock:");
+            assertThat(redis.command("KEYS", "cdilock:*").toString())
+                    .as("the token counter")
+                    .contains("cdilock:");
         }
     }
 

@@ -56,7 +56,11 @@ final class BareStore implements Pushes, AutoCloseable {
                 return new DefaultPooledObject<>(connection);
             }
         });
-        store = new RedisStore(() -> pool, LockSettings.defaults().withGrace(grace).withRecoveryWindow(Duration.ZERO), scheduler, threads);
+        store = new RedisStore(
+                () -> pool,
+                LockSettings.defaults().withGrace(grace).withRecoveryWindow(Duration.ZERO),
+                scheduler,
+                threads);
         store.start(this);
         await().until(() -> store.isReachable() && pushes.contains("missed"));
         pushes.clear();

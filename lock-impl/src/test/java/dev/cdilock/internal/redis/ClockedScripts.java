@@ -70,12 +70,20 @@ final class ClockedScripts implements AutoCloseable {
     }
 
     boolean renew(String id, long tokenBase, long lease) {
-        return run(Script.RENEW, id, "" + tokenBase, "" + lease, "0 0 host method").equals(1L);
+        return run(Script.RENEW, id, "" + tokenBase, "" + lease, "0 0 host method")
+                .equals(1L);
     }
 
     boolean reclaim(String id, long tokenBase, Terms terms, long opened, long ends) {
         String[] arguments = Stream.of(
-                        id, tokenBase, terms.permits(), terms.leaseMillis(), terms.minHoldMillis(), opened, ends, "0 0 host method")
+                        id,
+                        tokenBase,
+                        terms.permits(),
+                        terms.leaseMillis(),
+                        terms.minHoldMillis(),
+                        opened,
+                        ends,
+                        "0 0 host method")
                 .map(String::valueOf)
                 .toArray(String[]::new);
         return run(Script.RECLAIM, arguments).equals(1L);

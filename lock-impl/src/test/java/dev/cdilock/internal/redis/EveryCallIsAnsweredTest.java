@@ -51,9 +51,13 @@ class EveryCallIsAnsweredTest {
         Heard release = new Heard();
 
         assertMayHaveRun(node.acquire("a"));
-        node.store.renew("a", new Renewal("node.1", 1, BareStore.TERMS, 0), LABEL, renewal).sendWithin(LONG);
+        node.store
+                .renew("a", new Renewal("node.1", 1, BareStore.TERMS, 0), LABEL, renewal)
+                .sendWithin(LONG);
         assertMayHaveRun(renewal.await());
-        node.store.release("a", node.store.newId(BareStore.TERMS), false, false, release).sendWithin(LONG);
+        node.store
+                .release("a", node.store.newId(BareStore.TERMS), false, false, release)
+                .sendWithin(LONG);
         assertMayHaveRun(release.await());
 
         node.onReply = reply -> reply;

@@ -49,6 +49,6 @@ final class OverlapOnFullStack {
 
     private static Batch echo(int number) {
         Call call = new Call(new CommandArguments(Command.ECHO).add(number), 10_000, reply -> {}, failure -> {});
-        return new Batch(List.of(call), 0, Limits.of(LockSettings.defaults()), false);
+        return new Batch(List.of(call), 0, Limits.of(LockSettings.defaults()), false, Greeting.NONE);
     }
 }

@@ -96,10 +96,14 @@ final class StoreOnFullHeap {
         assertThat(grant.await()).isInstanceOf(Long.class);
         await().until(() -> {
             Heard answer = new Heard();
-            node.store.renew("after", new Renewal(holder, (Long) grant.await(), TERMS, 0), LABEL, answer).send();
+            node.store
+                    .renew("after", new Renewal(holder, (Long) grant.await(), TERMS, 0), LABEL, answer)
+                    .send();
             return answer.await().equals(true);
         });
-        node.store.acquire("after", node.store.newId(BareStore.TERMS), 1, TERMS, LABEL, place).send();
+        node.store
+                .acquire("after", node.store.newId(BareStore.TERMS), 1, TERMS, LABEL, place)
+                .send();
         assertThat(place.await()).isInstanceOf(Refusal.class);
         node.store.release("after", holder, false, false, new Heard()).send();
         await().until(() -> node.pushes.contains("offered"));

@@ -126,7 +126,8 @@ final class Guarantees {
         boolean overdue = !wasValid && world.now() - visit.invalidSince - paused > 2 * MILLIS;
         require(!overdue || visit.timesTold == 1, "onLost queues behind nothing", visit);
         require(!visit.isValid(), "a closed lease is not valid", visit);
-        boolean mayBeLost = !mustKeepLeases.getAsBoolean() || visit.root().options.maxHold() != null;
+        boolean mayBeLost =
+                !mustKeepLeases.getAsBoolean() || visit.root().options.maxHold() != null;
         require(mayBeLost || !visit.closeThrew, "no lease is lost to a fault that it must survive", visit);
     }
 

@@ -105,7 +105,9 @@ public final class MemoryRedis {
         }
         StoredLock lock = load(stored, now);
         int mine = lock.holderOf(id);
-        if (mine < 0 || lock.holders.get(mine).kind() == 'r' || lock.holders.get(mine).tokenBase() != tokenBase) {
+        if (mine < 0
+                || lock.holders.get(mine).kind() == 'r'
+                || lock.holders.get(mine).tokenBase() != tokenBase) {
             return false;
         }
         lock.holders.set(mine, lock.holders.get(mine).renewed(leaseMillis, now));
@@ -145,7 +147,10 @@ public final class MemoryRedis {
         StoredLock lock = load(stored, now);
         int mine = lock.holderOf(id);
         Holder holder = mine < 0 ? null : lock.holders.get(mine);
-        if (holder != null && !unreceived && holder.minHold() > 0 && holder.granted() + holder.minHold() * 1_000 > now) {
+        if (holder != null
+                && !unreceived
+                && holder.minHold() > 0
+                && holder.granted() + holder.minHold() * 1_000 > now) {
             lock.holders.set(mine, holder.resting(0));
         } else if (holder != null) {
             lock.holders.remove(mine);

@@ -54,7 +54,12 @@ final class SimulatedStore implements Store, Outbox {
         boolean acquires;
         int connection;
 
-        Call(String id, Supplier<String> text, Supplier<Object> script, Consumer<Object> onReply, Consumer<Failure> onFailure) {
+        Call(
+                String id,
+                Supplier<String> text,
+                Supplier<Object> script,
+                Consumer<Object> onReply,
+                Consumer<Failure> onFailure) {
             this.id = id;
             this.text = text;
             this.script = script;
@@ -64,7 +69,12 @@ final class SimulatedStore implements Store, Outbox {
     }
 
     SimulatedStore(
-            String node, World world, MemoryRedis redis, SimulatedScheduler scheduler, SimulatedRecovery recovery, Predicate<Fault> strikes) {
+            String node,
+            World world,
+            MemoryRedis redis,
+            SimulatedScheduler scheduler,
+            SimulatedRecovery recovery,
+            Predicate<Fault> strikes) {
         this.node = node;
         this.world = world;
         this.redis = redis;
@@ -255,7 +265,10 @@ final class SimulatedStore implements Store, Outbox {
     }
 
     void push(MemoryRedis.Push push) {
-        if (!pushesArrive() || !connection.isOpen(connection.number()) || world.now() < downUntil || strikes.test(Fault.LOST_PUSHES)) {
+        if (!pushesArrive()
+                || !connection.isOpen(connection.number())
+                || world.now() < downUntil
+                || strikes.test(Fault.LOST_PUSHES)) {
             return;
         }
         Runnable arrival = () -> {

@@ -106,7 +106,9 @@ public final class Simulation {
         Workload workload = new Workload(world, guarantees);
         workload.plan(nodes, CALLS_START_WITHIN);
         for (Fault fault : faults) {
-            for (long times = fault == Fault.SHUTDOWN || fault == Fault.SHORT_PAUSE ? 1 : world.between(1, 3); times > 0; times--) {
+            for (long times = fault == Fault.SHUTDOWN || fault == Fault.SHORT_PAUSE ? 1 : world.between(1, 3);
+                    times > 0;
+                    times--) {
                 world.at(world.between(0, CALLS_START_WITHIN + SECONDS), () -> inject(fault));
             }
         }
@@ -126,7 +128,9 @@ public final class Simulation {
     /** Tells whether the run's faults are all of kinds that may cost no holder its lease. */
     private boolean mustKeepLeases() {
         boolean recovers = recovery.mode != SimulatedRecovery.Mode.OFF;
-        return healed || HARMLESS_TO_HOLDERS.containsAll(faults) || (recovers && faults.equals(Set.of(Fault.DATA_LOSS)));
+        return healed
+                || HARMLESS_TO_HOLDERS.containsAll(faults)
+                || (recovers && faults.equals(Set.of(Fault.DATA_LOSS)));
     }
 
     private Runnable loseData(Runnable loss) {

@@ -32,7 +32,9 @@ final class StoredLock {
     record Holder(char kind, String id, int permits, long minHold, long lasts, long granted, long tokenBase) {
         static Holder offer(Place place, long now, long tokenBase) {
             String id = place.id();
-            long lasts = place.isOfferedItsLease(now) ? Long.parseLong(id.substring(id.indexOf('/') + 1)) : Store.OFFER_MILLIS;
+            long lasts = place.isOfferedItsLease(now)
+                    ? Long.parseLong(id.substring(id.indexOf('/') + 1))
+                    : Store.OFFER_MILLIS;
             return new Holder('o', id, place.permits(), 0, lasts, now, tokenBase);
         }
 

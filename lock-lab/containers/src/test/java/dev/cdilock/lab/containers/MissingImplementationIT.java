@@ -23,8 +23,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(OnServers.class)
 class MissingImplementationIT {
     private static final Path CHECKOUT = Build.path("lab.checkout");
-    private static final Path API = CHECKOUT.resolve("lock-api/target/lock-api-" + Build.property("lab.version") + ".jar");
-    private static final String TILLS = "@Locked cannot work in " + Till.class.getName() + ", " + TillEjb.class.getName();
+    private static final Path API =
+            CHECKOUT.resolve("lock-api/target/lock-api-" + Build.property("lab.version") + ".jar");
+    private static final String TILLS =
+            "@Locked cannot work in " + Till.class.getName() + ", " + TillEjb.class.getName();
     private static final String MISSING = ": lock-impl is missing";
 
     private final Fleet fleet;
@@ -62,7 +64,8 @@ class MissingImplementationIT {
     @Tag("wide")
     void aResourceWithNoScopeInAWarWithNoBean() throws Exception {
         try (Deployment shop = fleet.spare().startDeploying(withApi("no-bean", "kiosk"))) {
-            System.out.println("PROBE no-bean " + shop.succeeds() + " " + shop.start("kiosk").join().status());
+            System.out.println("PROBE no-bean " + shop.succeeds() + " "
+                    + shop.start("kiosk").join().status());
         }
     }
 
@@ -80,7 +83,9 @@ class MissingImplementationIT {
     @Test
     @Tag("wide")
     void theApiBesideTheAllJarDoesNoHarm() throws Exception {
-        Archive war = Wars.withUrl("both", fleet.redis(), "till").config(Wars.LONG_GRACE).file("WEB-INF/lib/", API);
+        Archive war = Wars.withUrl("both", fleet.redis(), "till")
+                .config(Wars.LONG_GRACE)
+                .file("WEB-INF/lib/", API);
 
         try (Deployment shop = fleet.spare().deploy(war)) {
             assertThat(shop.call("till")).isEqualTo("sold");

@@ -66,8 +66,7 @@ final class HoldLimitsContractTest extends Contract {
     void maxHoldFreesTheLockLongBeforeItsLeaseIsOverAndEndsItBeforeTheNextCallerEnters() {
         TestNode there = node();
         long asked = System.nanoTime();
-        Caller overdue = holding(
-                node().named(DISH).maxHold(ofSeconds(1)).interruptOnLoss());
+        Caller overdue = holding(node().named(DISH).maxHold(ofSeconds(1)).interruptOnLoss());
 
         Mode.PLAIN.run(
                 there.named(DISH),

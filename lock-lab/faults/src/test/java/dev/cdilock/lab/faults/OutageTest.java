@@ -61,7 +61,8 @@ final class OutageTest extends Faults {
     void withoutRecoveryAHolderFromBeforeAnEmptyRestartIsToldAndHasTheOlderToken() {
         scene.allowTombstones();
         RedisServer redis = scene.server();
-        Caller before = holding(scene.node(redis, OutageTest::withoutRecovery).named(DISH).lease(ofSeconds(3)));
+        Caller before = holding(
+                scene.node(redis, OutageTest::withoutRecovery).named(DISH).lease(ofSeconds(3)));
         long oldToken = before.awaitEntry().fencingToken();
 
         redis.restart();

@@ -68,7 +68,8 @@ final class RecoveryTest extends Faults {
         Caller holder = holding(old.named(DISH).minHold(ofMinutes(10)));
 
         redis.restart();
-        await("the reclaim").until(() -> redis.command("EXISTS", scene.key(DISH)).equals(1L));
+        await("the reclaim")
+                .until(() -> redis.command("EXISTS", scene.key(DISH)).equals(1L));
 
         TestNode fresh = scene.node(redis, RecoveryTest::recovering);
         for (String name : List.of(DISH, "free")) {
@@ -103,7 +104,8 @@ final class RecoveryTest extends Faults {
     void aHolderThatComesAfterTheWindowIsToldAlthoughTheLockIsFreeAgain() {
         RedisServer redis = scene.server();
         FaultProxy link = scene.proxy(redis);
-        Caller cutOff = holding(scene.node(redis, link, RecoveryTest::recovering).named(DISH));
+        Caller cutOff =
+                holding(scene.node(redis, link, RecoveryTest::recovering).named(DISH));
         TestNode other = scene.node(redis, Faults::defaultGrace).warmedUp();
 
         link.refuse();
@@ -119,7 +121,8 @@ final class RecoveryTest extends Faults {
     void aHolderIsToldIfANodeThatNeverKnewTheOldPrimaryCameFirst() {
         RedisServer redis = scene.server();
         FaultProxy link = scene.proxy(redis);
-        Caller cutOff = holding(scene.node(redis, link, RecoveryTest::recovering).named(DISH));
+        Caller cutOff =
+                holding(scene.node(redis, link, RecoveryTest::recovering).named(DISH));
 
         link.refuse();
         redis.restart();

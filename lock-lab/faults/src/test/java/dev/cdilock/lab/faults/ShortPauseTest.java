@@ -24,8 +24,10 @@ final class ShortPauseTest extends Faults {
         RedisServer redis = scene.server();
         FaultProxy link = scene.proxy(redis);
         TestNode there = scene.node(redis, link).warmedUp();
-        await("the subscription").until(() -> redis.command("PUBSUB", "CHANNELS").toString().contains(":node:"));
-        link.failAll(command -> scene.scriptOn(DISH).test(command) && command.get(2).equals("1"), "BUSY for a while");
+        await("the subscription")
+                .until(() -> redis.command("PUBSUB", "CHANNELS").toString().contains(":node:"));
+        link.failAll(
+                command -> scene.scriptOn(DISH).test(command) && command.get(2).equals("1"), "BUSY for a while");
         Caller holder = holding(scene.node(redis).warmedUp().named(DISH));
 
         Caller next = asking(mode, mode.request(there, DISH).lease(ofSeconds(leaseSeconds)));

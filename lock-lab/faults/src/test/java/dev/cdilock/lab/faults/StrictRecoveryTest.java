@@ -20,7 +20,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** {@code cdilock.strict-recovery}, each time beside the default settings that do let a second holder in. */
 final class StrictRecoveryTest extends Faults {
     private static LockSettings settings(LockSettings settings, boolean strict) {
-        return strict ? defaultGrace(settings).withLease(ofSeconds(3)).withStrictRecovery(true) : defaultGrace(settings);
+        return strict
+                ? defaultGrace(settings).withLease(ofSeconds(3)).withStrictRecovery(true)
+                : defaultGrace(settings);
     }
 
     @ParameterizedTest
@@ -71,7 +73,8 @@ final class StrictRecoveryTest extends Faults {
         assertThatThrownBy(node.named(DISH).lease(ofSeconds(4))::acquire)
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("cdilock.recovery-window");
-        assertThatThrownBy(() -> scene.node(redis, given -> settings(given, true).withRecoveryWindow(ofSeconds(2))))
+        assertThatThrownBy(
+                        () -> scene.node(redis, given -> settings(given, true).withRecoveryWindow(ofSeconds(2))))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("cdilock.recovery-window");
     }
@@ -82,7 +85,8 @@ final class StrictRecoveryTest extends Faults {
         FaultProxy link = scene.proxy(redis);
         link.failAll(FaultProxy.command("INFO"), "NOPERM this user has no permissions to run the 'info' command");
 
-        assertThatThrownBy(scene.node(redis, link, given -> settings(given, true)).named(DISH)::acquire)
+        assertThatThrownBy(
+                        scene.node(redis, link, given -> settings(given, true)).named(DISH)::acquire)
                 .isInstanceOf(LockUnavailableException.class)
                 .hasMessageContaining("strict-recovery");
     }

@@ -45,7 +45,12 @@ final class NewPrimaryTest {
     void onSentinelAHolderReclaimsItsLeaseFromAStaleReplica(boolean strict) {
         RedisSentinels group = scene.own(RedisSentinels.start(1));
 
-        survive(Site.of(group), Client.REDIS_SENTINEL_CLIENT, strict, group.replicas().get(0), group::failover);
+        survive(
+                Site.of(group),
+                Client.REDIS_SENTINEL_CLIENT,
+                strict,
+                group.replicas().get(0),
+                group::failover);
     }
 
     @ParameterizedTest
@@ -108,7 +113,8 @@ final class NewPrimaryTest {
         RedisCluster cluster = scene.own(RedisCluster.start(2, 0, "--cluster-node-timeout", "15000"));
         Site site = Site.of(cluster);
         UnaryOperator<LockSettings> longWindow = settings -> settings.withRecoveryWindow(ofMinutes(5));
-        TestNode before = scene.node(site, Client.REDIS_CLUSTER_CLIENT, Wiring.patient().build(), longWindow);
+        TestNode before =
+                scene.node(site, Client.REDIS_CLUSTER_CLIENT, Wiring.patient().build(), longWindow);
         String record = scene.prefix() + ":{0}:primary:";
         await("the first record").until(() -> site.keys(scene.prefix()).contains(record));
         RedisServer other = cluster.nodes().get(1 - cluster.nodes().indexOf(site.serverOf(record)));
@@ -117,7 +123,8 @@ final class NewPrimaryTest {
         site.onEveryPrimary("CLIENT", "KILL", "TYPE", "normal");
 
         scene.allowTombstones();
-        TestNode after = scene.node(site, Client.REDIS_CLUSTER_CLIENT, Wiring.patient().build(), longWindow);
+        TestNode after =
+                scene.node(site, Client.REDIS_CLUSTER_CLIENT, Wiring.patient().build(), longWindow);
         for (int number = 0; number < 20; number++) {
             holding(before.named(DISH + number)).release();
             holding(after.named(DISH + number)).release();
@@ -133,7 +140,8 @@ final class NewPrimaryTest {
         JedisClientConfig config = Wiring.patient()
                 .hostAndPortMapper(address -> Site.address(port.get()))
                 .build();
-        TestNode node = scene.node(Site.of(copy), Client.JEDIS_POOL, config, settings -> settings.withRecoveryWindow(WINDOW))
+        TestNode node = scene.node(
+                        Site.of(copy), Client.JEDIS_POOL, config, settings -> settings.withRecoveryWindow(WINDOW))
                 .warmedUp();
         copy.command("REPLICAOF", "NO", "ONE");
         Caller holder = holding(node.named(DISH));
@@ -159,7 +167,8 @@ final class NewPrimaryTest {
         RedisServer replica = group.replicas().get(0);
         UnaryOperator<LockSettings> settings =
                 given -> given.withReplicaAcks(acks).withGrace(ofSeconds(2)).withLease(ofSeconds(3));
-        TestNode cutOff = scene.node(Site.of(group), Client.REDIS_SENTINEL_CLIENT, Wiring.patient().build(), settings);
+        TestNode cutOff = scene.node(
+                Site.of(group), Client.REDIS_SENTINEL_CLIENT, Wiring.patient().build(), settings);
         Caller first = holding(cutOff.named(DISH));
         if (acks == 0) {
             assertThat(scene.awaitWarnings(1)).singleElement().asString().contains("cdilock.replica-acks=1");

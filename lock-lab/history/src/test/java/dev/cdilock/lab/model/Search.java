@@ -46,7 +46,9 @@ record Search(String output) {
         }
         spin.addAll(List.of("-a", MODEL));
         execute(folder, spin);
-        execute(folder, List.of("gcc", optimisation, "-w", "-DSAFETY", "-DNOREDUCE", "-DMEMLIM=1800", "-o", "pan", "pan.c"));
+        execute(
+                folder,
+                List.of("gcc", optimisation, "-w", "-DSAFETY", "-DNOREDUCE", "-DMEMLIM=1800", "-o", "pan", "pan.c"));
         return new Search(execute(folder, List.of(folder.resolve("pan").toString(), "-n", "-w24", "-m" + depth)));
     }
 
@@ -61,7 +63,9 @@ record Search(String output) {
             boolean ended = process.waitFor(TIMEOUT_SECONDS, SECONDS);
             String output = Files.readString(log);
             assertThat(ended).as("%s ended in time:%n%s", command, output).isTrue();
-            assertThat(process.exitValue()).as("the exit code of %s:%n%s", command, output).isZero();
+            assertThat(process.exitValue())
+                    .as("the exit code of %s:%n%s", command, output)
+                    .isZero();
             return output;
         } finally {
             process.destroyForcibly();

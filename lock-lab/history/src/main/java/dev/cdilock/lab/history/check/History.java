@@ -14,7 +14,8 @@ import java.util.stream.Collectors;
  *
  * @param writes by name, in the order in which the register accepted them
  */
-public record History(List<Grant> grants, Map<String, List<Write>> writes, List<DataLoss> losses, List<Node> nodes, Promise promise) {
+public record History(
+        List<Grant> grants, Map<String, List<Write>> writes, List<DataLoss> losses, List<Node> nodes, Promise promise) {
     /** Applies the rules that can be judged afterwards, name by name. */
     public List<Finding> check() {
         List<Finding> findings = new ArrayList<>();
@@ -41,8 +42,11 @@ public record History(List<Grant> grants, Map<String, List<Write>> writes, List<
         Write previous = new Write(0, 0);
         for (Write write : accepted) {
             if (write.value() != previous.value() + 1) {
-                Standing standing = write.token() == previous.token() ? judge.ofRepeatedToken(name, write.token()) : Standing.UNEXPLAINED;
-                findings.add(new Finding(Rule.NO_LOST_UPDATE, standing, name + ": " + write + " came after " + previous));
+                Standing standing = write.token() == previous.token()
+                        ? judge.ofRepeatedToken(name, write.token())
+                        : Standing.UNEXPLAINED;
+                findings.add(
+                        new Finding(Rule.NO_LOST_UPDATE, standing, name + ": " + write + " came after " + previous));
             }
             previous = write;
         }

@@ -59,7 +59,8 @@ final class Judge {
         Span recovery =
                 new Span(loss.began().nanos(), Math.max(breachedAt, loss.ended().nanos()));
         Set<String> knewIt = acquaintances.computeIfAbsent(loss, this::nodesServedBy);
-        if (history.nodes().stream().anyMatch(node -> node.life().overlaps(recovery) && !knewIt.contains(node.name()))) {
+        if (history.nodes().stream()
+                .anyMatch(node -> node.life().overlaps(recovery) && !knewIt.contains(node.name()))) {
             return Standing.NEW_NODE;
         }
         Set<String> holders =

@@ -19,7 +19,8 @@ final class MinHold {
                 keepingOut.removeIf(
                         earlier -> earlier.requestedAt() + earlier.terms().minHold() - ROUNDING <= arrival.from());
                 for (Grant earlier : keepingOut) {
-                    findings.add(Finding.among(Rule.MIN_HOLD, judge.ofPair(earlier, arrival), List.of(earlier, arrival)));
+                    findings.add(
+                            Finding.among(Rule.MIN_HOLD, judge.ofPair(earlier, arrival), List.of(earlier, arrival)));
                 }
                 if (arrival.terms().exclusive() && arrival.terms().minHold() > 0) {
                     keepingOut.add(arrival);

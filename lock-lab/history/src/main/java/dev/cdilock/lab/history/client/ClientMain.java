@@ -29,13 +29,17 @@ public final class ClientMain {
         new Thread(ClientMain::endWithTheChecker, "lifeline").start();
         Stalls stalls = new Stalls();
         new Thread(stalls::measure, "stalls").start();
-        LOG.log(Level.INFO, "The lock is from {0}", RedisLocks.class.getProtectionDomain().getCodeSource().getLocation());
+        LOG.log(
+                Level.INFO,
+                "The lock is from {0}",
+                RedisLocks.class.getProtectionDomain().getCodeSource().getLocation());
 
         Worker.Node node = new Worker.Node(
                 connect(launch),
                 new Journal(launch.folder(), launch.name()),
                 new FencedRegister(launch.folder()),
-                new Board(launch.folder()), stalls);
+                new Board(launch.folder()),
+                stalls);
         SplittableRandom random = new SplittableRandom(launch.seed());
         for (int number = 0; number < Role.WORKERS.size(); number++) {
             new Thread(new Worker(number, node, random.split()), "worker-" + number).start();
@@ -48,7 +52,8 @@ public final class ClientMain {
             try {
                 return launch.kind()
                         .connect(launch.entryPorts(), launch.masterName(), launch.proxies())
-.settings(launch.settings().toLockSettings()).build();
+                        .settings(launch.settings().toLockSettings())
+                        .build();
             } catch (JedisException e) {
                 LOG.log(Level.INFO, "Could not make the client yet: {0}", e.toString());
                 Thread.sleep(100);

@@ -19,7 +19,7 @@ public record Launch(
         List<Integer> entryPorts,
         String masterName,
         Map<Integer, Integer> proxies,
- NodeSettings settings) {
+        NodeSettings settings) {
     public List<String> toArguments() {
         return List.of(
                 folder.toString(),
@@ -31,7 +31,8 @@ public record Launch(
                 proxies.entrySet().stream()
                         .map(proxy -> proxy.getKey() + ":" + proxy.getValue())
                         .collect(Collectors.joining(",")),
- String.valueOf(settings.strict()), String.valueOf(settings.replicaAcks()));
+                String.valueOf(settings.strict()),
+                String.valueOf(settings.replicaAcks()));
     }
 
     static Launch parse(String... args) {
@@ -45,7 +46,7 @@ public record Launch(
                 Arrays.stream(args[6].split(","))
                         .map(pair -> pair.split(":"))
                         .collect(Collectors.toMap(pair -> Integer.valueOf(pair[0]), pair -> Integer.valueOf(pair[1]))),
- new NodeSettings(Boolean.parseBoolean(args[7]), Boolean.parseBoolean(args[8])));
+                new NodeSettings(Boolean.parseBoolean(args[7]), Boolean.parseBoolean(args[8])));
     }
 
     /** The file that exists only if the API did something that it does not document. */

@@ -41,7 +41,8 @@ final class Worker implements Runnable {
         this.journal = node.journal();
         this.random = random;
         this.workload = new Workload(Role.WORKERS.get(number), random.split());
-        this.stopwatch = new Stopwatch(System::nanoTime, node.stalls()::total, wait -> node.journal().waited(number, wait));
+        this.stopwatch = new Stopwatch(
+                System::nanoTime, node.stalls()::total, wait -> node.journal().waited(number, wait));
     }
 
     @Override

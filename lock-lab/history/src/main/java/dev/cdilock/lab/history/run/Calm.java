@@ -53,11 +53,12 @@ final class Calm {
                 awaitWorkers("Still in a call", PATIENCE, (journal, worker) -> journal.isResting(worker, request)));
         List<String> taken = new ArrayList<>(Names.ALL);
         try (RedisLocks observer = observers.get()) {
-        Poll.until(PATIENCE, () -> {
-            taken.removeIf(name -> obstacle(observer, name).isEmpty());
-            return taken.isEmpty();
-        });
-        taken.forEach(name -> findings.add(Finding.violation(Rule.NOTHING_HELD, name + ": " + obstacle(observer, name))));
+            Poll.until(PATIENCE, () -> {
+                taken.removeIf(name -> obstacle(observer, name).isEmpty());
+                return taken.isEmpty();
+            });
+            taken.forEach(
+                    name -> findings.add(Finding.violation(Rule.NOTHING_HELD, name + ": " + obstacle(observer, name))));
         }
         return findings;
     }

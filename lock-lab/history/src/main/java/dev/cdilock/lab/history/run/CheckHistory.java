@@ -35,11 +35,15 @@ public final class CheckHistory {
         Map<Topology, Outcome> outcomes = new EnumMap<>(Topology.class);
         for (Topology topology : arguments.topologies()) {
             Goal goal = arguments.goalOfEach();
-            System.out.printf("%s: running for %,d grants, %,d faults and %,d data losses%n", Table.words(topology), goal.grants(), goal.faults(), goal.losses());
+            System.out.printf(
+                    "%s: running for %,d grants, %,d faults and %,d data losses%n",
+                    Table.words(topology), goal.grants(), goal.faults(), goal.losses());
             Outcome outcome = Run.of(Plan.of(
                     topology,
-arguments.setup(), arguments.seed() + topology.name().hashCode(),
-goal,                    folder.resolve(Table.words(topology))));
+                    arguments.setup(),
+                    arguments.seed() + topology.name().hashCode(),
+                    goal,
+                    folder.resolve(Table.words(topology))));
             outcome.violations().stream().limit(VIOLATIONS_SHOWN).forEach(System.out::println);
             outcomes.put(topology, outcome);
         }

@@ -1,17 +1,15 @@
 package dev.cdilock.lab.history.run;
 
 import dev.cdilock.lab.history.check.Finding;
+import dev.cdilock.lab.history.check.Node;
 import dev.cdilock.lab.history.check.Rule;
+import dev.cdilock.lab.history.check.Span;
 import dev.cdilock.lab.history.client.ClientMain;
 import dev.cdilock.lab.history.client.Launch;
 import dev.cdilock.lab.history.client.Role;
 import dev.cdilock.lab.history.journal.Journal;
 import dev.cdilock.lab.history.journal.Tally;
-import dev.cdilock.lab.history.check.Node;
-import dev.cdilock.lab.history.check.Span;
 import dev.cdilock.lab.history.journal.Wait;
-import java.util.Map;
-import java.util.TreeMap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -19,7 +17,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
@@ -70,7 +70,8 @@ final class Client implements AutoCloseable {
         List<Node> nodes = new ArrayList<>();
         for (int i = 0; i < lives.size(); i++) {
             long end = i + 1 < lives.size() ? lives.get(i + 1).startedAt() : Long.MAX_VALUE;
-            nodes.add(new Node(lives.get(i).launch().name(), new Span(lives.get(i).startedAt(), end), faults));
+            nodes.add(
+                    new Node(lives.get(i).launch().name(), new Span(lives.get(i).startedAt(), end), faults));
         }
         return nodes;
     }
@@ -155,7 +156,8 @@ final class Client implements AutoCloseable {
                 plan.topology().clientKind(number),
                 servers.entryPorts(),
                 servers.masterName(),
-                links.ports(), plan.setup().settingsOf(number));
+                links.ports(),
+                plan.setup().settingsOf(number));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",

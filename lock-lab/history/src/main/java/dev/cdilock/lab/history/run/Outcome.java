@@ -2,11 +2,11 @@ package dev.cdilock.lab.history.run;
 
 import dev.cdilock.lab.history.check.Finding;
 import dev.cdilock.lab.history.check.History;
+import dev.cdilock.lab.history.check.Rule;
+import dev.cdilock.lab.history.check.Standing;
 import dev.cdilock.lab.history.journal.Grant;
 import dev.cdilock.lab.history.journal.Style;
 import dev.cdilock.lab.history.journal.Tally;
-import dev.cdilock.lab.history.check.Rule;
-import dev.cdilock.lab.history.check.Standing;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,14 +27,16 @@ record Outcome(
         long writes,
         Map<String, Long> faults,
         LossFigures losses,
-        Duration furthestPastMaxWait, Duration slowestRecovery,
+        Duration furthestPastMaxWait,
+        Duration slowestRecovery,
         Duration took) {
     static Outcome of(
             History history,
             List<Finding> findings,
             Map<Tally, Long> tallies,
             Map<String, Long> faults,
-            Duration furthestPastMaxWait, Duration slowestRecovery,
+            Duration furthestPastMaxWait,
+            Duration slowestRecovery,
             Duration took) {
         return new Outcome(
                 findings,
@@ -44,7 +46,8 @@ record Outcome(
                 history.grants().stream().filter(Grant::handedOff).count(),
                 history.writes().values().stream().mapToLong(List::size).sum(),
                 faults,
-                LossFigures.of(history), furthestPastMaxWait,
+                LossFigures.of(history),
+                furthestPastMaxWait,
                 slowestRecovery,
                 took);
     }
@@ -54,7 +57,9 @@ record Outcome(
     }
 
     long count(Standing standing, Rule rule) {
-        return findings.stream().filter(finding -> finding.standing() == standing && finding.rule() == rule).count();
+        return findings.stream()
+                .filter(finding -> finding.standing() == standing && finding.rule() == rule)
+                .count();
     }
 
     long count(Tally tally) {

@@ -23,7 +23,14 @@ record Plan(
     /** Every fault, on the code that this JVM runs. */
     static Plan of(Topology topology, Setup setup, long seed, Goal goal, Path folder) {
         return new Plan(
-                topology, setup, seed, goal, Rounds.USUAL, fault -> true, System.getProperty("java.class.path"), folder);
+                topology,
+                setup,
+                seed,
+                goal,
+                Rounds.USUAL,
+                fault -> true,
+                System.getProperty("java.class.path"),
+                folder);
     }
 
     Plan in(Rounds other) {

@@ -1,5 +1,6 @@
 package dev.cdilock.lab.history.run;
 
+import dev.cdilock.lab.history.check.Deadline;
 import dev.cdilock.lab.history.check.Finding;
 import dev.cdilock.lab.history.check.History;
 import dev.cdilock.lab.history.journal.Board;
@@ -7,10 +8,8 @@ import dev.cdilock.lab.history.journal.FencedRegister;
 import dev.cdilock.lab.history.journal.Journal;
 import dev.cdilock.lab.history.journal.Names;
 import dev.cdilock.lab.history.journal.Tally;
-import dev.cdilock.redis.RedisLocks;
-import dev.cdilock.lab.history.check.Deadline;
 import dev.cdilock.lab.history.journal.Wait;
-import java.util.TreeMap;
+import dev.cdilock.redis.RedisLocks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -19,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -112,12 +112,16 @@ final class Run {
         for (int round = 1; ; round++) {
             storm();
             long healedAt = System.nanoTime();
-            List<Finding> findings = new ArrayList<>(calm.awaitProgress(plan.rounds().patience()));
+            List<Finding> findings =
+                    new ArrayList<>(calm.awaitProgress(plan.rounds().patience()));
             Duration recovery = Duration.ofNanos(System.nanoTime() - healedAt);
             slowestRecovery = recovery.compareTo(slowestRecovery) > 0 ? recovery : slowestRecovery;
             findings.addAll(calm.awaitNothingHeld());
             Outcome outcome = judge(findings);
-            if (!outcome.violations().isEmpty() || hasEnough() || plan.rounds().hasShown().test(outcome) || round == plan.rounds().most()) {
+            if (!outcome.violations().isEmpty()
+                    || hasEnough()
+                    || plan.rounds().hasShown().test(outcome)
+                    || round == plan.rounds().most()) {
                 return outcome;
             }
             calm.resumeWork();
@@ -155,7 +159,9 @@ final class Run {
 
     private boolean hasEnough() {
         Goal goal = plan.goal();
-return total(Tally.GRANTED) >= goal.grants() && faults.size() >= goal.faults() && losses.count() >= goal.losses();
+        return total(Tally.GRANTED) >= goal.grants()
+                && faults.size() >= goal.faults()
+                && losses.count() >= goal.losses();
     }
 
     private Outcome judge(List<Finding> seenLive) {
@@ -164,7 +170,9 @@ return total(Tally.GRANTED) >= goal.grants() && faults.size() >= goal.faults() &
                 journals().flatMap(journal -> journal.grants().stream()).toList(),
                 Names.ALL.stream().collect(Collectors.toMap(name -> name, register::writes)),
                 losses.all(),
-                clients.stream().flatMap(client -> client.nodes(faults.spansOf(client.name())).stream()).toList(),
+                clients.stream()
+                        .flatMap(client -> client.nodes(faults.spansOf(client.name())).stream())
+                        .toList(),
                 plan.setup().promise());
         Map<String, Wait> waits = new TreeMap<>();
         clients.forEach(client -> waits.putAll(client.worstWaits()));
@@ -172,13 +180,17 @@ return total(Tally.GRANTED) >= goal.grants() && faults.size() >= goal.faults() &
         clients.forEach(client -> findings.addAll(client.surprises()));
         findings.addAll(seenLive);
         findings.addAll(history.check());
-        findings.addAll(Deadline.check(waits, plan.setup().settings().toLockSettings().grace()));
+        findings.addAll(
+                Deadline.check(waits, plan.setup().settings().toLockSettings().grace()));
         return Outcome.of(
                 history,
                 findings,
                 Arrays.stream(Tally.values()).collect(Collectors.toMap(tally -> tally, this::total)),
                 faults.counts(),
-                Duration.ofNanos(waits.values().stream().mapToLong(Wait::pastMaxWait).max().orElse(0)),
+                Duration.ofNanos(waits.values().stream()
+                        .mapToLong(Wait::pastMaxWait)
+                        .max()
+                        .orElse(0)),
                 slowestRecovery,
                 Duration.ofNanos(System.nanoTime() - startedAt));
     }

@@ -67,7 +67,9 @@ final class Table {
     private void losses() {
         sum("**Data losses**", outcome -> outcome.losses().count());
         sum("leases valid before and after one", outcome -> outcome.losses().leasesStruck());
-        sum("of those, still valid a whole lease later", outcome -> outcome.losses().leasesKept());
+        sum(
+                "of those, still valid a whole lease later",
+                outcome -> outcome.losses().leasesKept());
     }
 
     /** Has a row for each standing and rule that occurred. */
@@ -83,11 +85,16 @@ final class Table {
     }
 
     private void verdict() {
-        sum("**Breaches outside the promise**", outcome -> outcome.findings().size() - outcome.violations().size());
+        sum(
+                "**Breaches outside the promise**",
+                outcome -> outcome.findings().size() - outcome.violations().size());
         breaches(false);
         sum("**Violations**", outcome -> outcome.violations().size());
         breaches(true);
-        row("Furthest that a call went past maxWait, ms", outcome -> outcome.furthestPastMaxWait().toMillis(), Math::max);
+        row(
+                "Furthest that a call went past maxWait, ms",
+                outcome -> outcome.furthestPastMaxWait().toMillis(),
+                Math::max);
         row(
                 "Longest until every thread was served again, ms",
                 outcome -> outcome.slowestRecovery().toMillis(),

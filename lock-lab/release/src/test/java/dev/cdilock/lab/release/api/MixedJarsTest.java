@@ -35,7 +35,9 @@ class MixedJarsTest {
     void thePropertyLetsItRunAndTheReleaseDoesNotTakeThatForASetting() {
         Program program = run("-Dcdilock.testkit.allow-unlocked=true");
 
-        assertThat(program.output()).contains("is older than lock-api", "served").doesNotContain("is not a setting");
+        assertThat(program.output())
+                .contains("is older than lock-api", "served")
+                .doesNotContain("is not a setting");
         assertThat(program.exitCode()).isZero();
     }
 
@@ -44,7 +46,8 @@ class MixedJarsTest {
     }
 
     private static Program run(String... options) {
-        Build mixed = new Build(Build.current().root(), List.of(Build.locationOf(Locked.class), releasedImplementation()));
+        Build mixed =
+                new Build(Build.current().root(), List.of(Build.locationOf(Locked.class), releasedImplementation()));
         ProcessBuilder java = Program.java(String.join(File.pathSeparator, mixed.classPath()), Kitchen.class.getName());
         try (RedisServer redis = RedisServer.start()) {
             java.command().addAll(1, List.of("-Dcdilock.redis.url=" + redis.uri(), "-Dcdilock.grace=10s"));
