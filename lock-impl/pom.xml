@@ -194,6 +194,9 @@
             <configuration>
               <includes>
                 <include>dev/cdilock/internal/planted/**</include>
+                <include>dev/cdilock/internal/database/DatabaseServer.class</include>
+                <include>dev/cdilock/internal/database/Postgres.class</include>
+                <include>dev/cdilock/internal/database/ServerFolder.class</include>
               </includes>
             </configuration>
           </execution>

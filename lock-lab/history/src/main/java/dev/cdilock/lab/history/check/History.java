@@ -48,6 +48,9 @@ public record History(
                 findings.add(
                         new Finding(Rule.NO_LOST_UPDATE, standing, name + ": " + write + " came after " + previous));
             }
+            if (write.token() < previous.token()) {
+                findings.add(Finding.violation(Rule.TOKEN_ORDER, name + ": " + write + " came after " + previous));
+            }
             previous = write;
         }
         return findings;

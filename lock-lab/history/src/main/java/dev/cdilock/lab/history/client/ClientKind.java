@@ -14,6 +14,7 @@ import redis.clients.jedis.JedisSentinelPool;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.RedisClusterClient;
 import redis.clients.jedis.RedisSentinelClient;
+import redis.clients.jedis.UnifiedJedis;
 
 /** The Jedis pools and clients that an application may hand to the lock. */
 public enum ClientKind {
@@ -26,6 +27,17 @@ public enum ClientKind {
 
     private static final String HOST = "127.0.0.1";
 
+    /** Takes what {@link #newClient} returns. */
+    @SuppressWarnings("deprecation")
+    public static RedisLocks.Builder builderOn(Object client) {
+        if (client instanceof JedisPool pool) {
+            return RedisLocks.builder(pool);
+        }
+        return client instanceof JedisSentinelPool pool
+                ? RedisLocks.builder(pool)
+                : RedisLocks.builder((UnifiedJedis) client);
+    }
+
     /**
      * Makes a client with Jedis's defaults.
      *
@@ -33,7 +45,7 @@ public enum ClientKind {
      * @param detours for each server's port, the port to connect to in its place
      */
     @SuppressWarnings("deprecation") // the older pools are what many applications have
-    public RedisLocks.Builder connect(List<Integer> entryPorts, String masterName, Map<Integer, Integer> detours) {
+    public Object newClient(List<Integer> entryPorts, String masterName, Map<Integer, Integer> detours) {
         JedisClientConfig config = DefaultJedisClientConfig.builder()
                 .hostAndPortMapper(
                         server -> new HostAndPort(HOST, detours.getOrDefault(server.getPort(), server.getPort())))
@@ -42,26 +54,20 @@ public enum ClientKind {
                 entryPorts.stream().map(port -> new HostAndPort(HOST, port)).collect(Collectors.toSet());
         HostAndPort only = entries.iterator().next();
         return switch (this) {
-            case JEDIS_POOL -> RedisLocks.builder(new JedisPool(only, config));
+            case JEDIS_POOL -> new JedisPool(only, config);
             case REDIS_CLIENT ->
-                RedisLocks.builder(RedisClient.builder()
-                        .hostAndPort(only)
-                        .clientConfig(config)
-                        .build());
-            case JEDIS_SENTINEL_POOL -> RedisLocks.builder(new JedisSentinelPool(masterName, entries, config, config));
+                RedisClient.builder().hostAndPort(only).clientConfig(config).build();
+            case JEDIS_SENTINEL_POOL -> new JedisSentinelPool(masterName, entries, config, config);
             case REDIS_SENTINEL_CLIENT ->
-                RedisLocks.builder(RedisSentinelClient.builder()
+                RedisSentinelClient.builder()
                         .masterName(masterName)
                         .sentinels(entries)
                         .clientConfig(config)
                         .sentinelClientConfig(config)
-                        .build());
-            case JEDIS_CLUSTER -> RedisLocks.builder(new JedisCluster(entries, config));
+                        .build();
+            case JEDIS_CLUSTER -> new JedisCluster(entries, config);
             case REDIS_CLUSTER_CLIENT ->
-                RedisLocks.builder(RedisClusterClient.builder()
-                        .nodes(entries)
-                        .clientConfig(config)
-                        .build());
+                RedisClusterClient.builder().nodes(entries).clientConfig(config).build();
         };
     }
 }

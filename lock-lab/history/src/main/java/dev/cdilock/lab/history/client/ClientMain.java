@@ -3,7 +3,9 @@ package dev.cdilock.lab.history.client;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import dev.cdilock.Locks;
+import dev.cdilock.LockSettings;
+import dev.cdilock.lab.history.bank.Bank;
+import dev.cdilock.lab.history.bank.Teller;
 import dev.cdilock.lab.history.journal.Board;
 import dev.cdilock.lab.history.journal.FencedRegister;
 import dev.cdilock.lab.history.journal.Journal;
@@ -14,6 +16,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
+import java.sql.SQLException;
 import java.util.SplittableRandom;
 import redis.clients.jedis.exceptions.JedisException;
 
@@ -23,7 +26,7 @@ public final class ClientMain {
 
     private ClientMain() {}
 
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws InterruptedException, SQLException {
         Launch launch = Launch.parse(args);
         Thread.setDefaultUncaughtExceptionHandler((thread, e) -> noteSurprise(launch, thread, e));
         new Thread(ClientMain::endWithTheChecker, "lifeline").start();
@@ -34,26 +37,28 @@ public final class ClientMain {
                 "The lock is from {0}",
                 RedisLocks.class.getProtectionDomain().getCodeSource().getLocation());
 
+        SplittableRandom random = new SplittableRandom(launch.seed());
+        Object client = connect(launch);
+        LockSettings settings = launch.settings().toLockSettings();
+        String database = System.getenv(Bank.URL_VARIABLE);
+        Teller teller = database == null ? null : new Teller(client, settings, database, random.split());
         Worker.Node node = new Worker.Node(
-                connect(launch),
+                teller == null ? ClientKind.builderOn(client).settings(settings).build() : teller.locks(),
                 new Journal(launch.folder(), launch.name()),
                 new FencedRegister(launch.folder()),
                 new Board(launch.folder()),
-                stalls);
-        SplittableRandom random = new SplittableRandom(launch.seed());
+                stalls,
+                teller);
         for (int number = 0; number < Role.WORKERS.size(); number++) {
             new Thread(new Worker(number, node, random.split()), "worker-" + number).start();
         }
     }
 
     /** Sentinel and Cluster clients connect in their constructors, and a fault may be in the way. */
-    private static Locks connect(Launch launch) throws InterruptedException {
+    private static Object connect(Launch launch) throws InterruptedException {
         while (true) {
             try {
-                return launch.kind()
-                        .connect(launch.entryPorts(), launch.masterName(), launch.proxies())
-                        .settings(launch.settings().toLockSettings())
-                        .build();
+                return launch.kind().newClient(launch.entryPorts(), launch.masterName(), launch.proxies());
             } catch (JedisException e) {
                 LOG.log(Level.INFO, "Could not make the client yet: {0}", e.toString());
                 Thread.sleep(100);

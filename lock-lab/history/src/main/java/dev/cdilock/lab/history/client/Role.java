@@ -9,9 +9,10 @@ public enum Role {
     MIXED,
     SLOW,
     JOB,
-    CACHE;
+    CACHE,
+    ACCOUNT;
 
     /** The threads of one client. A worker's number is its position here. */
     public static final List<Role> WORKERS =
-            List.of(HOT, HOT, HOT, MIXED, MIXED, MIXED, MIXED, MIXED, MIXED, SLOW, SLOW, JOB, CACHE, CACHE);
+            List.of(HOT, HOT, HOT, MIXED, MIXED, MIXED, MIXED, MIXED, MIXED, SLOW, SLOW, JOB, CACHE, CACHE, ACCOUNT);
 }

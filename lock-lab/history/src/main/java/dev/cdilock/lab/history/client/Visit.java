@@ -63,7 +63,7 @@ final class Visit {
         return seenInvalid;
     }
 
-    private void stay() {
+    void stay() {
         long start = System.nanoTime();
         for (long left = call.work(); left > 0; left = call.work() - (System.nanoTime() - start)) {
             LockSupport.parkNanos(Math.min(left, LOOK_EVERY_NANOS));

@@ -5,6 +5,7 @@ import dev.cdilock.LockBusyException;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockUnavailableException;
 import dev.cdilock.Locks;
+import dev.cdilock.lab.history.bank.Teller;
 import dev.cdilock.lab.history.journal.Board;
 import dev.cdilock.lab.history.journal.FencedRegister;
 import dev.cdilock.lab.history.journal.Journal;
@@ -17,6 +18,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** One thread's endless series of calls. Any exception that it does not count ends the thread, and fails the run. */
 final class Worker implements Runnable {
@@ -26,7 +28,13 @@ final class Worker implements Runnable {
     private static final long GENERATION_NANOS = 100_000_000;
 
     /** What the workers of one client have in common. */
-    record Node(Locks locks, Journal journal, FencedRegister register, Board board, Stalls stalls) {}
+    record Node(
+            Locks locks,
+            Journal journal,
+            FencedRegister register,
+            Board board,
+            Stalls stalls,
+            @Nullable Teller teller) {}
 
     private final int number;
     private final Node node;
@@ -76,6 +84,9 @@ final class Worker implements Runnable {
             LockSupport.parkNanos(BREATHER_NANOS);
         } catch (LockLostException e) {
             journal.count(Tally.LOST);
+            if (String.valueOf(e.getMessage()).contains("the fence in the database")) {
+                journal.count(Tally.STOPPED_BY_DATABASE);
+            }
         } catch (CancellationException e) {
             journal.count(Tally.CANCELLED);
         }
@@ -83,6 +94,15 @@ final class Worker implements Runnable {
 
     /** The stopwatch runs until the worker is inside, and again from when it starts to leave. */
     private void use(Call call, long requestedAt) {
+        Teller teller = node.teller();
+        if (teller != null && Role.WORKERS.get(number) == Role.ACCOUNT) {
+            // Not timed: the wait for the fence's row comes on top of the wait for the lock.
+            teller.deposit(
+                    call.names().get(0),
+                    call.request(node.locks()),
+                    lease -> new Visit(call, lease, journal, requestedAt).stay());
+            return;
+        }
         stopwatch.start(call.maxWait());
         try {
             if (call.terms().style() == Style.FILL_ONCE) {

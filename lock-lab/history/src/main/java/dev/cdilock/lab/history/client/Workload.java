@@ -54,6 +54,7 @@ final class Workload {
                         20 * MILLIS,
                         0);
             case CACHE -> call(terms(Style.FILL_ONCE), 1_000, 20 * MILLIS, random.nextLong(20 * MILLIS));
+            case ACCOUNT -> call(terms(Style.PLAIN), 3_000, MILLIS, random.nextLong(10 * MILLIS));
         };
     }
 
@@ -84,6 +85,7 @@ final class Workload {
                     case SLOW -> Names.SLOW;
                     case JOB -> Names.JOB;
                     case CACHE -> Names.CACHE;
+                    case ACCOUNT -> Names.ACCOUNT;
                 });
     }
 

@@ -21,9 +21,13 @@ public final class Names {
     /** Taken by {@code fillOnce}. */
     public static final List<String> CACHE = numbered("cache", 1);
 
+    /** Taken with {@code fenced()} in a run that has a database. */
+    public static final List<String> ACCOUNT = numbered("account", 1);
+
     /** A name's position here stands for it in the files. */
-    public static final List<String> ALL =
-            Stream.of(HOT, MIXED, SLOW, JOB, CACHE).flatMap(List::stream).toList();
+    public static final List<String> ALL = Stream.of(HOT, MIXED, SLOW, JOB, CACHE, ACCOUNT)
+            .flatMap(List::stream)
+            .toList();
 
     private Names() {}
 

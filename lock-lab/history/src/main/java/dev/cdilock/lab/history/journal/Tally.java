@@ -7,5 +7,6 @@ public enum Tally {
     UNAVAILABLE,
     CANCELLED,
     LOST,
-    STOPPED_BY_FENCE
+    STOPPED_BY_FENCE,
+    STOPPED_BY_DATABASE
 }

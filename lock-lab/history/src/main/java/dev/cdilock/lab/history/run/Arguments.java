@@ -10,7 +10,7 @@ import java.util.concurrent.ThreadLocalRandom;
 record Arguments(List<Topology> topologies, Setup setup, Goal goal, long seed) {
     static final String USAGE = """
             Usage: check-history [--topology standalone|sentinel|cluster] [--grants 1000000] [--faults 500] [--losses 0]
-                                 [--strict] [--replica-acks] [--two-primaries] [--released] [--seed N]""";
+                                 [--strict] [--database] [--replica-acks] [--two-primaries] [--released] [--seed N]""";
 
     /** Where {@code build-release} leaves the jars. */
     private static final Path RELEASE = Path.of("target", "release");
@@ -32,6 +32,7 @@ record Arguments(List<Topology> topologies, Setup setup, Goal goal, long seed) {
                 case "--losses" -> losses = number(option, next(words));
                 case "--seed" -> seed = number(option, next(words));
                 case "--strict" -> setup = setup.withStrictRecovery();
+                case "--database" -> setup = setup.withDatabase();
                 case "--replica-acks" -> setup = setup.withReplicaAcks();
                 case "--two-primaries" -> setup = setup.withTwoPrimaries();
                 case "--released" -> setup = setup.withRelease(RELEASE);

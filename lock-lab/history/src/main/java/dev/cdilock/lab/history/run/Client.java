@@ -1,5 +1,6 @@
 package dev.cdilock.lab.history.run;
 
+import dev.cdilock.lab.history.bank.Bank;
 import dev.cdilock.lab.history.check.Finding;
 import dev.cdilock.lab.history.check.Node;
 import dev.cdilock.lab.history.check.Rule;
@@ -24,6 +25,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The checker's side of one client: its links, and the series of JVMs that replace each other as they are killed. */
 final class Client implements AutoCloseable {
@@ -32,6 +34,7 @@ final class Client implements AutoCloseable {
     private final int number;
     private final Plan plan;
     private final Servers servers;
+    private final @Nullable Bank bank;
     private final SplittableRandom seeds;
     private final Links links;
     private final List<Life> lives = new CopyOnWriteArrayList<>();
@@ -40,7 +43,8 @@ final class Client implements AutoCloseable {
     /** A paused JVM cannot notice that the checker has gone. */
     private final Thread killAtExit = new Thread(this::kill);
 
-    Client(int number, Plan plan, Servers servers, SplittableRandom seeds) {
+    Client(int number, Plan plan, Servers servers, @Nullable Bank bank, SplittableRandom seeds) {
+        this.bank = bank;
         this.number = number;
         this.plan = plan;
         this.servers = servers;
@@ -171,8 +175,12 @@ final class Client implements AutoCloseable {
         try {
             Journal journal = new Journal(plan.folder(), launch.name());
             long startedAt = System.nanoTime();
-            Process process = new ProcessBuilder(command)
-                    .redirectErrorStream(true)
+            ProcessBuilder builder = new ProcessBuilder(command);
+            builder.environment().remove(Bank.URL_VARIABLE);
+            if (bank != null && !plan.setup().isReleased(number)) {
+                builder.environment().put(Bank.URL_VARIABLE, bank.url());
+            }
+            Process process = builder.redirectErrorStream(true)
                     .redirectOutput(
                             plan.folder().resolve(launch.name() + ".log").toFile())
                     .start();

@@ -1,14 +1,17 @@
 package dev.cdilock.lab.history.run;
 
+import dev.cdilock.lab.history.bank.Bank;
 import dev.cdilock.lab.history.check.Deadline;
 import dev.cdilock.lab.history.check.Finding;
 import dev.cdilock.lab.history.check.History;
+import dev.cdilock.lab.history.client.ClientKind;
 import dev.cdilock.lab.history.journal.Board;
 import dev.cdilock.lab.history.journal.FencedRegister;
 import dev.cdilock.lab.history.journal.Journal;
 import dev.cdilock.lab.history.journal.Names;
 import dev.cdilock.lab.history.journal.Tally;
 import dev.cdilock.lab.history.journal.Wait;
+import dev.cdilock.lab.history.journal.Write;
 import dev.cdilock.redis.RedisLocks;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +27,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out a {@link Plan}. Each round is a storm of faults, a {@link Calm}, and a check of the history so far. */
 final class Run {
@@ -38,19 +42,23 @@ final class Run {
 
     private final long startedAt = System.nanoTime();
     private final Plan plan;
+    private final @Nullable Bank bank;
     private final Losses losses = new Losses();
     private final FaultLog faults = new FaultLog();
     private final List<Client> clients = new ArrayList<>();
     private final List<Lane> lanes = new ArrayList<>();
     private Duration slowestRecovery = Duration.ZERO;
 
-    private Run(Plan plan) {
+    private Run(Plan plan, @Nullable Bank bank) {
+        this.bank = bank;
         this.plan = plan;
     }
 
     /** Leaves {@code faults.log}, {@code findings.log} and the clients' journals and logs in the plan's folder. */
     static Outcome of(Plan plan) throws IOException, InterruptedException {
-        return new Run(plan).execute();
+        try (Bank bank = plan.setup().database() ? new Bank() : null) {
+            return new Run(plan, bank).execute();
+        }
     }
 
     private Outcome execute() throws IOException, InterruptedException {
@@ -60,7 +68,7 @@ final class Run {
             try {
                 addLane("Redis", faultsOf(servers), SERVER_GAP_MILLIS, random.split());
                 while (clients.size() < CLIENTS) {
-                    Client client = new Client(clients.size(), plan, servers, random.split());
+                    Client client = new Client(clients.size(), plan, servers, bank, random.split());
                     clients.add(client);
                     addLane(client.name(), client.faults(), CLIENT_GAP_MILLIS, random.split());
                 }
@@ -77,9 +85,8 @@ final class Run {
     }
 
     private RedisLocks observer(Servers servers) {
-        return plan.topology()
-                .clientKind(0)
-                .connect(servers.entryPorts(), servers.masterName(), Map.of())
+        return ClientKind.builderOn(
+                        plan.topology().clientKind(0).newClient(servers.entryPorts(), servers.masterName(), Map.of()))
                 .settings(plan.setup().settings().toLockSettings())
                 .build();
     }
@@ -166,9 +173,12 @@ final class Run {
 
     private Outcome judge(List<Finding> seenLive) {
         FencedRegister register = new FencedRegister(plan.folder());
+        Map<String, List<Write>> deposits = bank == null ? Map.of() : bank.deposits();
+        Map<String, List<Write>> writes = new TreeMap<>(deposits);
+        Names.ALL.forEach(name -> writes.put(name, register.writes(name)));
         History history = new History(
                 journals().flatMap(journal -> journal.grants().stream()).toList(),
-                Names.ALL.stream().collect(Collectors.toMap(name -> name, register::writes)),
+                writes,
                 losses.all(),
                 clients.stream()
                         .flatMap(client -> client.nodes(faults.spansOf(client.name())).stream())
@@ -186,6 +196,7 @@ final class Run {
                 history,
                 findings,
                 Arrays.stream(Tally.values()).collect(Collectors.toMap(tally -> tally, this::total)),
+                deposits.values().stream().mapToLong(List::size).sum(),
                 faults.counts(),
                 Duration.ofNanos(waits.values().stream()
                         .mapToLong(Wait::pastMaxWait)

@@ -10,29 +10,35 @@ import org.jspecify.annotations.Nullable;
  * The nodes of a run, and whether it has the one fault that must be asked for.
  *
  * @param twoPrimaries whether Sentinel's replica is also promoted while its primary lives
+ * @param database whether one name guards an account in PostgreSQL, with the library's own fence
  * @param release the folder with the jars that the first client runs, or null if all run the same code
  */
 record Setup(
         boolean strict,
         boolean replicaAcks,
         boolean twoPrimaries,
+        boolean database,
         @Nullable Path release) {
-    static final Setup DEFAULTS = new Setup(false, false, false, null);
+    static final Setup DEFAULTS = new Setup(false, false, false, false, null);
 
     Setup withStrictRecovery() {
-        return new Setup(true, replicaAcks, twoPrimaries, release);
+        return new Setup(true, replicaAcks, twoPrimaries, database, release);
     }
 
     Setup withReplicaAcks() {
-        return new Setup(strict, true, twoPrimaries, release);
+        return new Setup(strict, true, twoPrimaries, database, release);
     }
 
     Setup withTwoPrimaries() {
-        return new Setup(strict, replicaAcks, true, release);
+        return new Setup(strict, replicaAcks, true, database, release);
+    }
+
+    Setup withDatabase() {
+        return new Setup(strict, replicaAcks, twoPrimaries, true, release);
     }
 
     Setup withRelease(Path folder) {
-        return new Setup(strict, replicaAcks, twoPrimaries, folder.toAbsolutePath());
+        return new Setup(strict, replicaAcks, twoPrimaries, database, folder.toAbsolutePath());
     }
 
     Promise promise() {

@@ -51,8 +51,10 @@ final class Table {
         sum("Calls that ended unavailable", outcome -> outcome.count(Tally.UNAVAILABLE));
         sum("Calls cancelled", outcome -> outcome.count(Tally.CANCELLED));
         sum("Leases reported lost", outcome -> outcome.count(Tally.LOST));
-        sum("Writes that the fence accepted", Outcome::writes);
-        sum("Stale holders that the fence stopped", outcome -> outcome.count(Tally.STOPPED_BY_FENCE));
+        sum("Writes that the register accepted", Outcome::writes);
+        sum("Stale holders that the register stopped", outcome -> outcome.count(Tally.STOPPED_BY_FENCE));
+        sum("Deposits committed behind the database's fence", Outcome::deposits);
+        sum("Stale holders that the database stopped", outcome -> outcome.count(Tally.STOPPED_BY_DATABASE));
     }
 
     private void faults() {

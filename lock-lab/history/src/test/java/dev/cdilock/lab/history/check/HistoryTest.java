@@ -7,10 +7,13 @@ import static dev.cdilock.lab.history.check.Rule.SINGLE_LOAD;
 import static dev.cdilock.lab.history.check.Rule.TOKEN_ORDER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cdilock.lab.history.check.DataLoss.Kind;
 import dev.cdilock.lab.history.journal.Grant;
 import dev.cdilock.lab.history.journal.Style;
 import dev.cdilock.lab.history.journal.Terms;
+import dev.cdilock.lab.history.journal.Wait;
 import dev.cdilock.lab.history.journal.Write;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +25,8 @@ class HistoryTest {
     private static final long MS = 1_000_000;
     private static final long LEASE = 100 * MS;
     private static final Terms EXCLUSIVE = new Terms(Style.PLAIN, 1, LEASE, 0);
+    private static final Promise STRICT = new Promise(true, false, false);
+    private static final Promise WITH_A_RELEASED_NODE = new Promise(false, false, true);
 
     @Test
     void writersOneAfterAnotherAreFine() {
@@ -100,19 +105,76 @@ class HistoryTest {
     @Test
     void aWriteThatDoesNotBuildOnTheLastIsALostUpdate() {
         List<Write> writes = List.of(new Write(5, 1), new Write(6, 2), new Write(6, 2), new Write(7, 3));
-        assertThat(new History(List.of(), Map.of("x", writes), List.of()).check())
+        assertThat(new History(List.of(), Map.of("x", writes), List.of(), List.of(), STRICT).check())
                 .extracting(Finding::rule)
                 .containsExactly(NO_LOST_UPDATE);
     }
 
+    @Test
+    void writesMustComeInTokenOrder() {
+        List<Write> writes = List.of(new Write(6, 1), new Write(5, 2));
+        assertThat(new History(List.of(), Map.of("x", writes), List.of(), List.of(), STRICT).check())
+                .extracting(Finding::rule)
+                .containsExactly(TOKEN_ORDER);
+    }
+
+    @Test
+    void aCallMayOutlastItsDeadlineOnlyByItsJvmsStalls() {
+        Duration grace = Duration.ofSeconds(1);
+        assertThat(Deadline.check(Map.of("w", new Wait(0, 100 * MS, 3_000 * MS, 2_000 * MS)), grace))
+                .isEmpty();
+        assertThat(Deadline.check(Map.of("w", new Wait(0, 100 * MS, 3_000 * MS, 0)), grace))
+                .extracting(Finding::rule)
+                .containsExactly(Rule.DEADLINE);
+    }
+
+    @Nested
+    class WhenTwoHoldersMeetAcrossALoss {
+        private static final Span ALWAYS = new Span(0, Long.MAX_VALUE);
+        private static final Node SOUND = new Node("a", ALWAYS, List.of());
+
+        @Test
+        void theStrictPromiseExcusesOnlyTwoPrimariesAndReleasedNodes() {
+            Node cutOff = new Node("a", ALWAYS, List.of(ALWAYS));
+            assertThat(standing(Kind.FAILOVER, STRICT, cutOff)).isEqualTo(Standing.PROMISED);
+            assertThat(standing(Kind.TWO_PRIMARIES, STRICT, SOUND)).isEqualTo(Standing.TWO_PRIMARIES);
+            assertThat(standing(Kind.EMPTIED, WITH_A_RELEASED_NODE, SOUND)).isEqualTo(Standing.RELEASED_NODE);
+        }
+
+        @Test
+        void replicaAcksLeaveTwoPrimariesNoExcuse() {
+            assertThat(standing(Kind.TWO_PRIMARIES, new Promise(false, true, false), SOUND))
+                    .isEqualTo(Standing.PROMISED);
+        }
+
+        @Test
+        void theDefaultPromiseAlsoExcusesAHolderUnderAFaultAndANewNode() {
+            Promise defaults = new Promise(false, false, false);
+            assertThat(standing(Kind.EMPTIED, defaults, SOUND)).isEqualTo(Standing.PROMISED);
+            assertThat(standing(Kind.EMPTIED, defaults, new Node("a", ALWAYS, List.of(ALWAYS))))
+                    .isEqualTo(Standing.HOLDER_CUT_OFF);
+            assertThat(standing(Kind.EMPTIED, defaults, SOUND, new Node("new", ALWAYS, List.of())))
+                    .isEqualTo(Standing.NEW_NODE);
+        }
+
+        private Standing standing(Kind kind, Promise promise, Node... nodes) {
+            List<Grant> grants = List.of(writer(990, 1_080), writer(1_020, 1_030));
+            return new History(grants, Map.of(), List.of(lossAt1000(kind, "x")), List.of(nodes), promise)
+                    .check()
+                    .get(0)
+                    .standing();
+        }
+    }
+
+    /** A released node takes part, so that whatever the loss explains is excused. */
     @Nested
     class WhenThePrimaryDiesAt1000 {
-        private final DataLoss loss = new DataLoss(Set.of("x"), 1_000 * MS, 1_000_000);
+        private final DataLoss loss = lossAt1000(Kind.EMPTIED, "x");
 
         @Test
         void aForgottenHolderAndItsSuccessorAreCountedApart() {
             assertThat(check(loss, writer(990, 1_080), writer(1_020, 1_030)))
-                    .allMatch(Finding::inLossWindow)
+                    .allMatch(HistoryTest::isExcused)
                     .extracting(Finding::rule)
                     .containsExactly(EXCLUSION, TOKEN_ORDER);
         }
@@ -122,17 +184,17 @@ class HistoryTest {
             Grant handedOff = withToken(writer(1_010, 1_015), token(999) + 1);
             assertThat(check(loss, writer(1_005, 1_006), handedOff))
                     .singleElement()
-                    .matches(finding -> finding.inLossWindow() && finding.rule() == TOKEN_ORDER);
+                    .matches(finding -> isExcused(finding) && finding.rule() == TOKEN_ORDER);
         }
 
         @Test
         void soAreAForgottenMinHoldAndASecondLoad() {
             assertThat(check(loss, job(990), writer(1_010, 1_011)))
                     .singleElement()
-                    .matches(Finding::inLossWindow);
+                    .matches(HistoryTest::isExcused);
             assertThat(check(loss, loader(999, 7), loader(1_010, 7)))
                     .singleElement()
-                    .matches(Finding::inLossWindow);
+                    .matches(HistoryTest::isExcused);
         }
 
         @Test
@@ -154,7 +216,7 @@ class HistoryTest {
 
         @Test
         void aNameOnAnotherPrimaryHasNoExcuse() {
-            DataLoss elsewhere = new DataLoss(Set.of("y"), loss.at(), loss.atMicros());
+            DataLoss elsewhere = lossAt1000(Kind.EMPTIED, "y");
             assertViolation(elsewhere, writer(990, 1_080), writer(1_020, 1_030));
         }
 
@@ -163,7 +225,7 @@ class HistoryTest {
             Grant forgotten = permit(2, 990, 1_090);
             assertThat(check(loss, forgotten, permit(2, 1_010, 1_050), permit(2, 1_011, 1_050)))
                     .singleElement()
-                    .matches(Finding::inLossWindow);
+                    .matches(HistoryTest::isExcused);
             assertViolation(loss, forgotten, permit(2, 1_010, 1_050), permit(2, 1_011, 1_050), permit(2, 1_012, 1_050));
         }
 
@@ -171,24 +233,33 @@ class HistoryTest {
         void tokensThatStartAgainFromOneHaveNoExcuse() {
             assertThat(check(loss, writer(990, 995), withToken(writer(1_010, 1_020), 1)))
                     .singleElement()
-                    .matches(finding -> !finding.inLossWindow() && finding.rule() == TOKEN_ORDER);
+                    .matches(finding -> finding.isViolation() && finding.rule() == TOKEN_ORDER);
         }
 
         private void assertViolation(DataLoss loss, Grant... grants) {
-            assertThat(check(loss, grants)).anyMatch(finding -> finding.rule() == EXCLUSION && !finding.inLossWindow());
+            assertThat(check(loss, grants)).anyMatch(finding -> finding.rule() == EXCLUSION && finding.isViolation());
         }
 
         private List<Finding> check(DataLoss loss, Grant... grants) {
-            return new History(List.of(grants), Map.of(), List.of(loss)).check();
+            return new History(List.of(grants), Map.of(), List.of(loss), List.of(), WITH_A_RELEASED_NODE).check();
         }
     }
 
     private static List<Rule> violations(Grant... grants) {
-        return new History(List.of(grants), Map.of(), List.of())
+        return new History(List.of(grants), Map.of(), List.of(), List.of(), STRICT)
                 .check().stream()
-                        .filter(finding -> !finding.inLossWindow())
+                        .filter(finding -> finding.isViolation())
                         .map(Finding::rule)
                         .toList();
+    }
+
+    private static boolean isExcused(Finding finding) {
+        return !finding.isViolation();
+    }
+
+    private static DataLoss lossAt1000(Kind kind, String name) {
+        Moment moment = new Moment(1_000 * MS, 1_000_000);
+        return new DataLoss(kind, Set.of(name), moment, moment);
     }
 
     private static Grant writer(long from, long until) {

@@ -10,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -47,18 +48,33 @@ class PlantedBugsTest {
         assertCaught(bug, "client paused", "links black-holed");
     }
 
+    @Test
+    void itCatchesAFenceThatIsNotRaised() throws Exception {
+        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/java"), "dev/cdilock/internal/fence/HeldRows.java")
+                .replace("if (!missing.isEmpty()) {", "if (false) {");
+        assertThat(broken(bug, Setup.DEFAULTS.withDatabase(), Calm.PATIENCE, "client paused", "links black-holed"))
+                .contains(Rule.NO_LOST_UPDATE);
+    }
+
+    @Test
+    void itsProgressRuleCatchesANodeThatNeverLeavesARecoveryWindow() throws Exception {
+        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/java"), "dev/cdilock/internal/redis/Greeter.java")
+                .replace("scheduler.now() + left + left / 100", "scheduler.now() + left * 1_000");
+        assertThat(broken(bug, Setup.DEFAULTS, Duration.ofSeconds(8), "Redis restarted empty"))
+                .contains(Rule.PROGRESS);
+    }
+
     /** Two holders at once show as an overlap, or as a lower token that is valid after a higher one was given. */
     private void assertCaught(PatchedCopy bug, String... faults) throws IOException, InterruptedException {
-        Outcome outcome = Run.of(new Plan(
-                Topology.STANDALONE,
-                1,
-                Long.MAX_VALUE,
-                Long.MAX_VALUE,
-                Duration.ofSeconds(6),
-                20,
-                Set.of(faults)::contains,
-                bug.writeTo(folder.resolve("patch")) + File.pathSeparator + System.getProperty("java.class.path"),
-                folder.resolve("run")));
-        assertThat(outcome.violations()).extracting(Finding::rule).containsAnyOf(Rule.EXCLUSION, Rule.TOKEN_ORDER);
+        assertThat(broken(bug, Setup.DEFAULTS, Calm.PATIENCE, faults)).containsAnyOf(Rule.EXCLUSION, Rule.TOKEN_ORDER);
+    }
+
+    private List<Rule> broken(PatchedCopy bug, Setup setup, Duration patience, String... faults)
+            throws IOException, InterruptedException {
+        Plan plan = Plan.of(Topology.STANDALONE, setup, 1, new Goal(Long.MAX_VALUE, 0, 0), folder.resolve("run"))
+                .in(new Rounds(Duration.ofSeconds(6), patience, 20, outcome -> false))
+                .allowing(Set.of(faults)::contains)
+                .on(bug.writeTo(folder.resolve("patch")) + File.pathSeparator + System.getProperty("java.class.path"));
+        return Run.of(plan).violations().stream().map(Finding::rule).toList();
     }
 }

@@ -28,8 +28,7 @@ class ScheduleTest {
     void theLongRunIsTheDefaultAndIsSharedOutWithoutLoss() {
         Arguments arguments = Arguments.parse();
         assertThat(arguments.topologies()).containsExactly(Topology.values());
-        assertThat(arguments.shareOf(arguments.grants())).isEqualTo(333_334);
-        assertThat(arguments.shareOf(arguments.faults())).isEqualTo(167);
+        assertThat(arguments.goalOfEach()).isEqualTo(new Goal(333_334, 167, 0));
     }
 
     @Test
