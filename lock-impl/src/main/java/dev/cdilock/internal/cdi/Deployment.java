@@ -14,6 +14,7 @@ import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ public final class Deployment {
     private final BeanManager beans;
     private final Plans plans;
     private final ApplicationBeans application;
-    private final FenceHook fenceHook;
+    private final BooleanSupplier hasFenceHook;
     private final ReentrantLock lifecycle = new ReentrantLock();
 
     private volatile @Nullable LockSettings settings;
@@ -40,9 +41,9 @@ public final class Deployment {
     private volatile boolean idle;
     private boolean closed;
 
-    Deployment(BeanManager beans, FenceHook fenceHook) {
+    Deployment(BeanManager beans, BooleanSupplier hasFenceHook) {
         this.beans = beans;
-        this.fenceHook = fenceHook;
+        this.hasFenceHook = hasFenceHook;
         plans = new Plans(beans);
         application = new ApplicationBeans(beans);
     }
@@ -106,7 +107,8 @@ public final class Deployment {
     }
 
     private FenceSetup fenceSetup(@Nullable Transactions found) {
-        return new FenceSetup(found, FenceSource.find(application, settings()).orElse(null), fenceHook.isInstalled());
+        return new FenceSetup(
+                found, FenceSource.find(application, settings()).orElse(null), hasFenceHook.getAsBoolean());
     }
 
     void applicationStarted() {

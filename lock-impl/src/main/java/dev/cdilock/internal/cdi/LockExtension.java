@@ -41,7 +41,7 @@ public class LockExtension implements Extension, DeploymentSource {
     private volatile boolean injected;
 
     void register(@Observes BeforeBeanDiscovery event, BeanManager beans) {
-        deployment = new Deployment(beans, fenceHook);
+        deployment = new Deployment(beans, fenceHook::isInstalled);
         List<Class<?>> classes =
                 new ArrayList<>(List.of(LockInterceptor.class, CommitInterceptor.class, LockBeans.class));
         classes.addAll(fenceHook.interceptors());

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
     "shared",
     "permits",
     "fair",
+    "fenced",
     "withPrefix",
     "withMaxWait",
     "withLease",
@@ -41,6 +42,9 @@ import org.jspecify.annotations.Nullable;
     "withMaxWaiters",
     "withNodeName",
     "withReadiness",
+    "withRecoveryWindow",
+    "withStrictRecovery",
+    "withFenceDataSource",
     "withRedisUrl"
 })
 public class LockInterceptor extends LockedMethodInterceptor {

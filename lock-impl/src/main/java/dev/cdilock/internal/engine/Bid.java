@@ -149,7 +149,7 @@ final class Bid {
             return null;
         }
         moveTo(State.WON);
-        return new Validity(latest.sentAt(), lease, now);
+        return new Validity(latest.sentAt(), lease);
     }
 
     /** Returns the grant's validity if the pushed grant counts. A request still in flight has run, as the push shows. */
@@ -163,7 +163,7 @@ final class Bid {
         }
         cleanup = cleanup.atLeast(Cleanup.RELEASE);
         moveTo(State.WON);
-        return new Validity(latest.sentAt(), lease, now);
+        return new Validity(latest.sentAt(), lease);
     }
 
     /** The next push may come from another primary, in whose recovery window no grant counts. */

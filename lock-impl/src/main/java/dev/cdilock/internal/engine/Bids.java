@@ -177,7 +177,7 @@ final class Bids {
 
     private void cleanUp(Bid bid, Effects effects) {
         if (bid.cleanup() != Cleanup.NONE) {
-            releases.start(bid.id, bid.terms(), bid.cleanup(), true, effects.now(), effects);
+            releases.start(bid.id, bid.terms(), bid.cleanup(), true, effects);
         }
     }
 

@@ -74,6 +74,16 @@ final class Change implements Effects {
     }
 
     @Override
+    public long primaryChangedAt() {
+        return store.primaryChangedAt();
+    }
+
+    @Override
+    public boolean mayReclaim(long confirmedAt) {
+        return store.mayReclaim(lock.name(), confirmedAt);
+    }
+
+    @Override
     public boolean isShuttingDown() {
         return lifecycle.isShuttingDown();
     }

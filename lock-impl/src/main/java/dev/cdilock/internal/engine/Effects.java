@@ -23,6 +23,10 @@ interface Effects {
 
     boolean isShuttingDown();
 
+    long primaryChangedAt();
+
+    boolean mayReclaim(long confirmedAt);
+
     void acquire(
             String id,
             int attempt,

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 final class Grant {
     final String id;
     final Terms terms;
-    final Cleanup cleanup;
     final Validity validity;
     final Ownership ownership;
     final Alarm alarm = new Alarm();
+    Cleanup cleanup;
 
     /** Set once the store is being told to let go of it, which at the end of its maxHold is before its owner leaves. */
     @Nullable

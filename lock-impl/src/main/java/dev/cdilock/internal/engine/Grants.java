@@ -25,7 +25,20 @@ final class Grants {
 
     void add(Grant grant, Effects effects) {
         open.add(grant);
-        follow(grant, effects);
+        followConfirmation(grant, effects);
+    }
+
+    /** An old primary's answer may come after {@link #renewAll} has asked the new one. */
+    private void followConfirmation(Grant grant, Effects effects) {
+        if (isFromAnOldPrimary(grant, effects)) {
+            renew(grant, effects);
+        } else {
+            follow(grant, effects);
+        }
+    }
+
+    private static boolean isFromAnOldPrimary(Grant grant, Effects effects) {
+        return grant.validity.confirmedAt() < effects.primaryChangedAt();
     }
 
     /** Does what the grant's validity now calls for: sets its timer, or tells its callers of the loss. */
@@ -58,18 +71,37 @@ final class Grants {
 
     private void renewalAnswered(Grant grant, long sentAt, Answer answer, Effects effects) {
         Validity validity = grant.validity;
+        boolean wasHeld = answer instanceof Answer.Found found && found.wasHeld();
+        boolean isUnknown =
+                answer instanceof Answer.Failed failed && failed.failure().mayHaveRun();
+        if ((wasHeld || isUnknown) && isFromAnOldPrimary(grant, effects)) {
+            cleanUpAfterReclaim(grant, isUnknown, effects);
+        }
         if (validity.isOver()) {
+            return;
+        }
+        if (wasHeld) {
+            validity.renewed(sentAt, effects.now());
+            followConfirmation(grant, effects);
             return;
         }
         if (answer instanceof Answer.Failed failed) {
             validity.renewalFailed(failed.failure(), effects.now());
-        } else if (answer instanceof Answer.Found found && found.wasHeld()) {
-            validity.renewed(sentAt, effects.now());
         } else {
             validity.checkClock(effects.now());
             validity.lose("Redis no longer has it: its key was deleted, evicted or lost in a restart or failover");
         }
         follow(grant, effects);
+    }
+
+    /** A renewal that became a reclaim makes the grant again, even behind its release. */
+    private void cleanUpAfterReclaim(Grant grant, boolean mayStillArrive, Effects effects) {
+        if (mayStillArrive) {
+            grant.cleanup = Cleanup.TOMBSTONE;
+        }
+        if (grant.release != null) {
+            releases.start(grant.id, grant.terms, grant.cleanup, grant.release.unreceived, effects);
+        }
     }
 
     /** Returns whether the grant is valid. If its time is over, it is lost from here on. */
@@ -111,7 +143,8 @@ final class Grants {
     private Release startRelease(Grant grant, long validUntil, Effects effects) {
         if (grant.release == null) {
             boolean unreceived = !grant.ownership.wasReceived();
-            grant.release = releases.start(grant.id, grant.terms, grant.cleanup, unreceived, validUntil, effects);
+            Release.Expected expected = new Release.Expected(grant.validity.confirmedAt(), validUntil);
+            grant.release = releases.start(grant.id, grant.terms, grant.cleanup, unreceived, expected, effects);
         }
         return grant.release;
     }

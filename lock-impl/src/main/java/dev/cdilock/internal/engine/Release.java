@@ -33,6 +33,7 @@ final class Release {
     final String id;
     final boolean tombstone;
     final boolean unreceived;
+    final long confirmedAt;
     final Alarm alarm = new Alarm();
     private final long giveUpAt;
 
@@ -44,11 +45,15 @@ final class Release {
     private volatile boolean foundLost;
     private volatile @Nullable Thread closer;
 
-    Release(String id, Terms terms, Cleanup cleanup, boolean unreceived, long validUntil, long now) {
+    /** When the store last confirmed the id, and until when it should therefore have it. */
+    record Expected(long confirmedAt, long until) {}
+
+    Release(String id, Terms terms, Cleanup cleanup, boolean unreceived, Expected expected, long now) {
         this.id = id;
         this.unreceived = unreceived;
         tombstone = cleanup == Cleanup.TOMBSTONE;
-        expectedUntil = validUntil;
+        confirmedAt = expected.confirmedAt();
+        expectedUntil = expected.until();
         long lasts = Math.max(terms.leaseMillis(), terms.minHoldMillis()) + 2 * Store.OFFER_MILLIS;
         giveUpAt = now + MILLISECONDS.toNanos(lasts) + (tombstone ? LATEST_ARRIVAL : 0);
     }

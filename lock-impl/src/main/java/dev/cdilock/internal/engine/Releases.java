@@ -8,8 +8,14 @@ import java.util.List;
 final class Releases {
     private final List<Release> pending = new ArrayList<>(0);
 
-    Release start(String id, Terms terms, Cleanup cleanup, boolean unreceived, long validUntil, Effects effects) {
-        Release release = new Release(id, terms, cleanup, unreceived, validUntil, effects.now());
+    /** Removes an id that the store may or may not have. */
+    void start(String id, Terms terms, Cleanup cleanup, boolean unreceived, Effects effects) {
+        start(id, terms, cleanup, unreceived, new Release.Expected(effects.now(), effects.now()), effects);
+    }
+
+    Release start(
+            String id, Terms terms, Cleanup cleanup, boolean unreceived, Release.Expected expected, Effects effects) {
+        Release release = new Release(id, terms, cleanup, unreceived, expected, effects.now());
         pending.add(release);
         follow(release, effects);
         return release;
@@ -44,7 +50,9 @@ final class Releases {
         if (answer instanceof Answer.Failed failed) {
             release.failed(failed.failure(), effects.now(), effects.isShuttingDown());
         } else {
-            release.answered(answer instanceof Answer.Found found && found.wasHeld(), effects.now());
+            boolean wasHeld = answer instanceof Answer.Found found && found.wasHeld();
+            // A new primary that still lets the grant be reclaimed has let nobody else in.
+            release.answered(wasHeld || effects.mayReclaim(release.confirmedAt), effects.now());
         }
         follow(release, effects);
     }

@@ -37,11 +37,11 @@ final class Validity {
     private @Nullable Failure failure;
     private @Nullable String loss;
 
-    Validity(long sentAt, long lease, long now) {
+    Validity(long sentAt, long lease) {
         this.lease = lease;
         validUntil = end(sentAt, lease);
         renewAt = sentAt + lease / 3;
-        confirmedAt = now;
+        confirmedAt = sentAt;
     }
 
     /** The margin covers clocks that run up to 1% apart, and the store's rounding to milliseconds. */
@@ -77,7 +77,7 @@ final class Validity {
         if (!isOver()) {
             failures = 0;
             failure = null;
-            confirmedAt = now;
+            confirmedAt = sentAt;
             validUntil = Math.min(maxHoldEndsAt, Math.max(validUntil, end(sentAt, lease)));
             renewAt(sentAt + lease / 3);
         }

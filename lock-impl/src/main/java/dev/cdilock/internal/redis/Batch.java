@@ -135,11 +135,11 @@ final class Batch {
         }
         Object record = checksRecord ? received.get(at++) : null;
         unacknowledged = waits ? shortfall(received.get(at)) : null;
-        // A refusal says why itself. A server that takes the script is not the one that was greeted.
+        // A refusal says why itself.
         if (acquires
                 && !greeting.allowsAGrant(record)
                 && replies.stream().anyMatch(reply -> !(reply instanceof RuntimeException))) {
-            throw new JedisConnectionException("it was emptied or has changed its role since this node connected");
+            throw new JedisConnectionException("it was emptied since this node connected");
         }
     }
 

@@ -3,13 +3,11 @@ package dev.cdilock.internal.redis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cdilock.LockSettings;
-import dev.cdilock.internal.redis.Greeting.Grants;
 import dev.cdilock.internal.redis.Greeting.Window;
 import dev.cdilock.internal.time.Scheduler;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.HostAndPort;
@@ -28,8 +26,7 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 final class Greeter {
     private static final System.Logger LOG = System.getLogger(Errors.LOGGER);
 
-    /** A Cluster's record is in the lowest bucket of its primary, or in the next if that one is moving. */
-    private static final int BUCKETS_TO_TRY = 3;
+    private static final int BUCKETS_AT_ONCE = 16;
 
     private final Topology topology;
     private final KnownPrimaries known;
@@ -134,21 +131,19 @@ final class Greeter {
 
     private Greeting greet(RedisConnection connection, HostAndPort address, ServerInfo info) {
         if (info.isReadOnlyReplica()) {
-            return new Greeting(info, null, Grants.NEVER_COUNT);
+            // A promotion would leave this connection open, and it could then get a grant in the recovery window.
+            throw new JedisDataException("READONLY the server is a read only replica");
         }
         Window window = readRecord(connection, address, info);
         known.greeted(address, info, window);
-        return new Greeting(info, window, strict ? Grants.COUNT_WITH_THE_RECORD : Grants.COUNT);
+        return new Greeting(info, window, strict);
     }
 
     /** Returns null if the server cannot keep a record: it has no bucket, or refuses scripts as it will refuse locks. */
     private @Nullable Window readRecord(RedisConnection connection, HostAndPort address, ServerInfo info) {
-        int[] buckets = IntStream.range(0, Keys.BUCKETS)
-                .filter(bucket ->
-                        !topology.isCluster() || topology.primary(bucket).equals(address))
-                .limit(BUCKETS_TO_TRY)
-                .toArray();
-        for (int bucket : buckets) {
+        for (int bucket = ownBucketFrom(0, connection);
+                bucket < Keys.BUCKETS;
+                bucket = ownBucketFrom(bucket + 1, connection)) {
             Argument key = keys.recordOf(bucket);
             try {
                 List<?> reply = (List<?>) connection.exchange(
@@ -157,13 +152,37 @@ final class Greeter {
                 long left = MILLISECONDS.toNanos((Long) reply.get(1));
                 return new Window(key, Replies.text(reply.get(0)), scheduler.now() + left + left / 100);
             } catch (JedisDataException refusal) {
-                if (Errors.isAboutTheServersState(refusal)
-                        || (strict && !(refusal instanceof JedisRedirectionException))) {
+                boolean hasJustMoved = refusal instanceof JedisRedirectionException && topology.isCluster();
+                if (!hasJustMoved && (strict || Errors.isAboutTheServersState(refusal))) {
                     throw refusal;
+                }
+                if (!hasJustMoved) {
+                    return null;
                 }
             }
         }
         return null;
+    }
+
+    /** Asks the server itself, since nodes whose tables of slots differ must still find the same record. */
+    private int ownBucketFrom(int first, RedisConnection connection) {
+        if (!topology.isCluster()) {
+            return first;
+        }
+        for (int from = first; from < Keys.BUCKETS; from += BUCKETS_AT_ONCE) {
+            int count = Math.min(BUCKETS_AT_ONCE, Keys.BUCKETS - from);
+            for (int i = 0; i < count; i++) {
+                connection.write(new CommandArguments(Command.GET).add(keys.recordOf(from + i)));
+            }
+            connection.flush();
+            List<Object> replies = connection.read(count, timeoutMillis);
+            for (int i = 0; i < count; i++) {
+                if (!(replies.get(i) instanceof JedisRedirectionException)) {
+                    return from + i;
+                }
+            }
+        }
+        return Keys.BUCKETS;
     }
 
     /** On a Cluster another primary's record may have come with its slot, which is no loss. */

@@ -7,18 +7,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param info null if recovery is off, or the server hides its identity
  * @param window null if the server keeps no record of its identity
+ * @param isStrict whether a grant counts only if the record is still there after it, so that nobody has emptied the server
  */
-record Greeting(@Nullable ServerInfo info, @Nullable Window window, Grants grants) {
-    static final Greeting NONE = new Greeting(null, null, Grants.COUNT);
-
-    /** When a grant that is made on this connection counts. */
-    enum Grants {
-        COUNT,
-        /** Only if the record is still there after it, which shows that nobody has emptied the server. */
-        COUNT_WITH_THE_RECORD,
-        /** The server's role has changed if it makes one, so it must be greeted again. */
-        NEVER_COUNT
-    }
+record Greeting(@Nullable ServerInfo info, @Nullable Window window, boolean isStrict) {
+    static final Greeting NONE = new Greeting(null, null, false);
 
     /**
      * The server's record, and the time in which it makes no new grant.
@@ -48,14 +40,11 @@ record Greeting(@Nullable ServerInfo info, @Nullable Window window, Grants grant
     /** The key to read behind each batch that may grant, if any. */
     @Nullable
     Argument keyToCheck() {
-        return grants == Grants.COUNT_WITH_THE_RECORD && window != null ? window.key() : null;
+        return isStrict && window != null ? window.key() : null;
     }
 
     /** Tells whether a new grant counts, given what was read at {@link #keyToCheck} behind it. */
     boolean allowsAGrant(@Nullable Object record) {
-        return grants == Grants.COUNT
-                || (grants == Grants.COUNT_WITH_THE_RECORD
-                        && window != null
-                        && window.record().equals(Replies.text(record)));
+        return !isStrict || (window != null && window.record().equals(Replies.text(record)));
     }
 }

@@ -17,6 +17,7 @@ final class KnownPrimaries {
     private final Topology topology;
     private final Scheduler scheduler;
     private final BiConsumer<HostAndPort, String> onNewPrimary;
+    private volatile long changedAt = Long.MIN_VALUE;
 
     private record Known(ServerInfo info, @Nullable Window window, long firstGreetedAt) {}
 
@@ -38,17 +39,19 @@ final class KnownPrimaries {
     }
 
     void greeted(HostAndPort address, ServerInfo info, @Nullable Window window) {
-        long now = scheduler.now();
-        boolean isNew;
+        boolean isChange;
         boolean isSuccessor;
         synchronized (this) {
+            long now = scheduler.now();
             Known before = greeted.get(placeOf(address));
             isSuccessor = isSuccessor(address, info);
-            isNew = before == null || isSuccessor;
+            boolean isNew = before == null || isSuccessor;
             greeted.put(
                     placeOf(address), new Known(info, window, before == null || isNew ? now : before.firstGreetedAt()));
+            isChange = isSuccessor || (isNew && window != null && now < window.endsAt());
+            changedAt = isChange ? now : changedAt;
         }
-        if (isSuccessor || (isNew && window != null && now < window.endsAt())) {
+        if (isChange) {
             onNewPrimary.accept(address, info.identity());
         }
         if (isSuccessor) {
@@ -57,6 +60,10 @@ final class KnownPrimaries {
                     "Redis has restarted, failed over or moved, and this node now uses the new primary."
                             + " Holders reclaim their leases during its recovery window");
         }
+    }
+
+    long changedAt() {
+        return changedAt;
     }
 
     /** Keeps a primary's replication id fresh, by which its successor on a Cluster is known. */

@@ -18,7 +18,6 @@ final class Preload {
             Errors.class,
             Greeter.class,
             Greeting.class,
-            Greeting.Grants.class,
             KnownPrimaries.class,
             Lane.class,
             Limits.class,

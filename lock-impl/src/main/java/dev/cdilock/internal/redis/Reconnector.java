@@ -61,6 +61,14 @@ final class Reconnector {
         }
     }
 
+    /** Ends the connection to a server that is a primary no longer. */
+    void cut() {
+        Pipeline current = pipeline;
+        if (current != null) {
+            current.breakOff(new JedisConnectionException("it has become a replica"));
+        }
+    }
+
     boolean isConnected() {
         Pipeline current = pipeline;
         return current != null && !current.isBroken();

@@ -59,7 +59,7 @@ public final class RedisStore implements Store, AutoCloseable {
         // Strict recovery and replica acknowledgements both check a grant behind the request that made it.
         takesPushedGrants = settings.replicaAcks() == 0 && !settings.strictRecovery();
         router = new Router(topology, greeter, known, this::pushesArrive, limits, scheduler, threads);
-        floors = new TokenFloors(keys, router::queue, limits.timeoutMillis());
+        floors = new TokenFloors(keys, router::queue, scheduler, limits.timeoutMillis());
     }
 
     /** 96 random bits, in characters that are neither a dot nor a space. */
@@ -88,6 +88,7 @@ public final class RedisStore implements Store, AutoCloseable {
     /** The timer thread does the rest, since it tries again after an error. */
     private void newPrimary(HostAndPort address, String identity) {
         router.leaveOthersThan(address, identity);
+        router.leaveReplaced(identity);
         scheduler.at(0, () -> {
             Objects.requireNonNull(engine).primaryChanged();
             floors.restore(bucket -> topology.primary(bucket).equals(address));
@@ -195,6 +196,16 @@ public final class RedisStore implements Store, AutoCloseable {
     @Override
     public Outbox raiseTokens(String name, long tokenBase) {
         return floors.raise(keys.of(name).bucket(), tokenBase);
+    }
+
+    @Override
+    public long primaryChangedAt() {
+        return known.changedAt();
+    }
+
+    @Override
+    public boolean mayReclaim(String name, long confirmedAt) {
+        return known.windowToReclaim(topology.primary(keys.of(name).bucket()), confirmedAt) != null;
     }
 
     @Override

@@ -103,6 +103,16 @@ final class Router {
         }
     }
 
+    /** Ends the connections to primaries that have been replaced, so that no renewal waits there for its timeout. */
+    void leaveReplaced(String newIdentity) {
+        List<HostAndPort> primaries = topology.primaries();
+        servers.forEach((address, server) -> {
+            if (!primaries.contains(address)) {
+                server.leaveOthersThan(newIdentity);
+            }
+        });
+    }
+
     boolean isReachable() {
         if (closed) {
             return false;

@@ -16,8 +16,6 @@ final class Server {
     /** A holder must notice a restart well inside the recovery window that another node opens. */
     private static final long CHECK_EVERY = TimeUnit.MILLISECONDS.toNanos(500);
 
-    private static final long READ_IDENTITY_EVERY = TimeUnit.SECONDS.toNanos(2);
-
     private final HostAndPort address;
     private final KnownPrimaries known;
     private final Limits limits;
@@ -28,7 +26,6 @@ final class Server {
     private final Lane renewals;
     private volatile boolean infoWasLost;
     private long checkedAt;
-    private long identityReadAt;
 
     Server(
             HostAndPort address,
@@ -87,25 +84,23 @@ final class Server {
         return idle < PING_AFTER;
     }
 
-    /** Finds a dead connection soon, and a new primary behind a proxy that keeps connections open. */
+    /** Finds a dead connection soon, a primary that has become a replica, and a new one behind a proxy. */
     private void checkIdentity(long now) {
         if (forRenewals.connectingFor(now) > 0 || (forRenewals.isConnected() && now - checkedAt < CHECK_EVERY)) {
             return;
         }
         checkedAt = now;
-        if (now - identityReadAt < READ_IDENTITY_EVERY) {
-            ping(renewals);
-        } else {
-            identityReadAt = now;
-            CommandArguments info = new CommandArguments(Command.INFO);
-            renewals.add(new Call(info, limits.timeoutMillis() / 2, this::identityRead, failure -> {}))
-                    .send();
-        }
+        CommandArguments info = new CommandArguments(Command.INFO);
+        renewals.add(new Call(info, limits.timeoutMillis() / 2, this::identityRead, failure -> {}))
+                .send();
     }
 
     private void identityRead(Object reply) {
         ServerInfo info = ServerInfo.parse(reply);
-        if (info != null) {
+        if (info != null && info.isReadOnlyReplica()) {
+            forCommands.cut();
+            forRenewals.cut();
+        } else if (info != null) {
             known.refresh(address, info);
             leaveOthersThan(info.identity());
         }

@@ -1,18 +1,29 @@
 package dev.cdilock.internal.redis;
 
+import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Outbox;
+import dev.cdilock.internal.time.Scheduler;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 
 /** The highest token base that this node has seen in each bucket, so that tokens still rise on a slower clock. */
 final class TokenFloors {
+    /** Together they outlast the default recovery window. */
+    private static final int TRIES = 20;
+
+    private static final long RETRY_AFTER = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final AtomicLongArray highest = new AtomicLongArray(Keys.BUCKETS);
     private final Keys keys;
     private final Function<Call, Outbox> queue;
+    private final Scheduler scheduler;
     private final int timeoutMillis;
 
-    TokenFloors(Keys keys, Function<Call, Outbox> queue, int timeoutMillis) {
+    TokenFloors(Keys keys, Function<Call, Outbox> queue, Scheduler scheduler, int timeoutMillis) {
+        this.scheduler = scheduler;
         this.keys = keys;
         this.queue = queue;
         this.timeoutMillis = timeoutMillis;
@@ -26,14 +37,27 @@ final class TokenFloors {
     void restore(IntPredicate isItsBucket) {
         for (int bucket = 0; bucket < Keys.BUCKETS; bucket++) {
             if (highest.get(bucket) > 0 && isItsBucket.test(bucket)) {
-                raise(bucket, highest.get(bucket)).send();
+                restore(bucket, TRIES);
             }
         }
     }
 
+    private void restore(int bucket, int tries) {
+        raise(bucket, highest.get(bucket), failure -> {
+                    if (tries > 1) {
+                        scheduler.at(scheduler.now() + RETRY_AFTER, () -> restore(bucket, tries - 1));
+                    }
+                })
+                .send();
+    }
+
     Outbox raise(int bucket, long tokenBase) {
+        return raise(bucket, tokenBase, failure -> {});
+    }
+
+    private Outbox raise(int bucket, long tokenBase, Consumer<Failure> onFailure) {
         Argument[] arguments = {Argument.of(tokenBase)};
         return queue.apply(
-                new Call(Script.RAISE, keys.counterOf(bucket), arguments, timeoutMillis, reply -> {}, failure -> {}));
+                new Call(Script.RAISE, keys.counterOf(bucket), arguments, timeoutMillis, reply -> {}, onFailure));
     }
 }

@@ -4,6 +4,6 @@ package dev.cdilock.internal.store;
  * A grant that is to be extended, with all that a new primary needs to make it again.
  *
  * @param terms its terms, with what is left of its {@code minHold}
- * @param confirmedAt when, on the node's clock, the store last said that it had the grant
+ * @param confirmedAt when the last request that found the grant was sent
  */
 public record Renewal(String id, long tokenBase, Terms terms, long confirmedAt) {}

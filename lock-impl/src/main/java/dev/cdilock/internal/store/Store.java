@@ -38,6 +38,12 @@ public interface Store {
     /** Makes the name's later grants have a greater token base than this. It has no answer, and may be lost. */
     Outbox raiseTokens(String name, long tokenBase);
 
+    /** Returns when this node last met a new primary, or {@link Long#MIN_VALUE}. */
+    long primaryChangedAt();
+
+    /** Tells whether the name's primary may lack a grant that was confirmed then, and still keeps others out for it. */
+    boolean mayReclaim(String name, long confirmedAt);
+
     /** Tells whether pushes are expected to arrive. Even then some are lost. */
     boolean pushesArrive();
 

@@ -32,6 +32,9 @@ return each(2, function(key, counter, id, token, permits, lease, minHold, opened
   holders[#holders + 1] = {kind = 'h', id = id, permits = permits, minHold = tonumber(minHold), lasts = tonumber(lease),
     granted = now, token = token, label = label}
   lock.holders = holders
+  -- A stale replica may still have the place from which the grant came.
+  local from, to = findPlace(lock, id)
+  if from then lock.queue = string.sub(lock.queue, 1, from - 1) .. string.sub(lock.queue, to + 1) end
   lock.token = math.max(lastToken(lock), tonumber(token))
   save(lock)
   return 1

@@ -22,7 +22,10 @@ public final class H2Database implements DatabaseServer {
 
     @Override
     public String waitersQuery() {
-        return "SELECT COUNT(*) FROM information_schema.sessions WHERE blocker_id IS NOT NULL";
+        // An insert that waits for another tries again and again, and shows no blocker.
+        return "SELECT COUNT(*) FROM information_schema.sessions WHERE blocker_id IS NOT NULL"
+                + " OR (executing_statement LIKE 'INSERT INTO cdilock_fence%'"
+                + " AND executing_statement_start < CURRENT_TIMESTAMP - INTERVAL '0.1' SECOND)";
     }
 
     @Override

@@ -96,9 +96,38 @@ class BiddingTest {
 
         time.advance(1);
         assertThat(lease.caller.loss.isRaised()).isTrue();
-        assertThat(store.releases.remove().unreceived()).isFalse();
+        ManualStore.Removal removal = store.releases.remove();
+        assertThat(removal.unreceived()).isFalse();
+        removal.answer().answered(true);
         assertThat(lease.release()).hasMessageContaining("maxHold");
         assertThat(store.releases).isEmpty();
+    }
+
+    @Test
+    void aGrantOfTheOldPrimaryThatIsHeardOfLateIsRenewedAtOnce() {
+        var holder = ask(lock);
+        time.advance(5);
+        store.primaryChangedAt = time.now();
+        engine.primaryChanged();
+        store.asks.remove().answer().granted(1);
+        got(holder);
+
+        assertThat(store.renewals).hasSize(1);
+    }
+
+    @Test
+    void aReclaimThatCrossesTheReleaseIsReleasedAgain() {
+        var holder = ask(lock);
+        store.asks.remove().answer().granted(1);
+        Hold lease = (Hold) got(holder);
+        time.advance(5);
+        store.primaryChangedAt = time.now();
+        engine.primaryChanged();
+        lease.close();
+
+        store.renewals.remove().answer().failed(CUT);
+
+        assertThat(store.releases.remove().tombstone()).isTrue();
     }
 
     @Test

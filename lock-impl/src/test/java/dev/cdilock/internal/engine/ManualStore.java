@@ -14,6 +14,7 @@ final class ManualStore implements Store, Outbox {
     final Queue<Extension> renewals = new ArrayDeque<>();
     final Queue<Removal> releases = new ArrayDeque<>();
     private final ManualScheduler time;
+    long primaryChangedAt = Long.MIN_VALUE;
     private int ids;
 
     record Ask(String name, String id, int number, Terms terms, AcquireAnswer answer) {}
@@ -52,6 +53,16 @@ final class ManualStore implements Store, Outbox {
     @Override
     public Outbox raiseTokens(String name, long tokenBase) {
         throw new UnsupportedOperationException("only the fence raises tokens");
+    }
+
+    @Override
+    public long primaryChangedAt() {
+        return primaryChangedAt;
+    }
+
+    @Override
+    public boolean mayReclaim(String name, long confirmedAt) {
+        return confirmedAt < primaryChangedAt;
     }
 
     @Override

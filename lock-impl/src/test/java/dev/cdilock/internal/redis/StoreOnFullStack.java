@@ -20,12 +20,18 @@ final class StoreOnFullStack {
 
     public static void main(String[] arguments) {
         BareStore node = new BareStore(Integer.parseInt(arguments[0]), Duration.ofSeconds(25));
+        // Loading classes may take the first pass more stack than a round trip does.
+        int failures = overflowEverywhere(node, "first") + overflowEverywhere(node, "later");
+        assertThat(failures).as("round trips that overflowed").isPositive();
+    }
+
+    private static int overflowEverywhere(BareStore node, String pass) {
         List<Heard> queued = new ArrayList<>();
         List<Heard> notQueued = new ArrayList<>();
         int failures = 0;
         for (int spare = 0, grantsInARow = 0; grantsInARow < 100; spare++) {
             assertThat(spare).as("spare frames").isLessThan(5_000);
-            String name = "name" + spare;
+            String name = pass + spare;
             Heard answer = new Heard();
             Outbox[] outbox = new Outbox[1];
             Throwable thrown = FullStack.run(spare, () -> {
@@ -57,8 +63,8 @@ final class StoreOnFullStack {
                 grantsInARow++;
             }
         }
-        assertThat(failures).as("round trips that overflowed").isPositive();
         assertThat(notQueued).isNotEmpty().allMatch(answer -> answer.answers() == 0);
         assertThat(queued).allMatch(answer -> answer.answers() == 1);
+        return failures;
     }
 }

@@ -132,6 +132,7 @@ public final class MemoryRedis {
             return false;
         }
         lock.holders.add(new Holder('h', id, permits, terms.minHoldMillis(), terms.leaseMillis(), now, tokenBase));
+        lock.queue.removeIf(place -> place.id().equals(id));
         counters.merge(name, tokenBase, Math::max);
         save(name, lock, now);
         return true;
@@ -216,8 +217,7 @@ public final class MemoryRedis {
     }
 
     private StoredLock stored(String name) {
-        StoredLock lock = locks.get(name);
-        return lock == null || lock.hasExpired(micros.getAsLong()) ? null : lock;
+        return locks.computeIfPresent(name, (same, lock) -> lock.hasExpired(micros.getAsLong()) ? null : lock);
     }
 
     private static StoredLock load(StoredLock stored, long now) {

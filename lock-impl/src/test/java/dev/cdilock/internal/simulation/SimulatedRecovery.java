@@ -4,6 +4,7 @@ import static dev.cdilock.internal.simulation.World.MICROS;
 import static dev.cdilock.internal.simulation.World.SECONDS;
 
 import dev.cdilock.internal.store.Renewal;
+import java.util.function.Supplier;
 
 /** What the {@code redis} package does about a new primary, for all nodes of a run. */
 final class SimulatedRecovery {
@@ -30,7 +31,7 @@ final class SimulatedRecovery {
     /** One node's knowledge. */
     final class Connection {
         private Window window = recorded;
-        private long greetedAt;
+        private long greetedAt = Long.MIN_VALUE;
         private long recoversUntil;
 
         /** Greets the primary, and returns whether it is new to the node. */
@@ -62,11 +63,15 @@ final class SimulatedRecovery {
             return world.now() < recoversUntil;
         }
 
-        boolean reclaim(String name, Renewal renewal) {
-            return isRecovering()
-                    && greetedAt > renewal.confirmedAt()
-                    && redis.reclaim(
-                            name, renewal.id(), renewal.tokenBase(), renewal.terms(), window.opened(), window.ends());
+        long greetedAt() {
+            return greetedAt;
+        }
+
+        /** Returns the script's run. */
+        Supplier<Object> reclaim(String name, Renewal renewal) {
+            Window now = window;
+            return () ->
+                    redis.reclaim(name, renewal.id(), renewal.tokenBase(), renewal.terms(), now.opened(), now.ends());
         }
     }
 }

@@ -122,12 +122,30 @@ final class SimulatedStore implements Store, Outbox {
     @Override
     public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
         String id = renewal.id();
-        return queue(
+        Consumer<Object> onReply = wasHeld -> {
+            if (!(Boolean) wasHeld && mayReclaim(name, renewal.confirmedAt())) {
+                queue(id, () -> "reclaim " + name + " " + id, connection.reclaim(name, renewal), answer)
+                        .send();
+            } else {
+                answer.answered((Boolean) wasHeld);
+            }
+        };
+        return queue(new Call(
                 id,
                 () -> "renew " + name + " " + id,
-                () -> redis.renew(name, id, renewal.tokenBase(), renewal.terms().leaseMillis())
-                        || connection.reclaim(name, renewal),
-                answer);
+                () -> redis.renew(name, id, renewal.tokenBase(), renewal.terms().leaseMillis()),
+                onReply,
+                answer::failed));
+    }
+
+    @Override
+    public long primaryChangedAt() {
+        return connection.greetedAt();
+    }
+
+    @Override
+    public boolean mayReclaim(String name, long confirmedAt) {
+        return connection.isRecovering() && connection.greetedAt() > confirmedAt;
     }
 
     @Override

@@ -158,6 +158,28 @@ final class NewPrimaryTest {
         waiter.release();
     }
 
+    @Test
+    void aHolderLeavesAPrimaryThatHasBecomeAReplicaLongBeforeItsNextRenewal() {
+        scene.allowTombstones();
+        RedisServer old = scene.server();
+        RedisServer heir = scene.server();
+        AtomicInteger port = new AtomicInteger(old.port());
+        JedisClientConfig config = Wiring.patient()
+                .hostAndPortMapper(address -> Site.address(port.get()))
+                .build();
+        TestNode node = scene.node(Site.of(heir), Client.JEDIS_POOL, config, settings -> settings.withRecoveryWindow(WINDOW))
+                .warmedUp();
+        Caller holder = holding(node.named(DISH).lease(ofMinutes(30)));
+
+        // The probe of the address must not be what finds the heir.
+        old.command("REPLICAOF", "127.0.0.1", String.valueOf(heir.port()));
+        await("the node to refuse the replica").until(() -> scene.warnings().toString().contains("READONLY"));
+        port.set(heir.port());
+
+        await("the holder to reclaim its lease there").until(() -> stored(heir).contains("\nh "));
+        holder.release();
+    }
+
     /** The cut-off node goes on renewing on the old primary, which no replica hears any more. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
