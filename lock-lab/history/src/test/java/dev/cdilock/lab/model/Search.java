@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 record Search(String output) {
     private static final String MODEL = "lock.pml";
     private static final int TIMEOUT_SECONDS = 180;
-    private static final int DEEP_ENOUGH = 200_000;
+    private static final int DEEP_ENOUGH = 10_000;
     private static final Pattern STATES = Pattern.compile("(\\S+) states, stored");
     private static final Pattern VIOLATION = Pattern.compile("assertion violated (.*)");
 

@@ -3,6 +3,7 @@
  *
  * -DSTRICT=1 is cdilock.strict-recovery, and -DSTRICT=0 the default settings within their promise's conditions.
  * -DWITHOUT=<guard> removes a guard. -DFIND=<event> makes that event an error, to show that it can happen.
+ * -DSTALL=1 lets the pause stop only the thread that has read an answer, and not its whole node.
  *
  * No node ever has to act, so each may be slow or cut off for any time, and a lost request is a step not taken.
  * Times count down in ticks. A variable is zeroed once nothing will read it, which keeps the search small.
@@ -10,232 +11,218 @@
 #define NODES  3
 #define LOSSES 2
 #define PAUSES 1
-#define LEASE  2
+#define LEASE  3
 #define OFFER  1
-#define WINDOW (STRICT -> LEASE : 1)
+#define WINDOW (STRICT -> (has(LEASE_LIMIT) -> LEASE : LEASE - 1) : 1)
 
-mtype:guard = { NO_GUARD, WAITING_OUT_THE_WINDOW, RECORD_CHECK, LATER_GRANT_CHECK, ECHO_CHECK };
-mtype:event = { NO_EVENT, GRANT, CLAIMED_OFFER, PUSHED_GRANT, RECLAIM, RECLAIM_OVER_STALE_ENTRY, LATE_ANSWER,
-                GRANT_AFTER_ALL_FAULTS };
+mtype:guard = { NO_GUARD, WAITING_OUT_THE_WINDOW, RECORD_CHECK, LEASE_LIMIT, LATER_GRANT_CHECK, ECHO_CHECK };
+mtype:event = { NO_EVENT, CLAIMED_OFFER, PUSHED_GRANT, RECLAIM, RECLAIM_OVER_STALE_ENTRY, LATE_ANSWER,
+                THIRD_HOLDER_AFTER_ALL_FAULTS };
 #ifndef WITHOUT
 #define WITHOUT NO_GUARD
 #endif
 #ifndef FIND
 #define FIND NO_EVENT
 #endif
+#ifndef STALL
+#define STALL 0
+#endif
+hidden byte holders, found, i;   /* scratch, and no part of a state */
 #define has(guard)       (WITHOUT != guard)
-#define note(event, now) assert(!(FIND == event && (now)))
+#define note(event, now) found = (FIND == event && (now)); assert(!found)
 #define max(a, b)        ((a) > (b) -> (a) : (b))
 #define down(t)          t = max(t, 1) - 1
 
-/* The lock's key. It is free when ttl is 0. */
-#define HELD      0
-#define OFFERED   1
-#define OLD_OFFER 2   /* made before the window opened */
-typedef Key { byte id; byte kind; byte ttl; byte token; byte queue /* a bit for each id with a place */ };
-Key key, replica;
-bool lagging;         /* the replica has stopped following, and `replica` is what it has */
-
-/* The record of greet.lua. */
-#define NONE    0
-#define FOREIGN 1
-#define OWN     2
-byte record, window, losses, pauses;
+/* The entry in the lock's key. The lock is free when ttl is 0. */
+#define HELD              0
+#define OFFERED           1
+#define OFFERED_IN_WINDOW 2
+typedef Entry { byte id; byte kind; byte ttl; byte token };
+Entry key, replica;
+bool lagging;          /* the replica has stopped following, and `replica` is what it has */
+bool recorded = true;  /* this primary has the record of greet.lua */
+bool emptied;          /* connections that read an earlier record may still be open */
+byte window, losses;
 
 /* A node's one call. Its id is the node's number. */
 #define IDLE    0
 #define BIDDING 1
-#define HOLDING 2
+#define HOLDING 2      /* its lease is valid */
 #define OVER    3
-/* A node's connection. */
-#define NEVER   0     /* it has greeted no primary */
-#define BROKEN  1     /* it greeted an earlier one */
-#define EMPTIED 2     /* it is open, but the record that it read is gone */
-#define GREETED 3
 typedef Node {
-  byte state; byte link;
-  byte wait;          /* what is left of the window that it read */
-  byte left;          /* the lease, counted from its latest request */
-  byte token;
-  bool mayReclaim;    /* its grant was last confirmed before it first greeted this primary */
-  bool pushable;      /* a pushed grant would count */
-  byte push           /* the token of a pushed grant that is on its way */
+  byte state;
+  byte left;           /* of its lease, or for a bidder of the lease that a pushed grant would give it */
+  byte token;          /* for a bidder, the token in a push or an answer that it has yet to read */
+  bool unconfirmed     /* by default only: what it has is from an earlier primary */
 };
 Node node[NODES];
-byte firstAttempt;    /* a bit for each place that is still from attempt 1, with an id that asks for its whole lease */
-byte asked;           /* the lease, counted from the request whose answer a paused node has yet to read */
-byte answer;          /* the token in that answer */
-byte paused = NODES;
+byte pauses, paused = NODES;
+byte asked;            /* what is left of the lease in the answer that the paused node has yet to read */
 
-#define me        node[_pid]
-#define flag(n)   (1 << (n))
-#define isMine    (key.ttl > 0 && key.id == _pid)
-#define connected (me.link >= EMPTIED)
-#define mayAsk    (connected && (me.wait == 0 || !has(WAITING_OUT_THE_WINDOW)))
-#define valid(n)  (node[n].state == HOLDING && node[n].left > 0)
-#define known(n)  max(node[n].token, node[n].push)
+#define me         node[_pid]
+#define isMine     (key.ttl > 0 && key.id == _pid)
+#define holds(n)   (node[n].state == HOLDING)
+#define hasHeld(n) (node[n].state >= HOLDING && node[n].token > 0)
+#define mayHold(n) (node[n].state != OVER && node[n].token > 0)
+#define connected  (recorded || emptied)
+#define mayAsk     (recorded && (window == 0 || !has(WAITING_OUT_THE_WINDOW)))
 
 /* ---- Redis ---- */
 
-inline put(k, i, what, lasts, t) { k.id = i; k.kind = what; k.ttl = lasts; k.token = t }
-inline copy(to, from)            { put(to, from.id, from.kind, from.ttl, from.token); to.queue = from.queue }
-inline clear(k)                  { put(k, 0, HELD, 0, 0); k.queue = 0 }
-inline unqueue(n)                { key.queue = key.queue & ~flag(n); firstAttempt = firstAttempt & ~flag(n) }
+#define put(e, who, what, lasts, t) e.token = t; e.id = who; e.kind = what; e.ttl = lasts
+#define copy(to, from)              put(to, from.id, from.kind, from.ttl, from.token)
+#define clear(e)                    put(e, 0, HELD, 0, 0)
 
 /* Tokens rise. Only their order matters, so a new one is just above all that anyone still has. */
-inline grant(n, what, lasts) {
-  top = max(replica.token, answer);
-  for (i : 0 .. NODES - 1) { top = max(top, known(i)) };
-  put(key, n, what, lasts, top + 1); unqueue(n); top = 0; i = 0
-}
+#define nextToken (max(max(node[0].token, node[1].token), max(node[2].token, replica.token)) + 1)
 
-/* state.lua and push.lua. Any place may be the head, and any may have lapsed. */
+/* advance() of state.lua, and push.lua. The queue is left open: any node that has ever asked may be at its head. */
 inline offerTo(n) {
-  key.ttl == 0 && (key.queue & flag(n)) && n != _pid ->
+  connected && key.ttl == 0 && node[n].state != IDLE ->
+  put(key, n, (window > 0 -> OFFERED_IN_WINDOW : OFFERED), OFFER, nextToken);
   if
-  :: grant(n, OFFERED, OFFER)   /* its push only makes the node ask again, which it may do at any time */
-  :: firstAttempt & flag(n) -> grant(n, OFFERED, LEASE);
-     node[n].push = (node[n].state == BIDDING && node[n].link == GREETED -> key.token : node[n].push)
+  :: skip   /* its push only makes the node ask again, which it may do at any time */
+  :: !STRICT -> key.ttl = LEASE;
+     if :: node[n].state == BIDDING && node[n].left > 0 && node[n].token == 0 -> node[n].token = key.token :: else fi
   fi
 }
-inline advance() { if :: offerTo(0) :: offerTo(1) :: offerTo(2) :: skip fi }
 
 inline acquireLua() {
-  advance();
-  if :: key.ttl == 0 -> grant(_pid, HELD, LEASE) :: else fi;
   if
+  :: key.ttl == 0 -> put(key, _pid, HELD, LEASE, nextToken)
   :: isMine -> key.kind = HELD; key.ttl = LEASE
-  :: else -> key.queue = key.queue | flag(_pid)
+  :: else
   fi
 }
 
-inline releaseLua() { if :: isMine -> put(key, 0, HELD, 0, 0) :: else -> unqueue(_pid) fi; advance() }
-
-inline renewOrReclaimLua() {
-  if
-  :: isMine && key.token == me.token -> key.kind = HELD; key.ttl = LEASE; yes = true
-  :: else ->
-     if
-     :: me.mayReclaim && me.wait > 0 && (key.ttl == 0 || key.id == _pid || key.token < me.token
-          || key.kind == OFFERED || !has(LATER_GRANT_CHECK)) ->
-        note(RECLAIM, valid(_pid) && key.ttl == 0);
-        note(RECLAIM_OVER_STALE_ENTRY, valid(_pid) && key.ttl > 0 && key.id != _pid && key.kind == HELD);
-        put(key, _pid, HELD, LEASE, me.token); yes = true
-     :: else
-     fi
-  fi
-}
+/* On a connection from before a FLUSHALL, an earlier window may be open. */
+#define renewLuaAgrees   (isMine && key.token == me.token)
+#define reclaimLuaAgrees ((window > 0 || emptied) && (key.ttl == 0 || key.id == _pid || key.token < me.token \
+                          || key.kind == OFFERED_IN_WINDOW || !has(LATER_GRANT_CHECK)))
 
 /* ---- A node ---- */
 
-inline hold(t, lease) {
-  me.state = HOLDING; me.token = t; me.left = lease; me.mayReclaim = false; me.pushable = false; me.push = 0;
-  assert(valid(0) + valid(1) + valid(2) <= 1);   /* EXCLUSION: only this step makes or lengthens a valid lease */
-  note(GRANT_AFTER_ALL_FAULTS, valid(_pid) && losses == LOSSES && pauses == PAUSES && node[NODES - 1].state == HOLDING)
+inline hold(lease) {
+  me.state = HOLDING; me.left = lease;
+  holders = holds(0) + holds(1) + holds(2);
+  assert(holders <= 1);   /* EXCLUSION */
+  note(THIRD_HOLDER_AFTER_ALL_FAULTS, hasHeld(0) && hasHeld(1) && hasHeld(2) && losses == LOSSES && pauses == PAUSES)
 }
 
-inline end() { me.state = OVER; me.left = 0; me.pushable = false; me.push = 0 }
+inline end(n) {
+  node[n].token = (holds(n) -> node[n].token : 0); node[n].state = OVER; node[n].left = 0; node[n].unconfirmed = false
+}
 
-/* The answer "it is yours, with token t" is read at once, or lost, or read after a pause. */
-inline answered(t) {
+/* Redis has said yes. The answer is read at once, or after a pause, or never. */
+inline answer() {
+  me.unconfirmed = false;
   if
-  :: hold(t, LEASE); note(GRANT, valid(_pid))
-  :: me.pushable = false
-  :: pauses < PAUSES -> pauses++; paused = _pid; answer = t; asked = LEASE
+  :: me.token = key.token; hold(LEASE)
+  :: pauses < PAUSES -> me.token = key.token; pauses++; paused = _pid; asked = LEASE
+  :: skip
   fi
 }
 
+inline forgetPush(n) { node[n].left = 0; node[n].token = 0; node[n].unconfirmed = false }
+
+/* The nodes are alike, so they start in order. */
+#define mayBid (me.state == BIDDING || (me.state == IDLE && (_pid == 0 || node[max(_pid, 1) - 1].state != IDLE)))
+
 active [NODES] proctype aNode() {
-  byte i, top; bool yes, wasOffer;
   do
   :: atomic { paused != _pid -> if
 
-     /* Greeter and greet.lua. By default, a new node may not be the first at a primary that has lost its record. */
-     :: me.link != GREETED && (STRICT || losses == 0 || me.link == BROKEN || record != NONE) ->
+     /* Bid sends an attempt. Only the first can lead to a pushed grant. */
+     :: mayBid && mayAsk ->
+        forgetPush(_pid);
         if
-        :: record != OWN && (STRICT || me.link == BROKEN || record == FOREIGN) ->
-           window = WINDOW; key.kind = (key.kind == OFFERED -> OLD_OFFER : key.kind)
-        :: else
-        fi;
-        me.mayReclaim = (me.link == EMPTIED -> me.mayReclaim : me.token > 0);
-        record = OWN; me.link = GREETED; me.wait = window; me.pushable = false
-
-     /* Bid sends an attempt. The nodes are alike, so they start in order. */
-     :: mayAsk && (me.state == BIDDING || (me.state == IDLE && (_pid == 0 || node[max(_pid, 1) - 1].state != IDLE))) ->
-        if
-        :: me.state == IDLE && !STRICT -> me.pushable = true; firstAttempt = firstAttempt | flag(_pid)
-        :: else -> me.pushable = me.pushable && !has(ECHO_CHECK); firstAttempt = firstAttempt & ~flag(_pid)
-        fi;
-        me.state = BIDDING; me.left = (me.pushable -> LEASE : 0); wasOffer = isMine && key.kind != HELD;
-        acquireLua();
-        if
-        :: isMine && (me.link == GREETED || !has(RECORD_CHECK)) ->   /* Batch reads the record behind the request */
-           answered(key.token); note(CLAIMED_OFFER, wasOffer && valid(_pid))
-        :: else
-        fi;
-        wasOffer = false
-
-     /* Bid.pushed */
-     :: me.push > 0 ->
-        if
-        :: me.pushable && me.left > 0 -> hold(me.push, me.left); note(PUSHED_GRANT, valid(_pid))
-        :: else -> me.push = 0
+        :: key.ttl == 0 || isMine ->
+           note(CLAIMED_OFFER, isMine && key.kind == OFFERED); me.state = BIDDING; acquireLua(); answer()
+        :: else -> me.left = (me.state == IDLE && !STRICT -> LEASE : 0); me.state = BIDDING
         fi
 
-     /* Grants.renew, and the reclaim that RedisStore sends if that finds nothing. */
-     :: connected && valid(_pid) ->
-        renewOrReclaimLua();
-        if :: yes -> yes = false; answered(me.token) :: else -> end() fi
+     /* It sends one to a Redis that was emptied. Batch reads the record behind it, and drops the answer. */
+     :: mayBid && emptied ->
+        me.state = BIDDING; acquireLua();
+        if :: isMine && !has(RECORD_CHECK) -> answer() :: else fi
 
-     /* The caller leaves or gives up. Its release may run at any later time, never, or twice. */
-     :: me.state == BIDDING || me.state == HOLDING -> end()
-     :: connected && me.state == OVER -> releaseLua()
+     /* A later attempt leaves, and does not arrive. Bid.pushed refuses a push that echoes the earlier one. */
+     :: me.state == BIDDING && me.left > 0 && mayAsk ->
+        if :: has(ECHO_CHECK) -> forgetPush(_pid) :: else -> me.left = LEASE fi
 
-     /* A request that the node has given up on runs late. Tombstones, which stop some of these, are left out. */
-     :: mayAsk && me.state >= HOLDING -> acquireLua()
-     :: connected && me.state == OVER && me.token > 0 -> renewOrReclaimLua(); yes = false
+     /* Bid.pushed takes a grant. It counts from the request. */
+     :: me.state == BIDDING && me.token > 0 -> hold(me.left); note(PUSHED_GRANT, true)
+
+     /* Grants.renew, and the reclaim that RedisStore sends if that finds nothing. Either may run after the end. */
+     :: hasHeld(_pid) && connected && (renewLuaAgrees || reclaimLuaAgrees) ->
+        note(RECLAIM, holds(_pid) && !emptied && key.ttl == 0);
+        note(RECLAIM_OVER_STALE_ENTRY, holds(_pid) && !emptied && key.ttl > 0 && !isMine && key.kind == HELD);
+        put(key, _pid, HELD, LEASE, me.token);
+        if :: holds(_pid) -> answer() :: else fi
+
+     /* The caller leaves, gives up or is told of a loss. Its release may run at any later time, never, or twice. */
+     :: me.state == BIDDING || me.state == HOLDING -> end(_pid)
+     :: me.state == OVER && connected && isMine -> clear(key)
+
+     /* An attempt that the node has given up on runs late. Tombstones, which stop some of these, are left out. */
+     :: me.state >= HOLDING && (mayAsk || emptied) -> acquireLua()
      fi }
+
+  /* Another thread greets the new primary and finds nothing to renew, so the window no longer waits for this node. */
+  :: d_step { STALL && paused == _pid && recorded && me.unconfirmed -> me.unconfirmed = false }
 
   /* The pause ends. Validity counts from the request, and a lease that has run out stays lost. */
   :: atomic { paused == _pid ->
-       if
-       :: asked > 0 && (me.state == BIDDING || valid(_pid)) -> hold(answer, asked); note(LATE_ANSWER, asked < LEASE)
-       :: else -> me.pushable = false
-       fi;
-       paused = NODES; answer = 0; asked = 0 }
+       if :: mayHold(_pid) && asked > 0 -> hold(asked); note(LATE_ANSWER, asked < LEASE) :: else fi;
+       paused = NODES; asked = 0 }
   od
 }
 
 /* ---- Time and faults ---- */
 
-/* The default promise is for a holder that reaches the new primary within the window, so time waits for one. */
-#define mayHold(n)  (valid(n) || (node[n].push > 0 && node[n].pushable && node[n].left > 0) || (paused == n && asked > 0))
-#define isLate(n)   (mayHold(n) && (node[n].link == BROKEN || node[n].mayReclaim))
-#define timeMayPass (STRICT || window != 1 || !(isLate(0) || isLate(1) || isLate(2)))
+/* The default promise is for a holder that reaches the new primary within the window, so the window waits for it. */
+#define timeMayPass (window != 1 || !(node[0].unconfirmed || node[1].unconfirmed || node[2].unconfirmed))
 
-inline age(k) { if :: k.ttl > 1 -> k.ttl-- :: else -> put(k, 0, HELD, 0, 0) fi }
+inline age(e) { if :: e.ttl > 1 -> e.ttl-- :: else -> clear(e) fi }
 
-inline newPrimary() {
-  for (i : 0 .. NODES - 1) { node[i].link = (node[i].link == NEVER -> NEVER : BROKEN); node[i].wait = 0 };
-  firstAttempt = 0
+inline tick() {
+  age(key); age(replica); down(window); down(asked);
+  for (i : 0 .. NODES - 1) {
+    down(node[i].left);
+    if
+    :: node[i].left == 0 && holds(i) -> end(i)
+    :: node[i].left == 0 && node[i].state == BIDDING && (paused != i || asked == 0) -> forgetPush(i)
+    :: else
+    fi
+  }
+}
+
+/* A push of the old primary may still arrive. Bid.distrustPushes refuses those of the new one. */
+inline afterLoss() {
+  for (i : 0 .. NODES - 1) {
+    if :: mayHold(i) -> node[i].unconfirmed = !STRICT :: else -> node[i].left = 0 fi
+  };
+  losses++; recorded = false; window = 0
 }
 
 active proctype world() {
-  byte i;
   do
-  :: d_step { timeMayPass ->
-       age(key); age(replica); down(window); down(asked);
-       for (i : 0 .. NODES - 1) { down(node[i].left); down(node[i].wait) };
-       i = 0 }
-  :: d_step { !lagging && losses < LOSSES && record == OWN -> lagging = true; copy(replica, key) }
+  :: d_step { timeMayPass -> tick(); skip /* a d_step cannot end in a loop */ }
+  :: atomic { offerTo(0) }
+  :: atomic { offerTo(1) }
+  :: atomic { offerTo(2) }
+
+  /* The first node greets the primary. By default, the promise's condition is that this one knew the old primary. */
+  :: d_step { !recorded -> recorded = true; window = WINDOW; key.kind = (key.kind == HELD -> HELD : OFFERED) }
+
+  :: d_step { !lagging && losses < LOSSES -> lagging = true; copy(replica, key) }
   :: atomic { losses < LOSSES ->
        if
-       :: clear(key); record = NONE; newPrimary()                          /* a restart */
-       :: lagging -> copy(key, replica); record = FOREIGN; newPrimary()    /* a failover */
-       :: STRICT -> clear(key); record = NONE;                             /* a FLUSHALL */
-          for (i : 0 .. NODES - 1) { node[i].link = (node[i].link == GREETED -> EMPTIED : node[i].link) }
+       :: clear(key); emptied = false                      /* a restart */
+       :: lagging -> copy(key, replica); emptied = false   /* a failover */
+       :: STRICT -> clear(key); emptied = true             /* a FLUSHALL */
        fi;
-       losses++; window = 0; i = 0;
+       d_step { afterLoss() };
        if :: lagging && losses < LOSSES :: lagging = false; clear(replica) fi }
   od
 }
