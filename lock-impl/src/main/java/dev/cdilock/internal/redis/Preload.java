@@ -27,6 +27,7 @@ final class Preload {
             Server.class,
             ServerStatus.class,
             Subscriber.class,
+            TokenFloors.class,
             Topology.class,
             Turn.Holder.class,
             VirtualThreads.class,

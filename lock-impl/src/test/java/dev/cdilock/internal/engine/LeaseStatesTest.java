@@ -106,6 +106,7 @@ class LeaseStatesTest {
             }
         }
 
+        store.sendWithin(1);
         Throwable thrown = catchThrowable(lease::close);
         assertThat(thrown instanceof LockLostException).isEqualTo(lost);
         assertThat(lease.isValid()).isFalse();

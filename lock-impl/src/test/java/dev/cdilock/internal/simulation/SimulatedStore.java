@@ -217,26 +217,28 @@ final class SimulatedStore implements Store, Outbox {
         if (!connect(call)) {
             return;
         }
-        if (strikes.test(Fault.DOUBLED_REQUESTS)) {
+        boolean isDoubled = strikes.test(Fault.DOUBLED_REQUESTS);
+        if (isDoubled) {
             world.after(latency() + delay(), () -> run(call));
         }
         if (strikes.test(Fault.LOST_REQUESTS)) {
             answerAfter(delay(), call, TIMED_OUT);
         } else if (strikes.test(Fault.LATE_REQUESTS)) {
-            arriveLate(call);
+            arriveLate(call, isDoubled);
         } else {
             arrivesAt = Math.max(arrivesAt, world.now() + latency());
             world.at(arrivesAt, () -> reply(call, run(call)));
         }
     }
 
-    private void arriveLate(Call call) {
+    /** The push for a double tells the node that its request has run, so it then leaves no tombstone. */
+    private void arriveLate(Call call, boolean isDoubled) {
         if (world.chance(50)) {
             world.after(delay(), () -> reply(call, run(call)));
         } else {
             answerAfter(delay(), call, TIMED_OUT);
             world.after(delay(), () -> {
-                boolean mustBeBarred = released.contains(call.id) && redis.losses() == 0;
+                boolean mustBeBarred = released.contains(call.id) && redis.losses() == 0 && !isDoubled;
                 boolean granted = run(call) instanceof Long;
                 Guarantees.require(!(granted && mustBeBarred), "a late request is barred after its release", call.id);
             });

@@ -145,6 +145,9 @@ final class StoredLock {
         for (Holder holder : holders) {
             last = Math.max(last, holder.expiry());
         }
+        for (long until : nodes.values()) {
+            last = Math.max(last, until);
+        }
         for (long until : tombstones.values()) {
             last = Math.max(last, until);
         }
