@@ -106,7 +106,11 @@ class LeaseStatesTest {
             }
         }
 
-        store.sendWithin(1);
+        if (time.millis() >= replyDelay + maxHold) {
+            // The end of maxHold sends a release of its own, for which close() would wait on a clock that stands still.
+            assertThat(lease.isValid()).isFalse();
+            store.sendWithin(1);
+        }
         Throwable thrown = catchThrowable(lease::close);
         assertThat(thrown instanceof LockLostException).isEqualTo(lost);
         assertThat(lease.isValid()).isFalse();

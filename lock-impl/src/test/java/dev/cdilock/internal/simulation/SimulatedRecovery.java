@@ -14,6 +14,9 @@ final class SimulatedRecovery {
         STRICT
     }
 
+    /** Like the real one, it is shorter than the time between two renewals of a long lease. */
+    private static final long DEFAULT_WINDOW = 7 * SECONDS / 10;
+
     final Mode mode;
     private final World world;
     private final MemoryRedis redis;
@@ -41,7 +44,7 @@ final class SimulatedRecovery {
             }
             long now = world.micros();
             if (recorded.losses() != redis.losses()) {
-                long length = mode == Mode.STRICT ? Workload.LONGEST_LEASE : 2 * SECONDS;
+                long length = mode == Mode.STRICT ? Workload.LONGEST_LEASE : DEFAULT_WINDOW;
                 recorded = new Window(redis.losses(), now, now + length / MICROS);
             }
             window = recorded;

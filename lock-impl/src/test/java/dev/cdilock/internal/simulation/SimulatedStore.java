@@ -291,6 +291,10 @@ final class SimulatedStore implements Store, Outbox {
                 || strikes.test(Fault.LOST_PUSHES)) {
             return;
         }
+        if (strikes.test(Fault.PAUSE)) {
+            // A pause at a random time would seldom catch a push on its way.
+            world.after(0, () -> scheduler.pause(delay()));
+        }
         Runnable arrival = () -> {
             world.trace(() -> node + " gets " + push);
             scheduler.survives(() -> {

@@ -30,6 +30,7 @@ class ModelTest {
         "0, WAITING_OUT_THE_WINDOW",
         "0, LATER_GRANT_CHECK",
         "0, ECHO_CHECK",
+        "0, OLD_ANSWER_CHECK",
         "1, WAITING_OUT_THE_WINDOW",
         "1, RECORD_CHECK",
         "1, LEASE_LIMIT"
@@ -55,14 +56,6 @@ class ModelTest {
         Search search = Search.forAnError(folder, "STRICT=" + strict, "FIND=" + event);
 
         assertThat(search.violation()).as(search.output()).contains("found");
-    }
-
-    /** A gap in the default promise. Strict recovery does not depend on when a node reaches the new primary. */
-    @Test
-    void byDefaultTwoHoldAtOnceIfAnAnswerIsHandledAfterTheNextGreeting(@TempDir Path folder) throws Exception {
-        Search search = Search.forAnError(folder, "STRICT=0", "STALL=1");
-
-        assertThat(search.violation()).as(search.output()).contains("holders<=1");
     }
 
     @Test

@@ -3,7 +3,6 @@
  *
  * -DSTRICT=1 is cdilock.strict-recovery, and -DSTRICT=0 the default settings within their promise's conditions.
  * -DWITHOUT=<guard> removes a guard. -DFIND=<event> makes that event an error, to show that it can happen.
- * -DSTALL=1 lets the pause stop only the thread that has read an answer, and not its whole node.
  *
  * No node ever has to act, so each may be slow or cut off for any time, and a lost request is a step not taken.
  * Times count down in ticks. A variable is zeroed once nothing will read it, which keeps the search small.
@@ -15,7 +14,8 @@
 #define OFFER  1
 #define WINDOW (STRICT -> (has(LEASE_LIMIT) -> LEASE : LEASE - 1) : 1)
 
-mtype:guard = { NO_GUARD, WAITING_OUT_THE_WINDOW, RECORD_CHECK, LEASE_LIMIT, LATER_GRANT_CHECK, ECHO_CHECK };
+mtype:guard = { NO_GUARD, WAITING_OUT_THE_WINDOW, RECORD_CHECK, LEASE_LIMIT, LATER_GRANT_CHECK, ECHO_CHECK,
+                OLD_ANSWER_CHECK };
 mtype:event = { NO_EVENT, CLAIMED_OFFER, PUSHED_GRANT, RECLAIM, RECLAIM_OVER_STALE_ENTRY, LATE_ANSWER,
                 THIRD_HOLDER_AFTER_ALL_FAULTS };
 #ifndef WITHOUT
@@ -23,9 +23,6 @@ mtype:event = { NO_EVENT, CLAIMED_OFFER, PUSHED_GRANT, RECLAIM, RECLAIM_OVER_STA
 #endif
 #ifndef FIND
 #define FIND NO_EVENT
-#endif
-#ifndef STALL
-#define STALL 0
 #endif
 hidden byte holders, found, i;   /* scratch, and no part of a state */
 #define has(guard)       (WITHOUT != guard)
@@ -168,8 +165,9 @@ active [NODES] proctype aNode() {
      :: me.state >= HOLDING && (mayAsk || emptied) -> acquireLua()
      fi }
 
-  /* Another thread greets the new primary and finds nothing to renew, so the window no longer waits for this node. */
-  :: d_step { STALL && paused == _pid && recorded && me.unconfirmed -> me.unconfirmed = false }
+  /* The pause stops one thread, and another greets the new primary and finds nothing to renew. Unless Grants renews
+     the old primary's answer when it comes, the node does not ask the new one within the window. */
+  :: d_step { !has(OLD_ANSWER_CHECK) && paused == _pid && recorded && me.unconfirmed -> me.unconfirmed = false }
 
   /* The pause ends. Validity counts from the request, and a lease that has run out stays lost. */
   :: atomic { paused == _pid ->
