@@ -66,7 +66,7 @@ final class Server {
         }
         boolean commandsInUse = watch(commands, now, isPrimary);
         boolean renewalsInUse = watch(renewals, now, isPrimary);
-        if (isPrimary && forRenewals.greeting().info() != null) {
+        if (isPrimary && forCommands.greeting().info() != null) {
             checkIdentity(now);
         }
         if (infoWasLost && status.isUp()) {
@@ -86,12 +86,13 @@ final class Server {
 
     /** Finds a dead connection soon, a primary that has become a replica, and a new one behind a proxy. */
     private void checkIdentity(long now) {
-        if (forRenewals.connectingFor(now) > 0 || (forRenewals.isConnected() && now - checkedAt < CHECK_EVERY)) {
+        if (forCommands.connectingFor(now) > 0 || (forCommands.isConnected() && now - checkedAt < CHECK_EVERY)) {
             return;
         }
         checkedAt = now;
         CommandArguments info = new CommandArguments(Command.INFO);
-        renewals.add(new Call(info, limits.timeoutMillis() / 2, this::identityRead, failure -> {}))
+        // Not among the renewals, which on a silent connection would wait for its longer timeout.
+        commands.add(new Call(info, limits.timeoutMillis() / 2, this::identityRead, failure -> {}))
                 .send();
     }
 

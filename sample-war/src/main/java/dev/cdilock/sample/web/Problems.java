@@ -10,6 +10,7 @@ import static java.util.stream.Collectors.joining;
 import dev.cdilock.sample.stock.TooFewLeftException;
 import dev.cdilock.sample.stock.UnknownDishException;
 import jakarta.transaction.RollbackException;
+import jakarta.transaction.TransactionalException;
 import jakarta.validation.ConstraintViolationException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
@@ -59,6 +60,15 @@ public class Problems implements ExceptionMapper<RuntimeException> {
 
     public record Problem(
             String title, int status, @Nullable String detail) {}
+
+    /** Displaces the server's mapper for this type, which would answer a failed commit with an HTML page. */
+    @Provider
+    public static class FailedCommits implements ExceptionMapper<TransactionalException> {
+        @Override
+        public Response toResponse(TransactionalException e) {
+            return new Problems().toResponse(e);
+        }
+    }
 
     /** The server has a mapper of its own for this type, which only a mapper for the same type displaces. */
     @Provider
