@@ -13,6 +13,7 @@ final class Body {
         Stage.reach(id, "body");
         long most = Stream.of(new Throwable().getStackTrace())
                 .filter(frame -> frame.getClassName().matches("dev\\.cdilock\\.internal\\..*Interceptor"))
+                .filter(frame -> frame.getMethodName().equals("intercept"))
                 .collect(Collectors.groupingBy(StackTraceElement::toString, Collectors.counting()))
                 .values()
                 .stream()
