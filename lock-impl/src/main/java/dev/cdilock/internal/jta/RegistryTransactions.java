@@ -44,6 +44,11 @@ final class RegistryTransactions implements Transactions {
                 throw refused;
             }
         }
+        // WildFly drops the callbacks of a doomed transaction without a word, and the lock would wait for them for
+        // ever.
+        if (!canCommit()) {
+            callbacks.afterCompletion(Status.STATUS_ROLLEDBACK);
+        }
         return true;
     }
 

@@ -66,6 +66,13 @@ class FenceIT {
     }
 
     @Test
+    void aLockWithNoFenceIsAlsoReleasedAfterItsBodyHasDoomedTheTransaction() throws Exception {
+        assertThat(fleet.first().call(path("only", "doomed"))).isEqualTo("returned 0");
+
+        fleet.outsider().awaitReleased(lock);
+    }
+
+    @Test
     void aNewTransactionDoesNotWaitForTheOneAroundIt() throws Exception {
         assertThat(fleet.first().call(path("only", "requires-new"))).isEqualTo("returned 1");
 

@@ -167,13 +167,15 @@ final class NewPrimaryTest {
         JedisClientConfig config = Wiring.patient()
                 .hostAndPortMapper(address -> Site.address(port.get()))
                 .build();
-        TestNode node = scene.node(Site.of(heir), Client.JEDIS_POOL, config, settings -> settings.withRecoveryWindow(WINDOW))
+        TestNode node = scene.node(
+                        Site.of(heir), Client.JEDIS_POOL, config, settings -> settings.withRecoveryWindow(WINDOW))
                 .warmedUp();
         Caller holder = holding(node.named(DISH).lease(ofMinutes(30)));
 
         // The probe of the address must not be what finds the heir.
         old.command("REPLICAOF", "127.0.0.1", String.valueOf(heir.port()));
-        await("the node to refuse the replica").until(() -> scene.warnings().toString().contains("READONLY"));
+        await("the node to refuse the replica")
+                .until(() -> scene.warnings().toString().contains("READONLY"));
         port.set(heir.port());
 
         await("the holder to reclaim its lease there").until(() -> stored(heir).contains("\nh "));

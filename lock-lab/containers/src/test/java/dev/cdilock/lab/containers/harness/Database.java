@@ -57,10 +57,10 @@ public final class Database implements AutoCloseable {
     /** An insert that waits for another tries again and again, and shows no blocker. */
     public boolean isARowAwaited() throws SQLException {
         try (Statement statement = connection.createStatement();
-                ResultSet waiters = statement.executeQuery(
-                        "SELECT 1 FROM information_schema.sessions WHERE blocker_id IS NOT NULL"
-                + " OR (executing_statement LIKE 'INSERT INTO cdilock_fence%'"
-                + " AND executing_statement_start < CURRENT_TIMESTAMP - INTERVAL '0.1' SECOND)")) {
+                ResultSet waiters =
+                        statement.executeQuery("SELECT 1 FROM information_schema.sessions WHERE blocker_id IS NOT NULL"
+                                + " OR (executing_statement LIKE 'INSERT INTO cdilock_fence%'"
+                                + " AND executing_statement_start < CURRENT_TIMESTAMP - INTERVAL '0.1' SECOND)")) {
             return waiters.next();
         }
     }

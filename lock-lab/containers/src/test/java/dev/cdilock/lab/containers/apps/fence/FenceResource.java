@@ -73,6 +73,15 @@ public class FenceResource {
     }
 
     @POST
+    @Path("doomed")
+    public String doomed() {
+        return Outcome.of(() -> till.unfenced(id, () -> {
+            registry.setRollbackOnly();
+            return 0;
+        }));
+    }
+
+    @POST
     @Path("reading-first")
     public String readingFirst() {
         return Outcome.of(() -> plain.required(() -> {
