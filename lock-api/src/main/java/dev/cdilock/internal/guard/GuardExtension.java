@@ -9,9 +9,11 @@ import jakarta.enterprise.inject.spi.AnnotatedType;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.enterprise.inject.spi.DefinitionException;
 import jakarta.enterprise.inject.spi.Extension;
+import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import jakarta.enterprise.inject.spi.ProcessBean;
 import jakarta.enterprise.inject.spi.ProcessInjectionTarget;
 import jakarta.enterprise.inject.spi.ProcessManagedBean;
+import jakarta.enterprise.inject.spi.ProcessSyntheticAnnotatedType;
 import jakarta.interceptor.Interceptor;
 import java.lang.annotation.Annotation;
 import java.util.ArrayList;
@@ -31,6 +33,13 @@ import java.util.stream.Collectors;
 public class GuardExtension implements Extension {
     private final Set<Class<?>> unserved = ConcurrentHashMap.newKeySet();
     private volatile List<Class<?>> implementations = List.of();
+
+    /** OpenWebBeans scans a jar that has no beans.xml, and would have the interceptor twice. */
+    void skipIfScanned(@Observes ProcessAnnotatedType<RefusingInterceptor> event) {
+        if (!(event instanceof ProcessSyntheticAnnotatedType<?>)) {
+            event.veto();
+        }
+    }
 
     /** Last, since another extension may take an interceptor off the list. */
     void findImplementations(@Observes @Priority(Integer.MAX_VALUE) AfterTypeDiscovery event, BeanManager beans) {

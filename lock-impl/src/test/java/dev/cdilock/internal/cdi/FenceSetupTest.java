@@ -101,8 +101,10 @@ class FenceSetupTest {
 
     @Test
     void noJtaAndNoDataSourceFailTheDeployment() {
-        assertThat(App.failure(redis.settings(), Teller.class))
-                .contains("needs JTA", "@LockFence", KEY, "Teller#fenced(String, Action)");
+        String failure = App.failure(redis.settings(), Teller.class);
+        assertThat(failure).contains("@LockFence", KEY, "Teller#fenced(String, Action)");
+        // OpenWebBeans loads every extension on the class path, so there it has Narayana's JTA.
+        assertThat(failure.contains("needs JTA")).isEqualTo(App.CONTAINER.startsWith("Weld"));
     }
 
     @Test
