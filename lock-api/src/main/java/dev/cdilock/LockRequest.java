@@ -38,6 +38,12 @@ public interface LockRequest {
     /** Asks for one of this many permits. Where requests disagree, the smallest number rules. */
     LockRequest permits(int permits);
 
+    /**
+     * Takes this many of the {@link #permits}, all at once. Smaller requests do not overtake it. Asking for more than
+     * there are, or re-entering with more than the thread holds, fails at once.
+     */
+    LockRequest take(int permits);
+
     /** Waits in Redis's own queue, so that fair requests from all nodes are served in order of arrival. */
     LockRequest fair();
 

@@ -66,6 +66,14 @@ public final class LockSettings {
         return with(copy -> copy.strictRecovery = strictRecovery);
     }
 
+    /**
+     * {@code cdilock.background-release}: whether a release returns before Redis has answered. Its caller then does not
+     * learn of a loss that only the release would find, and another node may see the lock as busy a little longer.
+     */
+    public LockSettings withBackgroundRelease(boolean backgroundRelease) {
+        return with(copy -> copy.backgroundRelease = backgroundRelease);
+    }
+
     /** {@code cdilock.max-waiters}: how many callers may wait for one name in this node. */
     public LockSettings withMaxWaiters(int maxWaiters) {
         require(maxWaiters >= 1, "max-waiters", "1 or more");
@@ -134,6 +142,11 @@ public final class LockSettings {
         return values.strictRecovery;
     }
 
+    /** Defaults to false. */
+    public boolean backgroundRelease() {
+        return values.backgroundRelease;
+    }
+
     /** Defaults to 1,000. */
     public int maxWaiters() {
         return values.maxWaiters;
@@ -183,6 +196,7 @@ public final class LockSettings {
         Duration grace = Duration.ofSeconds(1);
         int replicaAcks;
         boolean strictRecovery;
+        boolean backgroundRelease;
         int maxWaiters = 1_000;
         boolean readiness = true;
 
@@ -207,6 +221,7 @@ public final class LockSettings {
             copy.replicaAcks = replicaAcks;
             copy.recoveryWindow = recoveryWindow;
             copy.strictRecovery = strictRecovery;
+            copy.backgroundRelease = backgroundRelease;
             copy.maxWaiters = maxWaiters;
             copy.readiness = readiness;
             copy.nodeName = nodeName;

@@ -70,6 +70,10 @@ public @interface Locked {
     @Nonbinding
     int permits() default 1;
 
+    /** How many of the {@link #permits} this call takes, all at once. Smaller requests do not overtake it. */
+    @Nonbinding
+    int take() default 1;
+
     /** Serves callers in the order in which they reached Redis, whichever node they are on. */
     @Nonbinding
     boolean fair() default false;

@@ -73,6 +73,11 @@ final class BlockRequest implements LockRequest {
     }
 
     @Override
+    public LockRequest take(int permits) {
+        return with(request.take(permits));
+    }
+
+    @Override
     public LockRequest fair() {
         return with(request.fair());
     }

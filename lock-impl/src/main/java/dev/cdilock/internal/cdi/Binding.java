@@ -35,6 +35,15 @@ record Binding(Locked locked, Class<? extends Annotation> written) {
         }
     }
 
+    /** Like {@link #isFenced}. */
+    static int take(Locked locked) {
+        try {
+            return locked.take();
+        } catch (AbstractMethodError older) {
+            return 1;
+        }
+    }
+
     private static Stream<Locked> brought(Annotation annotation, BeanManager beans, Set<Class<?>> seen) {
         if (annotation instanceof Locked locked) {
             return Stream.of(locked);

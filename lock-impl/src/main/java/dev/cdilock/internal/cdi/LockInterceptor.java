@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
     "interruptOnLoss",
     "shared",
     "permits",
+    "take",
     "fair",
     "fenced",
     "withPrefix",
@@ -44,6 +45,7 @@ import org.jspecify.annotations.Nullable;
     "withReadiness",
     "withRecoveryWindow",
     "withStrictRecovery",
+    "withBackgroundRelease",
     "withFenceDataSource",
     "withRedisUrl"
 })

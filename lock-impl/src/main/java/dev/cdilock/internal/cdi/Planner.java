@@ -65,6 +65,8 @@ final class Planner {
         options = with(options, locked.interruptOnLoss(), Options::interruptOnLoss);
         options = with(options, locked.shared(), Options::shared);
         options = with(options, locked.permits() != 1, given -> given.permits(locked.permits()));
+        int take = Binding.take(locked);
+        options = with(options, take != 1, given -> given.take(take).requireEnoughPermits());
         options = with(options, Binding.isFenced(locked), Fence::requireExclusive);
         return with(options, locked.fair(), Options::fair);
     }

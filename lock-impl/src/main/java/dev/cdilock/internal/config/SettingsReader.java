@@ -19,6 +19,7 @@ public final class SettingsReader {
             new Setting(
                     "cdilock.recovery-window", (to, key, text) -> to.withRecoveryWindow(Durations.parse(key, text))),
             new Setting("cdilock.strict-recovery", (to, key, text) -> to.withStrictRecovery(flag(key, text))),
+            new Setting("cdilock.background-release", (to, key, text) -> to.withBackgroundRelease(flag(key, text))),
             new Setting("cdilock.max-waiters", (to, key, text) -> to.withMaxWaiters(number(key, text))),
             new Setting("cdilock.node-name", (to, key, text) -> to.withNodeName(text)),
             new Setting("cdilock.readiness", (to, key, text) -> to.withReadiness(flag(key, text))),

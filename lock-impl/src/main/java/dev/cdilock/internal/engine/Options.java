@@ -20,11 +20,12 @@ public record Options(
         boolean interrupts,
         boolean isShared,
         int permits,
+        int take,
         boolean isFair) {
     private static final Duration LONGEST = Duration.ofDays(365);
 
     public static final Options DEFAULTS =
-            new Options("programmatic", "programmatic", null, null, null, Duration.ZERO, false, false, 1, false);
+            new Options("programmatic", "programmatic", null, null, null, Duration.ZERO, false, false, 1, 1, false);
 
     public Options {
         requireRange("maxWait", maxWait, 0);
@@ -32,45 +33,66 @@ public record Options(
         requireRange("maxHold", maxHold, 1);
         requireRange("minHold", minHold, 0);
         require(permits >= 1, "permits must be 1 or more");
+        require(take >= 1, "take must be 1 or more");
         require(!isShared || permits == 1, "shared admits any number of holders, so it cannot have permits: drop one");
         require(!isShared || minHold.isZero(), "minHold would not keep other shared holders out: drop one");
         require(maxHold == null || minHold.compareTo(maxHold) <= 0, "minHold must not be longer than maxHold");
     }
 
     public Options origin(String template, String method) {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
     }
 
     public Options maxWait(Duration maxWait) {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
     }
 
     public Options lease(Duration lease) {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
     }
 
     public Options maxHold(Duration maxHold) {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
     }
 
     public Options minHold(Duration minHold) {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
     }
 
     public Options interruptOnLoss() {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, true, isShared, permits, isFair);
+        return new Options(template, method, maxWait, lease, maxHold, minHold, true, isShared, permits, take, isFair);
     }
 
     public Options shared() {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, true, permits, isFair);
+        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, true, permits, take, isFair);
     }
 
     public Options permits(int permits) {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, isFair);
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
+    }
+
+    public Options take(int take) {
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
+    }
+
+    /** The constructor cannot check this, since a request may give {@code take} before {@code permits}. */
+    public Options requireEnoughPermits() {
+        if (take > permits) {
+            throw new IllegalArgumentException("take is " + take + ", so it needs permits of " + take + " or more");
+        }
+        return this;
     }
 
     public Options fair() {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, true);
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, true);
     }
 
     public boolean exclusive() {
@@ -78,8 +100,10 @@ public record Options(
     }
 
     Terms terms(Duration defaultLease) {
+        requireEnoughPermits();
         return new Terms(
                 isShared ? Terms.SHARED : permits,
+                take,
                 (lease != null ? lease : defaultLease).toMillis(),
                 minHold.toMillis());
     }

@@ -72,6 +72,11 @@ public final class Request implements LockRequest {
     }
 
     @Override
+    public Request take(int permits) {
+        return with(options.take(permits));
+    }
+
+    @Override
     public Request fair() {
         return with(options.fair());
     }
