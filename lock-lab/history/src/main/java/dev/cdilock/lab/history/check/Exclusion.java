@@ -24,10 +24,10 @@ final class Exclusion {
         return findings;
     }
 
-    /** Readers fit with readers only. Otherwise the smallest number of permits rules, which for a writer is 1. */
+    /** Readers fit with readers only. Otherwise all that is taken must fit the smallest limit, which for a writer is 1. */
     private static boolean fit(List<Grant> holders) {
+        int taken = holders.stream().mapToInt(holder -> holder.terms().take()).sum();
         return holders.stream().allMatch(holder -> holder.terms().shared())
-                || holders.stream()
-                        .allMatch(holder -> holders.size() <= holder.terms().permits());
+                || holders.stream().allMatch(holder -> taken <= holder.terms().permits());
     }
 }

@@ -13,14 +13,20 @@ import java.util.stream.Collectors;
 /** Says whether a breach falls inside the conditions of the run's promise. Where it cannot tell, it excuses. */
 final class Judge {
     private final History history;
+    private final Origins origins;
     private final Map<DataLoss, Set<String>> acquaintances = new HashMap<>();
 
     Judge(History history) {
         this.history = history;
+        this.origins = new Origins(history.grants());
     }
 
     Standing ofClash(List<Grant> holders, long time, Predicate<List<Grant>> fit) {
-        return mildest(loss -> loss.explains(holders, time, fit), holders);
+        if (history.losses().isEmpty()) {
+            return Standing.UNEXPLAINED;
+        }
+        List<Grant> backdated = holders.stream().map(origins::backdate).toList();
+        return mildest(loss -> loss.explains(backdated, time, fit), backdated);
     }
 
     Standing ofPair(Grant one, Grant other) {

@@ -22,9 +22,12 @@ record Call(List<String> names, Terms terms, Duration maxWait, long before, long
         } else if (!terms.exclusive()) {
             request = request.permits(terms.permits());
         }
+        if (terms.take() > 1) {
+            request = request.take(terms.take());
+        }
         if (terms.minHold() > 0) {
             request = request.minHold(Duration.ofNanos(terms.minHold()));
         }
-        return terms.style() == Style.FAIR ? request.fair() : request;
+        return terms.style() == Style.FAIR || terms.style() == Style.FAIR_CROWD ? request.fair() : request;
     }
 }

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
  * What a client process is told on its command line.
  *
  * @param proxies for each server's port, the port of this client's proxy to it
+ * @param released whether it runs on the last release, which has no {@code take}
  */
 public record Launch(
         Path folder,
@@ -19,7 +20,8 @@ public record Launch(
         List<Integer> entryPorts,
         String masterName,
         Map<Integer, Integer> proxies,
-        NodeSettings settings) {
+        NodeSettings settings,
+        boolean released) {
     public List<String> toArguments() {
         return List.of(
                 folder.toString(),
@@ -32,7 +34,9 @@ public record Launch(
                         .map(proxy -> proxy.getKey() + ":" + proxy.getValue())
                         .collect(Collectors.joining(",")),
                 String.valueOf(settings.strict()),
-                String.valueOf(settings.replicaAcks()));
+                String.valueOf(settings.replicaAcks()),
+                String.valueOf(settings.backgroundRelease()),
+                String.valueOf(released));
     }
 
     static Launch parse(String... args) {
@@ -46,7 +50,9 @@ public record Launch(
                 Arrays.stream(args[6].split(","))
                         .map(pair -> pair.split(":"))
                         .collect(Collectors.toMap(pair -> Integer.valueOf(pair[0]), pair -> Integer.valueOf(pair[1]))),
-                new NodeSettings(Boolean.parseBoolean(args[7]), Boolean.parseBoolean(args[8])));
+                new NodeSettings(
+                        Boolean.parseBoolean(args[7]), Boolean.parseBoolean(args[8]), Boolean.parseBoolean(args[9])),
+                Boolean.parseBoolean(args[10]));
     }
 
     /** The file that exists only if the API did something that it does not document. */

@@ -10,9 +10,11 @@ public enum Role {
     SLOW,
     JOB,
     CACHE,
-    ACCOUNT;
+    ACCOUNT,
+    CROWD;
 
     /** The threads of one client. A worker's number is its position here. */
-    public static final List<Role> WORKERS =
-            List.of(HOT, HOT, HOT, MIXED, MIXED, MIXED, MIXED, MIXED, MIXED, SLOW, SLOW, JOB, CACHE, CACHE, ACCOUNT);
+    public static final List<Role> WORKERS = List.of(
+            HOT, HOT, HOT, MIXED, MIXED, MIXED, MIXED, MIXED, MIXED, SLOW, SLOW, JOB, CACHE, CACHE, ACCOUNT, CROWD,
+            CROWD);
 }

@@ -7,14 +7,13 @@ import java.util.function.LongSupplier;
 
 /** Times one worker's waits for the lock, and reports each that went further past its limit than any before it. */
 final class Stopwatch {
+    private static final Runnable NOTHING = () -> {};
+
     private final LongSupplier clock;
     private final LongSupplier stalls;
     private final Consumer<Wait> onWorst;
     private boolean warm;
-    private boolean running;
-    private long maxWait;
-    private long stalledBefore;
-    private long startedAt;
+    private Runnable stop = NOTHING;
     private long worst;
 
     Stopwatch(LongSupplier clock, LongSupplier stalls, Consumer<Wait> onWorst) {
@@ -29,22 +28,32 @@ final class Stopwatch {
     }
 
     void start(Duration limit) {
-        running = warm;
-        maxWait = limit.toNanos();
-        stalledBefore = stalls.getAsLong();
-        startedAt = clock.getAsLong();
+        stop = startAnother(limit);
     }
 
     /** Does nothing if it is stopped already. */
     void stop() {
-        if (running) {
-            running = false;
+        stop.run();
+        stop = NOTHING;
+    }
+
+    /** Times a wait that overlaps others. Any thread may end it, by running the result once. */
+    Runnable startAnother(Duration limit) {
+        if (!warm) {
+            return NOTHING;
+        }
+        long stalledBefore = stalls.getAsLong();
+        long startedAt = clock.getAsLong();
+        return () -> {
             long took = clock.getAsLong() - startedAt;
-            Wait wait = new Wait(startedAt, maxWait, took, Math.max(0, stalls.getAsLong() - stalledBefore));
-            if (wait.pastMaxWait() > worst) {
-                worst = wait.pastMaxWait();
-                onWorst.accept(wait);
-            }
+            note(new Wait(startedAt, limit.toNanos(), took, Math.max(0, stalls.getAsLong() - stalledBefore)));
+        };
+    }
+
+    private synchronized void note(Wait wait) {
+        if (wait.pastMaxWait() > worst) {
+            worst = wait.pastMaxWait();
+            onWorst.accept(wait);
         }
     }
 }

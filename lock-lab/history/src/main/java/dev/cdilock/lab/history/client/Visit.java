@@ -11,12 +11,13 @@ import java.util.concurrent.locks.LockSupport;
 
 /** A worker's time inside a lock, recorded as it goes. */
 final class Visit {
-    private static final long LOOK_EVERY_NANOS = 5_000_000;
+    static final long LOOK_EVERY_NANOS = 5_000_000;
 
     private final Call call;
     private final Lease lease;
     private final Journal journal;
     private final List<Journal.Row> rows = new ArrayList<>();
+    private OptionalLong read = OptionalLong.empty();
     private boolean seenInvalid;
 
     /** Call as soon as the lease is there. */
@@ -38,18 +39,26 @@ final class Visit {
      * if it knows the lease lost, like the careless holder that a fence has to stop.
      */
     void work(FencedRegister register) {
-        if (!call.terms().exclusive()) {
-            stay();
-            return;
-        }
-        String name = call.names().get(0);
-        long token = lease.fencingToken(name);
-        OptionalLong value = register.read(name, token);
+        beginWork(register);
         stay();
-        if (value.isEmpty() || !register.write(name, token, value.getAsLong() + 1)) {
-            journal.count(Tally.STOPPED_BY_FENCE);
+        endWork(register);
+    }
+
+    void beginWork(FencedRegister register) {
+        if (call.terms().exclusive()) {
+            String name = call.names().get(0);
+            read = register.read(name, lease.fencingToken(name));
         }
-        look();
+    }
+
+    void endWork(FencedRegister register) {
+        if (call.terms().exclusive()) {
+            String name = call.names().get(0);
+            if (read.isEmpty() || !register.write(name, lease.fencingToken(name), read.getAsLong() + 1)) {
+                journal.count(Tally.STOPPED_BY_FENCE);
+            }
+            look();
+        }
     }
 
     /** Notes that the cache holds this generation, provided that the lease has lasted. */
@@ -59,8 +68,11 @@ final class Visit {
         }
     }
 
-    boolean seenInvalid() {
-        return seenInvalid;
+    /** Call after a {@code close()} that threw nothing. */
+    void closedQuietly() {
+        if (seenInvalid) {
+            throw new IllegalStateException("close() did not report a lease that was seen lost: " + call);
+        }
     }
 
     void stay() {
@@ -71,7 +83,8 @@ final class Visit {
         }
     }
 
-    private boolean look() {
+    /** Tells whether the lease is valid, and records it if so. */
+    boolean look() {
         long before = System.nanoTime();
         if (!lease.isValid()) {
             seenInvalid = true;

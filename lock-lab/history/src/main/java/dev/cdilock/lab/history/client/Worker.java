@@ -1,9 +1,6 @@
 package dev.cdilock.lab.history.client;
 
 import dev.cdilock.HeldLease;
-import dev.cdilock.LockBusyException;
-import dev.cdilock.LockLostException;
-import dev.cdilock.LockUnavailableException;
 import dev.cdilock.Locks;
 import dev.cdilock.lab.history.bank.Teller;
 import dev.cdilock.lab.history.journal.Board;
@@ -12,9 +9,9 @@ import dev.cdilock.lab.history.journal.Journal;
 import dev.cdilock.lab.history.journal.Style;
 import dev.cdilock.lab.history.journal.Tally;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
@@ -43,12 +40,12 @@ final class Worker implements Runnable {
     private final Workload workload;
     private final Stopwatch stopwatch;
 
-    Worker(int number, Node node, SplittableRandom random) {
+    Worker(int number, Node node, Workload workload, SplittableRandom random) {
         this.number = number;
         this.node = node;
         this.journal = node.journal();
         this.random = random;
-        this.workload = new Workload(Role.WORKERS.get(number), random.split());
+        this.workload = workload;
         this.stopwatch = new Stopwatch(
                 System::nanoTime, node.stalls()::total, wait -> node.journal().waited(number, wait));
     }
@@ -57,11 +54,13 @@ final class Worker implements Runnable {
     public void run() {
         while (true) {
             long rest = node.board().restRequest();
-            if (rest == 0) {
-                attempt(workload.next());
-            } else {
+            if (rest != 0) {
                 journal.resting(number, rest);
                 LockSupport.parkNanos(4 * BREATHER_NANOS);
+            } else if (Role.WORKERS.get(number) == Role.CROWD) {
+                attemptTogether(workload.next());
+            } else {
+                workload.next().forEach(this::attempt);
             }
         }
     }
@@ -75,20 +74,22 @@ final class Worker implements Runnable {
             use(call, requestedAt);
             journal.served(number, requestedAt);
             stopwatch.warmedUp();
-        } catch (LockBusyException e) {
-            journal.count(Tally.BUSY);
-            workload.moveOn();
-        } catch (LockUnavailableException e) {
-            journal.count(Tally.UNAVAILABLE);
-            workload.moveOn();
-            LockSupport.parkNanos(BREATHER_NANOS);
-        } catch (LockLostException e) {
-            journal.count(Tally.LOST);
-            if (String.valueOf(e.getMessage()).contains("the fence in the database")) {
-                journal.count(Tally.STOPPED_BY_DATABASE);
+        } catch (RuntimeException e) {
+            Tally failure = Failures.count(e, journal);
+            if (failure == Tally.BUSY || failure == Tally.UNAVAILABLE) {
+                workload.moveOn();
             }
-        } catch (CancellationException e) {
-            journal.count(Tally.CANCELLED);
+            if (failure == Tally.UNAVAILABLE) {
+                LockSupport.parkNanos(BREATHER_NANOS);
+            }
+        }
+    }
+
+    private void attemptTogether(List<Call> calls) {
+        long requestedAt = System.nanoTime();
+        if (new Crowd(node, stopwatch, random).run(calls)) {
+            journal.served(number, requestedAt);
+            stopwatch.warmedUp();
         }
     }
 
@@ -129,9 +130,7 @@ final class Worker implements Runnable {
             visit.work(node.register());
             stopwatch.start(Duration.ZERO);
         }
-        if (visit.seenInvalid()) {
-            throw new IllegalStateException("close() did not report a lease that was seen lost: " + call);
-        }
+        visit.closedQuietly();
     }
 
     /** Now and then cancels, at about the time when the grant arrives. */

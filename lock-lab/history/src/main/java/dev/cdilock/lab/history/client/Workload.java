@@ -13,7 +13,7 @@ final class Workload {
     private static final long MILLIS = 1_000_000;
 
     /** Shorter than many faults, and than the time for which a pushed grant can be claimed. */
-    private static final long SHORT_LEASE = 500 * MILLIS;
+    static final long SHORT_LEASE = 500 * MILLIS;
 
     /** Longer than both. */
     static final long LONG_LEASE = 1_500 * MILLIS;
@@ -21,23 +21,34 @@ final class Workload {
     /** Calls in a row on one name. A worker that changed names at each call would soon be stuck on a stalled one. */
     private static final int STAY = 200;
 
-    private static final List<Style> MIXED_STYLES =
-            List.of(Style.PLAIN, Style.FAIR, Style.SHARED, Style.PERMITS, Style.SEVERAL_NAMES, Style.ASYNC);
-    private static final List<Style> SLOW_STYLES =
-            List.of(Style.PLAIN, Style.PLAIN, Style.FAIR, Style.SHARED, Style.PERMITS, Style.ASYNC);
+    private static final List<Style> MIXED_STYLES = List.of(
+            Style.PLAIN,
+            Style.FAIR,
+            Style.SHARED,
+            Style.PERMITS,
+            Style.SEVERAL_PERMITS,
+            Style.SEVERAL_NAMES,
+            Style.ASYNC);
+    private static final List<Style> SLOW_STYLES = List.of(
+            Style.PLAIN, Style.PLAIN, Style.FAIR, Style.SHARED, Style.PERMITS, Style.SEVERAL_PERMITS, Style.ASYNC);
 
     private final Role role;
+    private final boolean hasTake;
     private final SplittableRandom random;
+    private final Bursts bursts;
     private String name;
 
-    Workload(Role role, SplittableRandom random) {
+    Workload(Role role, boolean hasTake, SplittableRandom random) {
         this.role = role;
+        this.hasTake = hasTake;
         this.random = random;
+        this.bursts = new Bursts(hasTake, random);
         this.name = anyName();
     }
 
-    Call next() {
-        if (role == Role.SLOW || random.nextInt(STAY) == 0) {
+    /** Returns one call, or for {@link Role#CROWD} many that are to be open at once. */
+    List<Call> next() {
+        if (role == Role.SLOW || role == Role.CROWD || random.nextInt(STAY) == 0) {
             moveOn();
         }
         return switch (role) {
@@ -55,6 +66,7 @@ final class Workload {
                         0);
             case CACHE -> call(terms(Style.FILL_ONCE), 1_000, 20 * MILLIS, random.nextLong(20 * MILLIS));
             case ACCOUNT -> call(terms(Style.PLAIN), 3_000, MILLIS, random.nextLong(10 * MILLIS));
+            case CROWD -> bursts.next(name);
         };
     }
 
@@ -62,19 +74,25 @@ final class Workload {
         name = anyName();
     }
 
-    private Call call(Terms terms, int maxWaitMillis, long before, long work) {
+    private List<Call> call(Terms terms, int maxWaitMillis, long before, long work) {
         List<String> names = terms.style() == Style.SEVERAL_NAMES ? List.of(name, anyName()) : List.of(name);
-        return new Call(names, terms, Duration.ofMillis(maxWaitMillis), before, work);
+        return List.of(new Call(names, terms, Duration.ofMillis(maxWaitMillis), before, work));
     }
 
     private Terms terms(Style style) {
         int permits = switch (style) {
             case SHARED -> Terms.SHARED;
             case PERMITS -> 2 + random.nextInt(2);
+            case SEVERAL_PERMITS -> 3 + random.nextInt(2);
             case FAIR, ASYNC, SEVERAL_NAMES -> oneOf(List.of(1, 1, 1, 1, Terms.SHARED, 2));
             default -> 1;
         };
-        return new Terms(style, permits, random.nextInt(4) == 0 ? LONG_LEASE : SHORT_LEASE, 0);
+        int take = switch (style) {
+            case SEVERAL_PERMITS -> 2 + random.nextInt(2);
+            case FAIR, ASYNC, SEVERAL_NAMES -> permits > 1 ? 1 + random.nextInt(2) : 1;
+            default -> 1;
+        };
+        return new Terms(style, permits, hasTake ? take : 1, random.nextInt(4) == 0 ? LONG_LEASE : SHORT_LEASE, 0);
     }
 
     private String anyName() {
@@ -86,6 +104,7 @@ final class Workload {
                     case JOB -> Names.JOB;
                     case CACHE -> Names.CACHE;
                     case ACCOUNT -> Names.ACCOUNT;
+                    case CROWD -> Names.CROWD;
                 });
     }
 

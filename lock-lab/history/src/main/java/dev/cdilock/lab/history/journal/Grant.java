@@ -42,7 +42,7 @@ public record Grant(
                         client,
                         name,
                         terms.style(),
-                        terms.shared() ? "shared" : "permits " + terms.permits(),
+                        terms.shared() ? "shared" : "takes " + terms.take() + " of " + terms.permits(),
                         terms.lease() / 1_000_000,
                         token,
                         time(requestedAt),

@@ -32,7 +32,8 @@ public final class Journal {
     private static final int FROM = 7;
     private static final int UNTIL = 8;
     private static final int FILLED = 9;
-    private static final int ROW_SIZE = 10;
+    private static final int TAKE = 10;
+    private static final int ROW_SIZE = 11;
 
     private final String client;
     private final SharedLongs longs;
@@ -63,6 +64,7 @@ public final class Journal {
         int row = longs.append(ROW_COUNT, ROWS, ROW_SIZE);
         longs.set(row + STYLE, STYLES.indexOf(terms.style()));
         longs.set(row + PERMITS, terms.permits());
+        longs.set(row + TAKE, terms.take());
         longs.set(row + LEASE, terms.lease());
         longs.set(row + MIN_HOLD, terms.minHold());
         longs.set(row + TOKEN, token);
@@ -83,6 +85,7 @@ public final class Journal {
                 Terms terms = new Terms(
                         STYLES.get((int) longs.get(row + STYLE)),
                         (int) longs.get(row + PERMITS),
+                        (int) longs.get(row + TAKE),
                         longs.get(row + LEASE),
                         longs.get(row + MIN_HOLD));
                 grants.add(new Grant(

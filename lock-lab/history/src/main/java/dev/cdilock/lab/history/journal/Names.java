@@ -24,8 +24,11 @@ public final class Names {
     /** Taken with {@code fenced()} in a run that has a database. */
     public static final List<String> ACCOUNT = numbered("account", 1);
 
+    /** Asked for by many callers of a node at once, so that the node shares and merges grants. */
+    public static final List<String> CROWD = numbered("crowd", 4);
+
     /** A name's position here stands for it in the files. */
-    public static final List<String> ALL = Stream.of(HOT, MIXED, SLOW, JOB, CACHE, ACCOUNT)
+    public static final List<String> ALL = Stream.of(HOT, MIXED, SLOW, JOB, CACHE, ACCOUNT, CROWD)
             .flatMap(List::stream)
             .toList();
 

@@ -6,8 +6,12 @@ public enum Style {
     FAIR,
     SHARED,
     PERMITS,
+    SEVERAL_PERMITS,
     SEVERAL_NAMES,
     ASYNC,
     MIN_HOLD,
-    FILL_ONCE
+    FILL_ONCE,
+    READER_CROWD,
+    PERMIT_CROWD,
+    FAIR_CROWD
 }

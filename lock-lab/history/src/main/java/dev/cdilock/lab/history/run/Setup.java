@@ -51,11 +51,14 @@ record Setup(
 
     /** Returns the settings of a node of the current code. */
     NodeSettings settings() {
-        return new NodeSettings(strict, replicaAcks);
+        return new NodeSettings(strict, replicaAcks, false);
     }
 
+    /** The third and fourth client, one on each Jedis class, release in the background. */
     NodeSettings settingsOf(int client) {
-        return isReleased(client) ? new NodeSettings(false, replicaAcks) : settings();
+        return isReleased(client)
+                ? new NodeSettings(false, replicaAcks, false)
+                : new NodeSettings(strict, replicaAcks, client >= 2);
     }
 
     /** The released jars come first, and so hide every class and script that the release has. */

@@ -67,6 +67,26 @@ class HistoryTest {
     }
 
     @Test
+    void whatTheHoldersTakeIsAddedUp() {
+        assertThat(violations(taking(3, 5, 10, 50), taking(2, 5, 11, 50))).isEmpty();
+        assertThat(violations(taking(3, 5, 10, 50), taking(3, 5, 11, 50))).containsExactly(EXCLUSION);
+        assertThat(violations(taking(4, 5, 10, 50), permit(5, 11, 50), permit(5, 12, 50)))
+                .containsExactly(EXCLUSION);
+    }
+
+    @Test
+    void allThatAHolderTookIsFreeOnceItHasLeft() {
+        assertThat(violations(permit(4, 5, 50), taking(3, 4, 10, 20), taking(3, 4, 20, 50)))
+                .isEmpty();
+    }
+
+    @Test
+    void whatIsTakenMustFitTheSmallestLimit() {
+        assertThat(violations(taking(3, 9, 10, 50), permit(4, 11, 50))).isEmpty();
+        assertThat(violations(taking(3, 9, 10, 50), permit(3, 11, 50))).containsExactly(EXCLUSION);
+    }
+
+    @Test
     void aHolderThatWokeUpToALostLeaseClashesWithNobody() {
         Grant paused = new Grant("a", "x", EXCLUSIVE, token(10), 9 * MS, 250 * MS, Grant.NEVER, 0);
         assertThat(violations(paused, writer(200, 300))).isEmpty();
@@ -222,11 +242,37 @@ class HistoryTest {
 
         @Test
         void theSuccessorMustStillCountItsOwnPermits() {
-            Grant forgotten = permit(2, 990, 1_090);
+            Grant forgotten = permit(2, 980, 1_090);
             assertThat(check(loss, forgotten, permit(2, 1_010, 1_050), permit(2, 1_011, 1_050)))
                     .singleElement()
                     .matches(HistoryTest::isExcused);
             assertViolation(loss, forgotten, permit(2, 1_010, 1_050), permit(2, 1_011, 1_050), permit(2, 1_012, 1_050));
+        }
+
+        @Test
+        void theSuccessorMustAddUpWhatItsOwnHoldersTake() {
+            Grant forgotten = taking(2, 3, 990, 1_090);
+            assertThat(check(loss, forgotten, taking(2, 3, 1_060, 1_080)))
+                    .singleElement()
+                    .matches(HistoryTest::isExcused);
+            assertViolation(loss, forgotten, taking(2, 3, 1_060, 1_080), taking(2, 3, 1_061, 1_080));
+        }
+
+        @Test
+        void aReaderMayJoinAForgottenGrantOnlyWhileItsNodeSharesIt() {
+            assertThat(check(loss, reader(999, 1_045), reader(1_040, 1_080), writer(1_060, 1_070)))
+                    .singleElement()
+                    .matches(HistoryTest::isExcused);
+            assertViolation(loss, reader(999, 1_058), reader(1_055, 1_080), writer(1_060, 1_070));
+            assertViolation(loss, reader(999, 1_045), onAnotherNode(reader(1_040, 1_080)), writer(1_060, 1_070));
+        }
+
+        @Test
+        void aForgottenPermitMayPassOnOnlyWhileItsNodePassesPermits() {
+            assertThat(check(loss, permit(2, 999, 1_010), permit(2, 1_015, 1_080), writer(1_060, 1_070)))
+                    .singleElement()
+                    .matches(HistoryTest::isExcused);
+            assertViolation(loss, permit(2, 999, 1_010), permit(2, 1_025, 1_080), writer(1_060, 1_070));
         }
 
         @Test
@@ -274,6 +320,10 @@ class HistoryTest {
         return grant(new Terms(Style.PERMITS, permits, LEASE, 0), from, until, 0);
     }
 
+    private static Grant taking(int take, int permits, long from, long until) {
+        return grant(new Terms(Style.SEVERAL_PERMITS, permits, take, LEASE, 0), from, until, 0);
+    }
+
     /** Done after 1 ms, with a {@code minHold} of 50. */
     private static Grant job(long from) {
         return grant(new Terms(Style.MIN_HOLD, 1, LEASE, 50 * MS), from, from + 1, 0);
@@ -290,6 +340,10 @@ class HistoryTest {
 
     private static Grant withToken(Grant grant, long token) {
         return new Grant("b", "x", grant.terms(), token, grant.requestedAt(), grant.from(), grant.until(), 0);
+    }
+
+    private static Grant onAnotherNode(Grant grant) {
+        return withToken(grant, grant.token());
     }
 
     private static long token(long mintedAt) {

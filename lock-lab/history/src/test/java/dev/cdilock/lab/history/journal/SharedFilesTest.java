@@ -14,7 +14,7 @@ class SharedFilesTest {
 
     @Test
     void aReaderSeesAGrantThatIsStillOpen() {
-        Terms terms = new Terms(Style.MIN_HOLD, 1, 500, 40);
+        Terms terms = new Terms(Style.MIN_HOLD, 3, 2, 500, 40);
         Journal.Row row = new Journal(folder, "a").granted(NAME, terms, 77, 10, 20);
         Journal reader = new Journal(folder, "a");
         assertThat(reader.grants()).containsExactly(new Grant("a", NAME, terms, 77, 10, 20, Grant.NEVER, 0));
