@@ -14,18 +14,27 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** A node on the public API of whichever release its class loader has. Use only what the last release has too. */
+/**
+ * A node on the public API of whichever release its class loader has. What the last release lacks is called only when a
+ * test asks for it.
+ */
 public final class LibraryNode implements Node {
     private static final Duration MAX_WAIT = Duration.ofMinutes(1);
 
     private final RedisLocks locks;
 
     public LibraryNode(URI redis, String nodeName) {
+        this(redis, nodeName, false);
+    }
+
+    LibraryNode(URI redis, String nodeName, boolean backgroundRelease) {
         LockSettings settings = LockSettings.defaults()
                 .withNodeName(nodeName)
                 .withMaxWait(MAX_WAIT)
                 .withGrace(Duration.ofSeconds(10));
-        locks = RedisLocks.builder(redis).settings(settings).build();
+        locks = RedisLocks.builder(redis)
+                .settings(backgroundRelease ? settings.withBackgroundRelease(true) : settings)
+                .build();
     }
 
     @Override
@@ -50,7 +59,7 @@ public final class LibraryNode implements Node {
     public List<Holder> holders(String name) {
         return locks.inspector().find(name).stream()
                 .flatMap(lock -> lock.holders().stream())
-                .map(holder -> new Holder(holder.node(), holder.mode(), holder.token()))
+                .map(holder -> new Holder(holder.node(), holder.method(), holder.mode(), holder.token()))
                 .toList();
     }
 
@@ -86,10 +95,10 @@ public final class LibraryNode implements Node {
             case EXCLUSIVE -> plain;
             case FAIR -> plain.fair();
             case SHARED -> plain.shared();
-            case TWO_PERMITS -> plain.permits(2);
+            case PERMITS -> plain.permits(request.permits());
             case SEVERAL_NAMES -> locks.named(request.name(), request.name() + " and another");
         };
-        LockRequest leased = inMode.lease(request.lease());
+        LockRequest leased = (request.take() == 1 ? inMode : inMode.take(request.take())).lease(request.lease());
         return request.minHold().isZero() ? leased : leased.minHold(request.minHold());
     }
 

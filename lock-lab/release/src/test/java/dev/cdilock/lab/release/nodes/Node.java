@@ -31,25 +31,30 @@ public interface Node extends AutoCloseable {
         EXCLUSIVE,
         FAIR,
         SHARED,
-        TWO_PERMITS,
+        PERMITS,
         SEVERAL_NAMES
     }
 
-    /** With {@link Mode#SEVERAL_NAMES}, it takes another name along with this one. */
-    record Request(String name, Mode mode, Duration lease, Duration minHold) {
+    /** With {@link Mode#SEVERAL_NAMES}, it takes another name along with this one. Only the current code can take more than one permit. */
+    record Request(String name, Mode mode, Duration lease, Duration minHold, int permits, int take) {
         /** Longer than any wait of a test, so that nobody gets in because a lease ran out. */
         private static final Duration LONG_LEASE = Duration.ofMinutes(5);
 
+        /** With {@link Mode#PERMITS}, it asks for one of two. */
         static Request of(String name, Mode mode) {
-            return new Request(name, mode, LONG_LEASE, Duration.ZERO);
+            return new Request(name, mode, LONG_LEASE, Duration.ZERO, mode == Mode.PERMITS ? 2 : 1, 1);
+        }
+
+        static Request taking(int take, int permits, String name) {
+            return new Request(name, Mode.PERMITS, LONG_LEASE, Duration.ZERO, permits, take);
         }
 
         Request withLease(Duration lease) {
-            return new Request(name, mode, lease, minHold);
+            return new Request(name, mode, lease, minHold, permits, take);
         }
 
         Request withMinHold(Duration minHold) {
-            return new Request(name, mode, lease, minHold);
+            return new Request(name, mode, lease, minHold, permits, take);
         }
     }
 
@@ -61,5 +66,5 @@ public interface Node extends AutoCloseable {
         void release();
     }
 
-    record Holder(String node, String mode, long token) {}
+    record Holder(String node, String method, String mode, long token) {}
 }

@@ -14,6 +14,7 @@ final class TwoNodes implements AutoCloseable {
 
     private final ReleaseLoader loader = new ReleaseLoader(Release.allJar());
     private final RedisServer redis = RedisServer.start();
+    private final URI url;
     private final Node released;
     private final Node current;
 
@@ -23,13 +24,18 @@ final class TwoNodes implements AutoCloseable {
                 .findAny()
                 .orElseThrow();
         redis.command(acl.split(" ", -1));
-        URI url = URI.create("redis://cdilock:secret@127.0.0.1:" + redis.port());
+        url = URI.create("redis://cdilock:secret@127.0.0.1:" + redis.port());
         released = loader.startNode(url, RELEASED);
         current = new LibraryNode(url, CURRENT);
     }
 
     Node named(String nodeName) {
         return nodeName.equals(RELEASED) ? released : current;
+    }
+
+    /** Starts another node of the current code, which the caller closes. */
+    Node startWithBackgroundRelease() {
+        return new LibraryNode(url, "background", true);
     }
 
     /** Leaves out Jedis's announcement of its version, which it goes on without. */

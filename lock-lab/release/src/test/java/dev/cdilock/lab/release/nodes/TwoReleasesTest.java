@@ -3,8 +3,6 @@ package dev.cdilock.lab.release.nodes;
 import static dev.cdilock.lab.release.nodes.Node.Mode.EXCLUSIVE;
 import static dev.cdilock.lab.release.nodes.Node.Mode.FAIR;
 import static dev.cdilock.lab.release.nodes.Node.Mode.SHARED;
-import static dev.cdilock.lab.release.nodes.Node.Mode.TWO_PERMITS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -17,14 +15,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -37,12 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A rolling upgrade. Every test runs twice: with the release here and the current code there, and the other way. */
 @ParameterizedClass(name = "{0} here, {1} there")
 @CsvSource({TwoNodes.RELEASED + "," + TwoNodes.CURRENT, TwoNodes.CURRENT + "," + TwoNodes.RELEASED})
-class TwoReleasesTest {
-    private static final Duration LIMIT = Duration.ofSeconds(20);
-
-    private static TwoNodes nodes;
-
-    private final String name = "dish:{é} " + UUID.randomUUID();
+class TwoReleasesTest extends OnTwoNodes {
     private final String hereName;
     private final String thereName;
     private Node here;
@@ -53,28 +41,10 @@ class TwoReleasesTest {
         this.thereName = thereName;
     }
 
-    /** Not before all, where a missing release would show as no tests and not as skipped ones. */
     @BeforeEach
-    void startTheNodesOnce() throws Exception {
-        if (nodes == null) {
-            nodes = new TwoNodes();
-        }
-        here = nodes.named(hereName);
-        there = nodes.named(thereName);
-    }
-
-    @AfterEach
-    void theReleasedAclWasEnough() {
-        if (nodes != null) {
-            assertThat(nodes.deniedCommands()).isEmpty();
-        }
-    }
-
-    @AfterAll
-    static void stopTheNodes() throws Exception {
-        if (nodes != null) {
-            nodes.close();
-        }
+    void takeSides() {
+        here = nodes().named(hereName);
+        there = nodes().named(thereName);
     }
 
     static Stream<Arguments> conflictingModes() {
@@ -100,7 +70,7 @@ class TwoReleasesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"SHARED,shared", "TWO_PERMITS,permit"})
+    @CsvSource({"SHARED,shared", "PERMITS,permit"})
     void bothAreInsideTogetherWhereTheModeAllowsItAndBothInspectorsSeeBoth(Mode mode, String shownAs) {
         Held ours = entered(here.ask(request(mode)));
         Held theirs = entered(there.ask(request(mode)));
@@ -176,7 +146,8 @@ class TwoReleasesTest {
     void theOthersInspectorListsAHolderAndCanForceItOut() {
         Held holder = entered(here.ask(request(EXCLUSIVE)));
         assertThat(there.listedNames()).contains(name);
-        assertThat(there.holders(name)).containsExactly(new Holder(hereName, "exclusive", holder.token()));
+        assertThat(there.holders(name))
+                .containsExactly(new Holder(hereName, "programmatic", "exclusive", holder.token()));
 
         assertThat(there.forceRelease(name, holder.token())).isTrue();
 
@@ -201,15 +172,9 @@ class TwoReleasesTest {
         assertThat(theirs).succeedsWithin(LIMIT).isEqualTo("loaded once");
     }
 
-    private Request request(Mode mode) {
-        return Request.of(name, mode);
-    }
-
     /** Takes, here, as many holds as leave no room for a conflicting request. */
     private List<Held> fill(Request request) {
-        return Stream.generate(() -> entered(here.ask(request)))
-                .limit(request.mode() == TWO_PERMITS ? 2 : 1)
-                .toList();
+        return enter(request.permits(), here, request);
     }
 
     /** Asks, and returns once the inspectors of both show that many waiters. */
@@ -218,13 +183,5 @@ class TwoReleasesTest {
         await().until(() -> waiter.isDone() || (here.waiters(name) == waiters && there.waiters(name) == waiters));
         assertThat(waiter).isNotDone();
         return waiter;
-    }
-
-    private static Held entered(CompletableFuture<Held> waiter) {
-        return waiter.orTimeout(LIMIT.toSeconds(), SECONDS).join();
-    }
-
-    private static ConditionFactory await() {
-        return Awaitility.await().atMost(LIMIT).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5));
     }
 }
