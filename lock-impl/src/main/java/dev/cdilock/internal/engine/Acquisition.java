@@ -168,11 +168,11 @@ final class Acquisition {
     }
 
     private boolean collect(Wait current) {
-        Grant grant = current.waiter().grant();
-        if (grant == null) {
+        Share share = current.waiter().share();
+        if (share == null) {
             return false;
         }
-        hold.add(current.lock(), grant, current.waiter().token());
+        hold.add(current.lock(), share, current.waiter().token());
         wait = null;
         nextStepAt = deadline;
         return true;

@@ -58,7 +58,7 @@ final class Acquisitions {
         Supplier<Hold> holds = () -> {
             LossSignal loss = new LossSignal(scheduler, call, options.interrupts() ? thread : null);
             Caller caller = new Caller(names.get(0), options, thread, wakeUp, call, loss, damage);
-            return new Hold(names, caller, scheduler, stacks, lifecycle, limits.answerTimeout());
+            return new Hold(names, caller, scheduler, stacks, lifecycle, limits.releaseTimeout());
         };
         return new Acquisition(names, leases.terms(options), locks, scheduler, limits, holds, start);
     }

@@ -5,7 +5,7 @@ import dev.cdilock.internal.store.Refusal;
 
 /** What the store said to one request. */
 sealed interface Answer {
-    record Granted(long tokenBase) implements Answer {}
+    record Granted(long tokenBase, int take) implements Answer {}
 
     record Refused(Refusal refusal) implements Answer {}
 

@@ -26,7 +26,7 @@ final class Bid {
         SENT_AND_DUE,
         /** It has a place in the store's queue, behind a holder. */
         QUEUED,
-        /** Its last request failed. */
+        /** Its last request failed, or may have been refused for a release of this node that is still on its way. */
         BACKING_OFF,
         WON,
         /** Nobody wants it any more, but a request is still in flight. */
@@ -43,10 +43,8 @@ final class Bid {
             .from(State.BACKING_OFF, State.DUE, State.WON, State.WITHDRAWN)
             .from(State.WITHDRAWING, State.WITHDRAWN);
 
-    /** Well inside the offer's window, so that a waiter whose push is lost still claims its offer. */
-    private static final long RECHECK = MILLISECONDS.toNanos(500);
-
     private static final long POLL = MILLISECONDS.toNanos(50);
+    private static final long OWN_RELEASE_POLL = MILLISECONDS.toNanos(5);
 
     final String id;
     final Alarm alarm = new Alarm();
@@ -57,13 +55,19 @@ final class Bid {
     /** The terms on which a pushed grant counts: the first, for as long as nothing has come between. */
     private @Nullable Terms pushableTerms;
 
-    private Attempt latest = new Attempt(0, 0);
+    private Attempt latest = new Attempt(0, 0, Rechecks.USUAL, Long.MAX_VALUE);
     private int failures;
     private String holder = Refusals.UNKNOWN_HOLDER;
     private @Nullable Place place;
     private @Nullable Failure failure;
 
-    record Attempt(int number, long sentAt) {}
+    /**
+     * One request.
+     *
+     * @param recheckIn how long after it the next is due, if nothing happens
+     * @param givingBackSince when the oldest release of this node that may arrive after it began
+     */
+    record Attempt(int number, long sentAt, long recheckIn, long givingBackSince) {}
 
     /** What the store last said of the bid's place in its queue. */
     private record Place(long holderExpiresAt) {}
@@ -82,7 +86,7 @@ final class Bid {
         if (terms.equals(wanted) || isInFlight()) {
             return true;
         }
-        if (failure != null || cleanup == Cleanup.TOMBSTONE) {
+        if (failure != null || cleanup == Cleanup.TOMBSTONE || terms.take() != wanted.take()) {
             return false;
         }
         pushableTerms = null;
@@ -91,8 +95,9 @@ final class Bid {
     }
 
     /** Returns the next attempt. Its number stays 0 for as long as nobody would wait in a place. */
-    Attempt prepare(long now, boolean wantsPlace) {
-        latest = new Attempt(latest.number() > 0 || wantsPlace ? latest.number() + 1 : 0, now);
+    Attempt prepare(long now, boolean wantsPlace, long recheckIn, long givingBackSince) {
+        int number = latest.number() > 0 || wantsPlace ? latest.number() + 1 : 0;
+        latest = new Attempt(number, now, recheckIn, givingBackSince);
         return latest;
     }
 
@@ -127,11 +132,37 @@ final class Bid {
         }
     }
 
-    /** Asks again if the store's word on the holder is old, as it may be for a bid that is not its node's first. */
-    void askIfOutdated(long now) {
-        if (state == State.QUEUED && now - latest.sentAt() > 2 * RECHECK) {
-            moveTo(State.DUE);
+    /** The store's word on the holder may be old for a bid that is not its node's first. */
+    boolean showsAHolder(long waiterArrivedAt, long now) {
+        return state == State.QUEUED
+                && now - latest.sentAt() <= 2 * Rechecks.USUAL
+                && refusalAppliesTo(waiterArrivedAt);
+    }
+
+    /**
+     * A refusal says nothing to a waiter that came after a release which the request may have overtaken. Nor does it to
+     * a later reader or permit taker, which may fit beside the waiters ahead of it by now.
+     */
+    boolean refusalAppliesTo(long waiterArrivedAt) {
+        return waiterArrivedAt < latest.givingBackSince()
+                && (terms.permits() == Terms.EXCLUSIVE || waiterArrivedAt <= latest.sentAt());
+    }
+
+    /** Asks again for waiters that the refusal did not apply to, after a pause if the same release is still on its way. */
+    void askAgain(long givingBackSince) {
+        askIfIdle();
+        if (givingBackSince != Long.MAX_VALUE && givingBackSince <= latest.givingBackSince()) {
+            moveTo(State.BACKING_OFF);
         }
+    }
+
+    /** Tells whether the store has granted its first request, and so had nobody waiting. */
+    boolean wonAtOnce() {
+        return latest.number() <= 1 && place == null;
+    }
+
+    boolean hasPlace() {
+        return place != null;
     }
 
     /** Returns the grant's validity if the bid has won. {@code wanted} is null if nobody waits for it. */
@@ -211,10 +242,11 @@ final class Bid {
 
     /** When a queued or failed bid should ask again. */
     long askAgainAt(long now, boolean pushesArrive) {
-        if (state == State.BACKING_OFF || place == null) {
-            return now + Backoff.after(failures, Backoff.URGENT);
+        if (state == State.BACKING_OFF) {
+            return now + (failure == null ? OWN_RELEASE_POLL : Backoff.after(failures, Backoff.URGENT));
         }
-        return Math.min(place.holderExpiresAt(), latest.sentAt() + (pushesArrive ? RECHECK : POLL));
+        long routine = latest.sentAt() + (pushesArrive ? latest.recheckIn() : POLL);
+        return place == null ? now : Math.min(place.holderExpiresAt(), routine);
     }
 
     /** The latest deadline that the last refusal ends. Without a place it says nothing to a waiter that came later. */

@@ -1,16 +1,26 @@
 package dev.cdilock.internal.engine;
 
+import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The bids of one name: it starts one for each group that needs a grant, sends its requests, and settles its end. */
 final class Bids {
+    /** For this long after a shared grant was asked for and found nobody waiting, other readers may join it. */
+    private static final long JOINABLE = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** How much longer than the time between two requests a place stands. */
+    private static final long PLACE_MARGIN_MILLIS = 1_500;
+
     private final String name;
+    private final WaiterGroups waiters;
     private final Grants grants;
     private final Releases releases;
 
@@ -19,8 +29,9 @@ final class Bids {
 
     private final List<Bid> withdrawing = new ArrayList<>(0);
 
-    Bids(String name, Grants grants, Releases releases) {
+    Bids(String name, WaiterGroups waiters, Grants grants, Releases releases) {
         this.name = name;
+        this.waiters = waiters;
         this.grants = grants;
         this.releases = releases;
     }
@@ -54,27 +65,47 @@ final class Bids {
         }
         Bid.State state = bid.state();
         if (state == Bid.State.DUE) {
-            bid.alarm.cancel();
-            Bid.Attempt attempt = bid.prepare(effects.now(), group.anyWaitsPast(effects.now()));
-            effects.acquire(bid.id, attempt.number(), bid.terms(), group.label(), bid::isStanding, (answer, later) -> {
-                if (bid.awaits(attempt)) {
-                    answered(group, bid, answer, later);
-                }
-            });
-            bid.sent();
+            send(group, bid, Rechecks.USUAL, 0, effects);
         } else if (!bid.alarm.isSet()
                 && (state == Bid.State.BACKING_OFF || (state == Bid.State.QUEUED && group.equals(groups.get(0))))) {
-            bid.alarm.set(effects.at(bid.askAgainAt(effects.now(), effects.pushesArrive()), later -> {
-                bid.askIfIdle();
-                follow(group, later);
-            }));
+            bid.alarm.set(effects.at(
+                    bid.askAgainAt(effects.now(), effects.pushesArrive()), later -> askOnTime(group, bid, later)));
         }
+    }
+
+    /** A routine request also tells people of the backlog, which has no place of its own. */
+    private void askOnTime(WaiterGroup group, Bid bid, Effects effects) {
+        boolean isRoutine = bid.state() == Bid.State.QUEUED && bid.equals(group.bid);
+        bid.askIfIdle();
+        if (isRoutine) {
+            long recheckIn = effects.pushesArrive() ? effects.bookRecheck() : Rechecks.USUAL;
+            send(group, bid, recheckIn, waiters.backlogSize(), effects);
+        } else {
+            follow(group, effects);
+        }
+    }
+
+    private void send(WaiterGroup group, Bid bid, long recheckIn, int othersBehind, Effects effects) {
+        long now = effects.now();
+        bid.alarm.cancel();
+        boolean wantsPlace = group.any(waiter -> waiter.waitsUntil() > now);
+        Bid.Attempt attempt = bid.prepare(now, wantsPlace, recheckIn, grants.givingBackSince());
+        long stands = recheckIn > Rechecks.USUAL ? TimeUnit.NANOSECONDS.toMillis(recheckIn) + PLACE_MARGIN_MILLIS : 0;
+        Demand demand = group.demand(now, stands);
+        Label label = new Label(group.method(), 0, group.size() - 1 + othersBehind);
+        effects.acquire(bid.id, attempt.number(), bid.terms(), demand, label, bid::isStanding, (answer, later) -> {
+            if (bid.awaits(attempt)) {
+                answered(group, bid, answer, later);
+            }
+        });
+        bid.sent();
     }
 
     private void answered(WaiterGroup group, Bid bid, Answer answer, Effects effects) {
         boolean standing = bid.isStanding();
         if (answer instanceof Answer.Granted granted) {
-            win(group, bid, granted.tokenBase(), bid.granted(effects.now(), group.wantedTerms()), effects);
+            Validity validity = bid.granted(effects.now(), group.wantedTerms());
+            win(group, bid, granted, validity, bid.wonAtOnce(), effects);
         } else if (answer instanceof Answer.Refused refused) {
             boolean placeWasDropped = bid.refused(refused.refusal(), effects.now());
             if (standing) {
@@ -84,7 +115,7 @@ final class Bids {
             Failure failure = failed.failure();
             bid.failed(failure);
             if (standing && failure.lasting()) {
-                group.refuseAll(() -> Refusals.unavailable(name, failure), effects);
+                group.refuseIf(waiter -> true, waiter -> Refusals.unavailable(name, failure), effects);
             }
         }
         if (standing) {
@@ -95,7 +126,14 @@ final class Bids {
     }
 
     private void refused(WaiterGroup group, Bid bid, Refusal refusal, boolean placeWasDropped, Effects effects) {
-        group.refuseUpTo(bid.refusedUpTo(effects.now()), () -> Refusals.busy(name, bid.holder()), effects);
+        long upTo = bid.refusedUpTo(effects.now());
+        group.refuseIf(
+                waiter -> waiter.waitsUntil() <= upTo && bid.refusalAppliesTo(waiter.arrivedAt),
+                waiter -> waiter.busy(name, bid.holder()),
+                effects);
+        if (group.any(waiter -> waiter.waitsUntil() <= upTo)) {
+            bid.askAgain(grants.givingBackSince());
+        }
         if (!placeWasDropped && refusal.offeredId().isEmpty()) {
             return;
         }
@@ -119,11 +157,10 @@ final class Bids {
     }
 
     void pushed(String id, int attempt, long tokenBase, Effects effects) {
-        withBid(
-                id,
-                effects,
-                (group, bid) ->
-                        win(group, bid, tokenBase, bid.pushed(attempt, effects.now(), group.wantedTerms()), effects));
+        withBid(id, effects, (group, bid) -> {
+            Validity validity = bid.pushed(attempt, effects.now(), group.wantedTerms());
+            win(group, bid, new Answer.Granted(tokenBase, bid.terms().take()), validity, false, effects);
+        });
     }
 
     private void withBid(String id, Effects effects, BiConsumer<WaiterGroup, Bid> step) {
@@ -138,17 +175,33 @@ final class Bids {
     }
 
     /** Does nothing without a validity, which only a bid that has won gives. */
-    private void win(WaiterGroup group, Bid bid, long tokenBase, @Nullable Validity validity, Effects effects) {
-        if (validity == null) {
+    private void win(
+            WaiterGroup group,
+            Bid bid,
+            Answer.Granted granted,
+            @Nullable Validity validity,
+            boolean nobodyWaited,
+            Effects effects) {
+        Waiter first = group.first();
+        if (validity == null || first == null) {
             return;
         }
-        Grant grant = new Grant(bid.id, bid.terms(), bid.cleanup(), validity, new Ownership(tokenBase, effects.now()));
-        grants.add(grant, effects);
+        long now = effects.now();
+        Ownership ownership = new Ownership(granted.tokenBase(), now, granted.take());
+        Grant grant =
+                new Grant(bid.id, bid.terms(), bid.cleanup(), validity, ownership, granted.take(), first.canShare());
+        if (nobodyWaited && grant.isShared() && first.isPooled()) {
+            grant.joinableUntil = validity.confirmedAt() + JOINABLE;
+        }
+        grants.add(grant);
         bid.alarm.cancel();
         group.bid = null;
-        group.grant = grant;
-        group.giveToFirst(grant, effects);
-        group.refuseUpTo(effects.now(), () -> Refusals.busy(name, grant.holder()), effects);
+        group.grant = first.isPlain() ? grant : null;
+        group.giveUpTo(granted.take(), grant, effects);
+        grants.start(grant, effects);
+        if (first.isPlain()) {
+            group.refuseIf(waiter -> waiter.deadline <= now, waiter -> waiter.busy(name, grant.holder()), effects);
+        }
     }
 
     /** Asks the store again, since a push may have been missed. */
@@ -205,11 +258,6 @@ final class Bids {
     @Nullable
     Bid oldest() {
         return groups.isEmpty() ? null : groups.get(0).bid;
-    }
-
-    /** The groups that have a bid, as they change. */
-    List<WaiterGroup> groups() {
-        return groups;
     }
 
     boolean isEmpty() {

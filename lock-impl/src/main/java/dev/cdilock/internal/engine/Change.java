@@ -1,5 +1,6 @@
 package dev.cdilock.internal.engine;
 
+import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
@@ -21,6 +22,7 @@ final class Change implements Effects {
     private final Store store;
     private final Scheduler scheduler;
     private final Lifecycle lifecycle;
+    private final Rechecks rechecks;
     private long now;
     private @Nullable List<Runnable> wakeUps;
     private @Nullable Outbox outbox;
@@ -29,7 +31,8 @@ final class Change implements Effects {
     @Nullable
     Change unfinished;
 
-    Change(LocalLock lock, Store store, Scheduler scheduler, Lifecycle lifecycle) {
+    Change(LocalLock lock, Store store, Scheduler scheduler, Lifecycle lifecycle, Rechecks rechecks) {
+        this.rechecks = rechecks;
         this.lock = lock;
         this.store = store;
         this.scheduler = scheduler;
@@ -74,6 +77,11 @@ final class Change implements Effects {
     }
 
     @Override
+    public long bookRecheck() {
+        return rechecks.book(now);
+    }
+
+    @Override
     public long primaryChangedAt() {
         return store.primaryChangedAt();
     }
@@ -93,10 +101,11 @@ final class Change implements Effects {
             String id,
             int attempt,
             Terms terms,
+            Demand demand,
             Label label,
             BooleanSupplier isWanted,
             BiConsumer<Answer, Effects> onAnswer) {
-        queued(store.acquire(lock.name(), id, attempt, terms, label, new Reply(lock, isWanted, onAnswer)));
+        queued(store.acquire(lock.name(), id, attempt, terms, demand, label, new Reply(lock, isWanted, onAnswer)));
     }
 
     @Override
@@ -149,8 +158,8 @@ final class Change implements Effects {
         }
 
         @Override
-        public void granted(long tokenBase) {
-            deliver(new Answer.Granted(tokenBase));
+        public void granted(long tokenBase, int take) {
+            deliver(new Answer.Granted(tokenBase, take));
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.engine;
 
+import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Terms;
@@ -21,6 +22,9 @@ interface Effects {
 
     boolean pushesArrive();
 
+    /** Books a routine request of a queued bid, and returns the time until its next. */
+    long bookRecheck();
+
     boolean isShuttingDown();
 
     long primaryChangedAt();
@@ -31,6 +35,7 @@ interface Effects {
             String id,
             int attempt,
             Terms terms,
+            Demand demand,
             Label label,
             BooleanSupplier isWanted,
             BiConsumer<Answer, Effects> onAnswer);

@@ -6,31 +6,70 @@ import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Terms;
 import org.jspecify.annotations.Nullable;
 
-/** One name that the store has granted to this node: for how long is its {@link Validity}, to whom its {@link Ownership}. */
+/**
+ * One name that the store has granted to this node: for how long is its {@link Validity}, to whom its {@link Ownership},
+ * and for how many its {@link Headcount}.
+ */
 final class Grant {
     final String id;
     final Terms terms;
     final Validity validity;
     final Ownership ownership;
+    final Headcount headcount;
     final Alarm alarm = new Alarm();
     Cleanup cleanup;
+
+    /** Whether it may have several owners: it is not exclusive, and has neither {@code minHold} nor {@code maxHold}. */
+    final boolean isShareable;
+
+    /** Until then readers may join it, since the store said that nobody waits. */
+    long joinableUntil = Long.MIN_VALUE;
+
+    /** Set once another grant has begun to absorb it. */
+    @Nullable
+    Grant absorber;
 
     /** Set once the store is being told to let go of it, which at the end of its maxHold is before its owner leaves. */
     @Nullable
     Release release;
 
-    Grant(String id, Terms terms, Cleanup cleanup, Validity validity, Ownership ownership) {
+    Grant(
+            String id,
+            Terms terms,
+            Cleanup cleanup,
+            Validity validity,
+            Ownership ownership,
+            int take,
+            boolean isShareable) {
         this.id = id;
         this.terms = terms;
         this.cleanup = cleanup;
         this.validity = validity;
         this.ownership = ownership;
+        this.isShareable = isShareable;
+        headcount = new Headcount(take);
     }
 
     Renewal renewal(long now) {
         long minHoldLeft = Math.max(0, terms.minHoldMillis() - NANOSECONDS.toMillis(now - ownership.grantedAt));
-        Terms left = new Terms(terms.permits(), terms.leaseMillis(), minHoldLeft);
-        return new Renewal(id, ownership.tokenBase, left, validity.confirmedAt());
+        int size = ownership.size();
+        Terms left = new Terms(terms.permits(), size, terms.leaseMillis(), minHoldLeft);
+        return new Renewal(
+                id,
+                ownership.tokenBase,
+                left,
+                validity.confirmedAt(),
+                headcount.needsResizing(size),
+                headcount.merges());
+    }
+
+    /** Tells whether the store has been told of another size than it has now. */
+    boolean isResizeDue() {
+        return ownership.size() != headcount.declared();
+    }
+
+    boolean isShared() {
+        return terms.permits() == Terms.SHARED;
     }
 
     boolean canPassTo(Terms wanted, long now) {
@@ -38,13 +77,18 @@ final class Grant {
                 && validity.isSurelyValid(now)
                 && !validity.hasMaxHold()
                 && terms.minHoldMillis() == 0
-                && terms.equals(wanted);
+                && terms.differsOnlyInTake(wanted);
     }
 
-    /** Tells whether its owner may re-enter on these terms, which must be no stronger than its own. */
-    boolean covers(Terms wanted) {
+    boolean isJoinable(Terms wanted, long now) {
+        return now < joinableUntil && validity.isSurelyValid(now) && terms.differsOnlyInTake(wanted);
+    }
+
+    /** Tells whether the owner of so many permits may re-enter on these terms, which must be no stronger than its own. */
+    boolean covers(int take, Terms wanted) {
         int held = terms.permits();
-        return held == Terms.EXCLUSIVE || held == wanted.permits() || (held != Terms.SHARED && held < wanted.permits());
+        boolean isNoStronger = held == wanted.permits() || (held != Terms.SHARED && held < wanted.permits());
+        return held == Terms.EXCLUSIVE || (isNoStronger && wanted.take() <= take);
     }
 
     String holder() {

@@ -1,8 +1,12 @@
 package dev.cdilock.internal.engine;
 
 import dev.cdilock.internal.store.Label;
+import dev.cdilock.internal.store.Merges;
+import dev.cdilock.internal.store.Renewal;
+import dev.cdilock.internal.store.Terms;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * owner closes it or it expires, as the body may still be running. Only the end of its {@code maxHold} releases it sooner.
  */
 final class Grants {
+    /** A count of readers is only for people, so it can wait, and most such grants are over by then. */
+    private static final long READER_COUNT_LAG = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final String name;
     private final Releases releases;
     private final ToIntFunction<Grant> waitersBehind;
@@ -23,14 +30,28 @@ final class Grants {
         this.waitersBehind = waitersBehind;
     }
 
-    void add(Grant grant, Effects effects) {
+    void add(Grant grant) {
         open.add(grant);
+    }
+
+    /** Starts the renewals of a new grant that has got its owners. */
+    void start(Grant grant, Effects effects) {
         followConfirmation(grant, effects);
+        if (open.size() > Merging.TOO_MANY && grant.isShareable) {
+            for (Grant oldest : open) {
+                if (oldest.terms.differsOnlyInTake(grant.terms) && Merging.canTakePart(oldest, effects)) {
+                    if (!oldest.equals(grant)) {
+                        renew(oldest, effects);
+                    }
+                    return;
+                }
+            }
+        }
     }
 
     /** An old primary's answer may come after {@link #renewAll} has asked the new one. */
     private void followConfirmation(Grant grant, Effects effects) {
-        if (isFromAnOldPrimary(grant, effects)) {
+        if (isFromAnOldPrimary(grant, effects) || (grant.isResizeDue() && !grant.isShared())) {
             renew(grant, effects);
         } else {
             follow(grant, effects);
@@ -44,12 +65,14 @@ final class Grants {
     /** Does what the grant's validity now calls for: sets its timer, or tells its callers of the loss. */
     private void follow(Grant grant, Effects effects) {
         if (!grant.validity.isOver()) {
+            boolean unused = bringResizeForward(grant, effects);
             grant.alarm.set(effects.at(grant.validity.wakeAt(), later -> renew(grant, later)));
             return;
         }
         grant.alarm.cancel();
         String loss = grant.validity.loss();
         if (loss != null) {
+            grant.headcount.endWaits(false, effects);
             grant.ownership.callers().forEach(caller -> caller.lost(name, loss));
             if (grant.validity.isMaxHoldOver(effects.now()) && !effects.isShuttingDown()) {
                 startRelease(grant, effects.now(), effects);
@@ -57,19 +80,26 @@ final class Grants {
         }
     }
 
+    private static boolean bringResizeForward(Grant grant, Effects effects) {
+        return grant.isResizeDue() && grant.validity.renewBy(effects.now() + (grant.isShared() ? READER_COUNT_LAG : 0));
+    }
+
     private void renew(Grant grant, Effects effects) {
         long sentAt = effects.now();
         if (grant.validity.mayRenew(sentAt)) {
+            Merging.absorbOthers(grant, open, effects);
             Ownership ownership = grant.ownership;
             Label label = new Label(ownership.method(), ownership.handOffs(), waitersBehind.applyAsInt(grant));
-            effects.renew(
-                    grant.renewal(sentAt), label, (answer, later) -> renewalAnswered(grant, sentAt, answer, later));
+            Renewal renewal = grant.renewal(sentAt);
+            int merges = renewal.merges().count();
+            effects.renew(renewal, label, (answer, later) -> renewalAnswered(grant, sentAt, merges, answer, later));
+            grant.headcount.declare(renewal.terms().take());
             grant.validity.renewalSent();
         }
         follow(grant, effects);
     }
 
-    private void renewalAnswered(Grant grant, long sentAt, Answer answer, Effects effects) {
+    private void renewalAnswered(Grant grant, long sentAt, int merges, Answer answer, Effects effects) {
         Validity validity = grant.validity;
         boolean wasHeld = answer instanceof Answer.Found found && found.wasHeld();
         boolean isUnknown =
@@ -77,18 +107,24 @@ final class Grants {
         if ((wasHeld || isUnknown) && isFromAnOldPrimary(grant, effects)) {
             cleanUpAfterReclaim(grant, isUnknown, effects);
         }
-        if (validity.isOver()) {
+        // After an error two renewals can be in flight, and the older says nothing of what the newer has absorbed.
+        if (validity.isOver() || merges != grant.headcount.merges().count()) {
             return;
         }
         if (wasHeld) {
+            grant.headcount.confirmed(effects);
             validity.renewed(sentAt, effects.now());
             followConfirmation(grant, effects);
             return;
         }
         if (answer instanceof Answer.Failed failed) {
             validity.renewalFailed(failed.failure(), effects.now());
+            if (validity.keepsFailing()) {
+                grant.headcount.endWaits(false, effects);
+            }
         } else {
             validity.checkClock(effects.now());
+            grant.headcount.endWaits(!validity.isOver(), effects);
             validity.lose("Redis no longer has it: its key was deleted, evicted or lost in a restart or failover");
         }
         follow(grant, effects);
@@ -114,8 +150,9 @@ final class Grants {
     }
 
     /** Starts the {@code maxHold} of the caller that took the grant. A re-entry's does not count. */
-    void limit(Grant grant, Caller caller, long instant, Effects effects) {
-        if (!grant.validity.isOver() && grant.ownership.wasTakenBy(caller)) {
+    void limit(Share share, Caller caller, long instant, Effects effects) {
+        Grant grant = share.grant;
+        if (!grant.validity.isOver() && !grant.isShareable && share.wasTakenBy(caller)) {
             grant.validity.endAt(instant);
             follow(grant, effects);
         }
@@ -130,8 +167,24 @@ final class Grants {
         }
     }
 
-    /** Ends a grant that has no owner left. */
-    Release release(Grant grant, Effects effects) {
+    /** Follows a change of the grant's owners. Returns the receipt for what that gives back to the store, if anything. */
+    @Nullable
+    Receipt ownersChanged(Grant grant, Effects effects) {
+        if (grant.ownership.isVacant()) {
+            return release(grant, effects).receipt;
+        }
+        if (grant.isShared() || !grant.isResizeDue() || grant.validity.isOver()) {
+            if (bringResizeForward(grant, effects)) {
+                follow(grant, effects);
+            }
+            return null;
+        }
+        Receipt receipt = grant.headcount.giveBack(effects.now());
+        renew(grant, effects);
+        return receipt;
+    }
+
+    private Release release(Grant grant, Effects effects) {
         long validUntil = grant.validity.isOver() ? effects.now() : grant.validity.validUntil();
         grant.validity.release();
         grant.alarm.cancel();
@@ -144,14 +197,23 @@ final class Grants {
         if (grant.release == null) {
             boolean unreceived = !grant.ownership.wasReceived();
             Release.Expected expected = new Release.Expected(grant.validity.confirmedAt(), validUntil);
+            for (Merges.Absorbed absorbed : grant.headcount.merges().unconfirmed()) {
+                releases.start(absorbed.id(), grant.terms, Cleanup.RELEASE, false, effects);
+            }
             grant.release = releases.start(grant.id, grant.terms, grant.cleanup, unreceived, expected, effects);
         }
+        grant.release.receipt.cover(grant.headcount.gatherReceipts());
         return grant.release;
     }
 
     /** Renews every grant now, which a new primary takes as a claim to it. */
     void renewAll(Effects effects) {
-        open.forEach(grant -> renew(grant, effects));
+        List.copyOf(open).forEach(grant -> renew(grant, effects));
+    }
+
+    /** Comes first after an error. */
+    void recover() {
+        Merging.finish(open);
     }
 
     /** Drops these callers, and releases what they alone owned. */
@@ -170,13 +232,34 @@ final class Grants {
     }
 
     @Nullable
-    Grant ownedBy(Thread thread) {
+    Share shareOf(Thread thread) {
         for (int i = 0; i < open.size(); i++) {
-            if (open.get(i).ownership.belongsTo(thread)) {
+            Share share = open.get(i).ownership.shareOf(thread);
+            if (share != null) {
+                return share;
+            }
+        }
+        return null;
+    }
+
+    @Nullable
+    Grant joinable(Terms wanted, long now) {
+        for (int i = 0; i < open.size(); i++) {
+            if (open.get(i).isJoinable(wanted, now)) {
                 return open.get(i);
             }
         }
         return null;
+    }
+
+    /** When the oldest grant or permit that the store may still count was given back, or {@link Long#MAX_VALUE}. */
+    long givingBackSince() {
+        long since = releases.givingBackSince();
+        for (int i = 0; i < open.size(); i++) {
+            Grant grant = open.get(i);
+            since = grant.validity.isOver() ? since : Math.min(since, grant.headcount.givingBackSince());
+        }
+        return since;
     }
 
     @Nullable

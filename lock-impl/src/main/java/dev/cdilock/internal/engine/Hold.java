@@ -21,7 +21,7 @@ public final class Hold implements HeldLease {
     private final Scheduler scheduler;
     private final HoldStacks stacks;
     private final Lifecycle lifecycle;
-    private final long answerTimeout;
+    private final long releaseTimeout;
     private final Part[] parts;
     private int size;
 
@@ -30,7 +30,7 @@ public final class Hold implements HeldLease {
 
     private volatile @Nullable Runnable transactionJoiner;
 
-    private record Part(LocalLock lock, Grant grant, long token) {}
+    private record Part(LocalLock lock, Share share, long token) {}
 
     Hold(
             List<String> names,
@@ -38,18 +38,18 @@ public final class Hold implements HeldLease {
             Scheduler scheduler,
             HoldStacks stacks,
             Lifecycle lifecycle,
-            long answerTimeout) {
+            long releaseTimeout) {
         this.names = names;
         this.caller = caller;
         this.scheduler = scheduler;
         this.stacks = stacks;
         this.lifecycle = lifecycle;
-        this.answerTimeout = answerTimeout;
+        this.releaseTimeout = releaseTimeout;
         parts = new Part[names.size()];
     }
 
-    void add(LocalLock lock, Grant grant, long token) {
-        parts[size] = new Part(lock, grant, token);
+    void add(LocalLock lock, Share share, long token) {
+        parts[size] = new Part(lock, share, token);
         size++;
     }
 
@@ -68,7 +68,7 @@ public final class Hold implements HeldLease {
         Duration maxHold = caller.options.maxHold();
         if (maxHold != null) {
             for (Part part : parts) {
-                part.lock().limit(part.grant(), caller, caller.openedAt() + maxHold.toNanos());
+                part.lock().limit(part.share(), caller, caller.openedAt() + maxHold.toNanos());
             }
         }
         Thread owner = caller.thread();
@@ -80,7 +80,7 @@ public final class Hold implements HeldLease {
 
     private @Nullable String firstInvalidName() {
         for (Part part : parts) {
-            if (!part.lock().isValid(part.grant())) {
+            if (!part.lock().isValid(part.share())) {
                 return part.lock().name();
             }
         }
@@ -160,7 +160,7 @@ public final class Hold implements HeldLease {
     /** Tells whether closing this hold would free a name, which it does not while the thread has another hold on it. */
     public boolean isLastOnAName() {
         return Arrays.stream(parts)
-                .anyMatch(part -> part.lock().callersOf(part.grant()).equals(List.of(caller)));
+                .anyMatch(part -> part.lock().callersOf(part.share()).equals(List.of(caller)));
     }
 
     /** Ends {@code interruptOnLoss}. On the body's thread, it also clears the interrupt that a loss caused. */
@@ -189,7 +189,7 @@ public final class Hold implements HeldLease {
         caller.markCommitted();
         List<Caller> around = null;
         for (Part part : parts) {
-            List<Caller> callers = part.lock().callersOf(part.grant());
+            List<Caller> callers = part.lock().callersOf(part.share());
             List<Caller> outer = callers.subList(0, Math.max(0, callers.indexOf(caller)));
             around = around == null
                     ? outer
@@ -220,7 +220,7 @@ public final class Hold implements HeldLease {
         try {
             // Reading the clock raises a loss that no timer has noticed yet.
             boolean unused = isValid();
-            if (!end(Caller.State.CLOSED, answerTimeout)) {
+            if (!end(Caller.State.CLOSED, releaseTimeout)) {
                 return null;
             }
         } catch (Throwable error) {
@@ -259,13 +259,13 @@ public final class Hold implements HeldLease {
 
     /** Sends every release before it waits for any. */
     private void leaveGrants(long now, long nanos) {
-        List<@Nullable Release> releases = new ArrayList<>(size);
+        List<@Nullable Receipt> receipts = new ArrayList<>(size);
         for (int i = size - 1; i >= 0; i--) {
-            releases.add(parts[i].lock().leave(parts[i].grant(), caller, size == 1 ? nanos : 0));
+            receipts.add(parts[i].lock().leave(parts[i].share(), caller, size == 1 ? nanos : 0));
         }
-        for (int i = 0; i < size; i++) {
-            Release release = releases.get(i);
-            if (release != null && release.awaitLoss(scheduler, now + nanos)) {
+        for (int i = 0; i < size && nanos > 0; i++) {
+            Receipt receipt = receipts.get(i);
+            if (receipt != null && receipt.awaitLoss(scheduler, now + nanos)) {
                 caller.loss.raise(names.get(size - 1 - i), "Redis no longer had it at the release");
             }
         }

@@ -23,6 +23,7 @@ final class LocalLock {
     private final Store store;
     private final Scheduler scheduler;
     private final Lifecycle lifecycle;
+    private final Rechecks rechecks;
     private final Damage damage;
     private final Consumer<LocalLock> onEmpty;
     private final Releases releases = new Releases();
@@ -38,18 +39,20 @@ final class LocalLock {
             Scheduler scheduler,
             WaitLimits limits,
             Lifecycle lifecycle,
+            Rechecks rechecks,
             Damage damage,
             Consumer<LocalLock> onEmpty) {
         this.name = name;
         this.store = store;
         this.scheduler = scheduler;
         this.lifecycle = lifecycle;
+        this.rechecks = rechecks;
         this.damage = damage;
         this.onEmpty = onEmpty;
-        WaiterGroup plain = new WaiterGroup();
-        grants = new Grants(name, releases, grant -> grant.equals(plain.grant) ? plain.size() : 0);
-        bids = new Bids(name, grants, releases);
-        queue = new LocalQueue(name, limits, plain, grants, bids);
+        WaiterGroups groups = new WaiterGroups();
+        grants = new Grants(name, releases, groups::waitingOut);
+        bids = new Bids(name, groups, grants, releases);
+        queue = new LocalQueue(name, limits, groups, grants, bids);
     }
 
     void update(Consumer<Effects> step) {
@@ -61,7 +64,7 @@ final class LocalLock {
 
     /** The calling thread may spend {@code roundTripNanos} on sending what the step queues and reading the answer. */
     private <T extends @Nullable Object> T change(long roundTripNanos, Function<Effects, T> step) {
-        Change change = new Change(this, store, scheduler, lifecycle);
+        Change change = new Change(this, store, scheduler, lifecycle, rechecks);
         T result;
         synchronized (this) {
             boolean isDamaged = unfinished != null;
@@ -73,7 +76,7 @@ final class LocalLock {
                     recover(change);
                 }
                 result = step.apply(change);
-                queue.bidIfGrantIsOver(change);
+                queue.moveUp(change);
                 retireIfEmpty();
             } catch (Throwable error) {
                 damage.found = true;
@@ -100,6 +103,7 @@ final class LocalLock {
 
     /** May itself be cut short anywhere, and run again. It repeats no request, so errors cannot feed on each other. */
     private void recover(Effects effects) {
+        grants.recover();
         bids.recover(effects);
         Set<Caller> neverTold = queue.waitingCallers();
         grants.evict(neverTold::contains, effects);
@@ -142,24 +146,27 @@ final class LocalLock {
         update(effects -> queue.remove(waiter, effects));
     }
 
-    /** Takes the caller off its grant. If it was the last, passes the grant on, or returns the grant's release. */
+    /** Takes the caller off its share. If it was the last, passes the share on, or returns the receipt for its return. */
     @Nullable
-    Release leave(Grant grant, Caller caller, long roundTripNanos) {
+    Receipt leave(Share share, Caller caller, long roundTripNanos) {
         return change(roundTripNanos, effects -> {
-            boolean wasLast = grant.ownership.remove(caller) && grant.ownership.isVacant();
-            return wasLast && !queue.handOff(grant, effects.now() - caller.openedAt(), effects)
-                    ? grants.release(grant, effects)
-                    : null;
+            Grant grant = share.grant;
+            if (!grant.ownership.remove(share, caller)) {
+                return null;
+            }
+            queue.handOff(share, effects.now() - caller.openedAt(), effects);
+            return grants.ownersChanged(grant, effects);
         });
     }
 
     /** Once false, it stays false, and the grant's callers have been told why. */
-    boolean isValid(Grant grant) {
-        return grant.validity.isSurelyValid(scheduler.now()) || change(0, effects -> grants.checkClock(grant, effects));
+    boolean isValid(Share share) {
+        return share.grant.validity.isSurelyValid(scheduler.now())
+                || change(0, effects -> grants.checkClock(share.grant, effects));
     }
 
-    void limit(Grant grant, Caller caller, long endOfMaxHold) {
-        update(effects -> grants.limit(grant, caller, endOfMaxHold, effects));
+    void limit(Share share, Caller caller, long endOfMaxHold) {
+        update(effects -> grants.limit(share, caller, endOfMaxHold, effects));
     }
 
     void offered(String id) {
@@ -198,16 +205,15 @@ final class LocalLock {
     }
 
     synchronized boolean isHeldBy(Thread thread) {
-        return grants.ownedBy(thread) != null;
+        return grants.shareOf(thread) != null;
     }
 
     synchronized boolean knowsAHolder(Waiter waiter) {
-        WaiterGroup group = queue.groupOf(waiter);
-        return group != null ? group.knowsAHolder() : waiter.grant() != null;
+        return waiter.isSettled() ? waiter.share() != null : queue.knowsAHolder(waiter);
     }
 
-    synchronized List<Caller> callersOf(Grant grant) {
-        return grant.ownership.callers();
+    synchronized List<Caller> callersOf(Share share) {
+        return List.copyOf(share.callers);
     }
 
     synchronized LockException overloaded() {

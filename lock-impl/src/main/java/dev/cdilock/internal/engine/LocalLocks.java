@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class LocalLocks {
     private final ConcurrentHashMap<String, LocalLock> byName = new ConcurrentHashMap<>();
     private final Consumer<LocalLock> remove = this::remove;
+    private final Rechecks rechecks = new Rechecks();
     private final Store store;
     private final Scheduler scheduler;
     private final WaitLimits limits;
@@ -31,7 +32,7 @@ final class LocalLocks {
             LocalLock lock = byName.get(name);
             if (lock == null) {
                 // Not computeIfAbsent, which a stack overflow can leave with a slot reserved for good.
-                LocalLock made = new LocalLock(name, store, scheduler, limits, lifecycle, damage, remove);
+                LocalLock made = new LocalLock(name, store, scheduler, limits, lifecycle, rechecks, damage, remove);
                 lock = byName.putIfAbsent(name, made);
                 lock = lock == null ? made : lock;
             }

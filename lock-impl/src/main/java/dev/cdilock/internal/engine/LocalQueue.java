@@ -2,9 +2,9 @@ package dev.cdilock.internal.engine;
 
 import dev.cdilock.LockException;
 import dev.cdilock.LockLostException;
-import java.util.ArrayList;
+import dev.cdilock.internal.engine.WaiterGroup.Kind;
+import dev.cdilock.internal.store.Terms;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -18,69 +18,113 @@ final class LocalQueue {
     private final WaitLimits limits;
     private final Grants grants;
     private final Bids bids;
-    private final WaiterGroup plain;
+    private final WaiterGroups groups;
 
-    LocalQueue(String name, WaitLimits limits, WaiterGroup plain, Grants grants, Bids bids) {
+    LocalQueue(String name, WaitLimits limits, WaiterGroups groups, Grants grants, Bids bids) {
         this.name = name;
         this.limits = limits;
-        this.plain = plain;
+        this.groups = groups;
         this.grants = grants;
         this.bids = bids;
     }
 
     /** Settles the waiter at once if it can, and otherwise queues it. */
     void admit(Waiter waiter, Effects effects) {
+        waiter.arrivedAt = effects.now();
         Thread thread = waiter.caller.thread();
-        Grant own = thread == null ? null : grants.ownedBy(thread);
+        Share own = thread == null ? null : grants.shareOf(thread);
         if (own != null) {
             reenter(own, waiter, effects);
         } else if (effects.isShuttingDown()) {
             waiter.refuse(Refusals.shuttingDown(name));
-        } else if (size() >= limits.maxWaiters()) {
-            waiter.refuse(overloaded(effects.now()));
-        } else {
-            WaiterGroup group = waiter.isPlain() ? plain : new WaiterGroup();
-            group.add(waiter);
-            advance(group, effects);
+        } else if (!joinReaders(waiter, effects)) {
+            enqueue(waiter, effects);
         }
     }
 
-    private void reenter(Grant own, Waiter waiter, Effects effects) {
-        if (!grants.checkClock(own, effects)) {
-            waiter.refuse(new LockLostException(name, String.valueOf(own.validity.loss())));
-        } else if (own.covers(waiter.terms)) {
-            waiter.accept(own);
+    private void reenter(Share own, Waiter waiter, Effects effects) {
+        Grant grant = own.grant;
+        if (!grants.checkClock(grant, effects)) {
+            waiter.refuse(new LockLostException(name, String.valueOf(grant.validity.loss())));
+        } else if (grant.covers(own.take, waiter.terms)) {
+            waiter.reenter(own);
         } else {
-            waiter.refuse(Refusals.strongerMode(name, own.terms.permits(), waiter.terms.permits()));
+            waiter.refuse(Refusals.strongerMode(name, grant.terms.permits(), own.take, waiter.terms));
         }
     }
 
-    /**
-     * Passes a grant that its owner has left to the next plain waiter, with no round trip. It never overtakes a waiter
-     * of this node that stands in the store's queue.
-     */
-    boolean handOff(Grant left, long heldFor, Effects effects) {
-        Waiter next = plain.first();
-        if (next == null
-                || !left.equals(plain.grant)
-                || bids.oldest() != null
-                || !left.canPassTo(next.terms, effects.now())) {
+    /** Lets a reader into a grant that the node has, with no round trip, if nobody is known to wait. */
+    private boolean joinReaders(Waiter waiter, Effects effects) {
+        Grant grant = waiter.isPooled() && size() == 0 ? grants.joinable(waiter.terms, effects.now()) : null;
+        if (grant == null) {
             return false;
         }
-        left.ownership.countHandOff();
-        plain.giveToFirst(left, effects);
-        Waiter after = plain.first();
-        if (after != null && heldFor < QUICK && after.caller.thread() != null) {
-            after.markUpNext();
-            effects.wake(after.caller.wakeUp);
-        }
+        waiter.accept(grant);
+        grants.ownersChanged(grant, effects);
         return true;
     }
 
-    /** Makes the plain waiters bid, if the grant that they were waiting out is released or lost. */
-    void bidIfGrantIsOver(Effects effects) {
+    /** Any number of callers may be about to enter together, so only evidence that they must wait turns them away. */
+    private void enqueue(Waiter waiter, Effects effects) {
+        if (size() >= limits.maxWaiters()) {
+            Bid oldest = bids.oldest();
+            if (waiter.caller.options.exclusive()
+                    || oldest == null
+                    || oldest.state() == Bid.State.QUEUED
+                    || oldest.isInOutage(effects.now(), limits.answerTimeout())) {
+                waiter.refuse(overloaded(effects.now()));
+                return;
+            }
+            waiter.beyondLimit = limits.maxWaiters();
+        }
+        advance(groups.add(waiter), effects);
+    }
+
+    /**
+     * Passes a share that its owner has left to the next waiters of its kind, with no round trip. It never overtakes a
+     * waiter of this node that stands in the store's queue in a place of its own.
+     */
+    void handOff(Share left, long heldFor, Effects effects) {
+        Grant grant = left.grant;
+        WaiterGroup group = heirsOf(grant);
+        if (group == null || group.size() != size()) {
+            return;
+        }
+        int free = left.take;
+        Waiter next = group.first();
+        while (next != null && next.terms.take() <= free && grant.canPassTo(next.terms, effects.now())) {
+            free -= next.terms.take();
+            grant.ownership.countHandOff();
+            group.giveToFirst(grant, effects);
+            next = group.first();
+        }
+        if (free == left.take) {
+            return;
+        }
+        if (group.kind == Kind.POOL) {
+            advance(group, effects);
+        } else if (next != null && heldFor < QUICK && next.caller.thread() != null) {
+            next.markUpNext();
+            effects.wake(next.caller.wakeUp);
+        }
+    }
+
+    private @Nullable WaiterGroup heirsOf(Grant grant) {
+        if (grant.equals(groups.plain.grant)) {
+            return groups.plain;
+        }
+        return grant.isShareable && grant.terms.permits() != Terms.SHARED ? groups.pool(grant.terms) : null;
+    }
+
+    /** Ends every change: makes the plain waiters bid if their grant is over, and gives the backlog the free places. */
+    void moveUp(Effects effects) {
+        WaiterGroup plain = groups.plain;
         if (plain.grant != null && plain.grant.validity.isOver()) {
             advance(plain, effects);
+        }
+        groups.dropEmpty();
+        for (Waiter next = groups.nextToPromote(); next != null; next = groups.nextToPromote()) {
+            advance(groups.promote(next), effects);
         }
     }
 
@@ -88,7 +132,9 @@ final class LocalQueue {
         if (group.grant != null && group.grant.validity.isOver()) {
             group.grant = null;
         }
-        bids.advance(group, effects);
+        if (group.kind != Kind.BACKLOG) {
+            bids.advance(group, effects);
+        }
     }
 
     /**
@@ -96,21 +142,22 @@ final class LocalQueue {
      * the store's answer, until the answer timeout is over too.
      */
     void expire(Waiter waiter, Effects effects) {
-        WaiterGroup group = groupOf(waiter);
-        if (group == null) {
+        WaiterGroup group = waiter.group;
+        if (group == null || waiter.isSettled()) {
             return;
         }
         Grant grant = group.grant;
-        Bid bid = group.bid;
-        if (bid != null) {
-            bid.askIfOutdated(effects.now());
-        }
+        Bid bid = bidFor(group);
         if (grant != null && grants.checkClock(grant, effects)) {
-            waiter.refuse(Refusals.busy(name, grant.holder()));
-        } else if (bid != null && bid.state() == Bid.State.QUEUED) {
-            waiter.refuse(Refusals.busy(name, bid.holder()));
+            waiter.refuse(waiter.busy(name, grant.holder()));
+        } else if (bid != null && bid.showsAHolder(waiter.arrivedAt, effects.now())) {
+            waiter.refuse(waiter.busy(name, bid.holder()));
         } else if (effects.now() >= waiter.deadline + limits.answerTimeout()) {
             waiter.refuse(Refusals.unavailable(name, bid == null ? null : bid.failure()));
+        } else if (group.kind == Kind.BACKLOG) {
+            group = groups.promote(waiter);
+        } else if (bid != null && bid.state() == Bid.State.QUEUED) {
+            bid.askSoon();
         }
         if (waiter.isSettled()) {
             group.remove(waiter);
@@ -118,61 +165,52 @@ final class LocalQueue {
         advance(group, effects);
     }
 
+    private @Nullable Bid bidFor(WaiterGroup group) {
+        return group.kind == Kind.BACKLOG ? bids.oldest() : group.bid;
+    }
+
+    /** Tells whether someone else is known to hold the name that an unsettled waiter wants. */
+    boolean knowsAHolder(Waiter waiter) {
+        WaiterGroup group = waiter.group;
+        if (group == null) {
+            return false;
+        }
+        Bid bid = bidFor(group);
+        return group.grant != null || (bid != null && bid.state() == Bid.State.QUEUED);
+    }
+
     /** Takes out a waiter, unless it is settled. */
     void remove(Waiter waiter, Effects effects) {
-        WaiterGroup group = groupOf(waiter);
-        if (group != null) {
+        WaiterGroup group = waiter.group;
+        if (group != null && !waiter.isSettled()) {
             group.remove(waiter);
             advance(group, effects);
         }
     }
 
     void refuseAll(Effects effects) {
-        for (WaiterGroup group : allGroups()) {
-            group.refuseAll(() -> Refusals.shuttingDown(name), effects);
+        for (WaiterGroup group : groups.all()) {
+            group.refuseIf(waiter -> true, waiter -> Refusals.shuttingDown(name), effects);
             advance(group, effects);
         }
     }
 
-    /** Drops the waiters that are settled or abandoned, and lets each group that has others bid if it must. */
+    /** Drops the waiters that are settled, abandoned or moved, and lets each group that has others bid if it must. */
     void tidy(Effects effects) {
-        for (WaiterGroup group : allGroups()) {
-            group.removeIf(waiter -> waiter.isSettled() || waiter.caller.isAbandoned());
+        for (WaiterGroup group : groups.all()) {
+            group.removeIf(waiter -> waiter.isSettled() || waiter.caller.isAbandoned() || !group.equals(waiter.group));
             advance(group, effects);
         }
     }
 
     Set<Caller> waitingCallers() {
         Set<Caller> callers = new HashSet<>();
-        for (WaiterGroup group : allGroups()) {
+        for (WaiterGroup group : groups.all()) {
             group.waiters().stream()
                     .filter(waiter -> !waiter.isSettled())
                     .forEach(waiter -> callers.add(waiter.caller));
         }
         return callers;
-    }
-
-    private List<WaiterGroup> allGroups() {
-        List<WaiterGroup> all = new ArrayList<>(bids.groups());
-        if (!all.contains(plain)) {
-            all.add(plain);
-        }
-        return all;
-    }
-
-    /** Returns null for a waiter that is settled. */
-    @Nullable
-    WaiterGroup groupOf(Waiter waiter) {
-        if (waiter.isSettled()) {
-            return null;
-        }
-        if (waiter.isPlain()) {
-            return plain;
-        }
-        return bids.groups().stream()
-                .filter(group -> waiter.equals(group.first()))
-                .findAny()
-                .orElse(null);
     }
 
     /** The refusal of a caller beyond {@code max-waiters}. If the waiters pile up behind an outage, it says that. */
@@ -190,8 +228,7 @@ final class LocalQueue {
         return grant != null ? grant.holder() : bid != null ? bid.holder() : Refusals.UNKNOWN_HOLDER;
     }
 
-    /** Every group but the plain one is one waiter with a bid. */
     int size() {
-        return plain.size() + bids.groups().size() - (plain.bid == null ? 0 : 1);
+        return groups.size();
     }
 }

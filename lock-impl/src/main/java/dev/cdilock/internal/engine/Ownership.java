@@ -6,80 +6,140 @@ import dev.cdilock.internal.store.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** Who has a grant now: one caller and its re-entries. A local hand-off gives it a new owner and the next token. */
+/**
+ * Who has a grant now: one {@link Share} if it is exclusive, and otherwise any number. A local hand-off gives it a new
+ * owner and the next token. The shares are the links of their list, so the list is whole at every method call.
+ */
 final class Ownership {
-    /** Local hand-offs end after this long or this many, so that other nodes get their turn. */
-    private static final long BURST = MILLISECONDS.toNanos(20);
+    /** Local hand-offs end after this long, or this many for each permit, so that other nodes get their turn. */
+    static final long BURST = MILLISECONDS.toNanos(20);
 
-    private static final int BURST_HAND_OFFS = 64;
+    private static final long BURST_HAND_OFFS = 64;
 
     final long tokenBase;
     final long grantedAt;
-
-    /** The caller that took the grant, then its re-entries. */
-    private final List<Caller> callers = new ArrayList<>(1);
-
+    private final int mostHandOffs;
+    private @Nullable Share newest;
+    private int size;
     private int handOffs;
     private boolean wasReceived;
     private String method = "";
 
-    Ownership(long tokenBase, long grantedAt) {
+    Ownership(long tokenBase, long grantedAt, int take) {
         this.tokenBase = tokenBase;
         this.grantedAt = grantedAt;
+        mostHandOffs = (int) Math.min(BURST_HAND_OFFS * take, Tokens.MAX_HAND_OFFS);
     }
 
-    /** Adds the owner, or a re-entry of it, and returns the token. */
-    long add(Caller caller) {
-        if (callers.isEmpty()) {
-            method = caller.options.method();
+    void add(Share share, Caller owner) {
+        method = owner.options.method();
+        share.callers.add(owner);
+        share.next = newest;
+        if (newest != null) {
+            newest.previous = share;
         }
-        callers.add(caller);
-        return Tokens.of(tokenBase, handOffs);
+        newest = share;
+        size += share.take;
     }
 
-    /** Returns whether the caller was there. */
-    boolean remove(Caller caller) {
+    /** Returns whether the caller was the share's last, which ends the share. */
+    boolean remove(Share share, Caller caller) {
         wasReceived |= caller.hasReceivedItsLease();
-        return callers.remove(caller);
+        if (!share.callers.remove(caller) || !share.callers.isEmpty()) {
+            return false;
+        }
+        unlink(share);
+        return true;
     }
 
     void removeIf(Predicate<Caller> which) {
-        callers().stream().filter(which).forEach(this::remove);
+        for (Share share : shares()) {
+            if (share.callers.isEmpty()) {
+                unlink(share);
+            }
+            List.copyOf(share.callers).stream().filter(which).forEach(caller -> remove(share, caller));
+        }
+    }
+
+    private void unlink(Share share) {
+        if (share.previous == null) {
+            newest = share.next;
+        } else {
+            share.previous.next = share.next;
+        }
+        if (share.next != null) {
+            share.next.previous = share.previous;
+        }
+        share.previous = null;
+        share.next = null;
+        size -= share.take;
+    }
+
+    /** Takes all of the other's shares, and points them to {@code grant}, which is the grant of this one. */
+    void takeOver(Ownership other, Grant grant) {
+        for (Share share = other.newest; share != null; share = other.newest) {
+            other.newest = share.next;
+            share.previous = null;
+            share.next = newest;
+            if (newest != null) {
+                newest.previous = share;
+            }
+            newest = share;
+            share.grant = grant;
+        }
+        size += other.size;
+        other.size = 0;
+    }
+
+    long token() {
+        return Tokens.of(tokenBase, handOffs);
     }
 
     boolean mayHandOff(long now) {
-        return handOffs < BURST_HAND_OFFS && now - grantedAt < BURST;
+        return handOffs < mostHandOffs && now - grantedAt < BURST;
     }
 
     void countHandOff() {
         handOffs++;
     }
 
-    boolean belongsTo(Thread thread) {
-        for (int i = 0; i < callers.size(); i++) {
-            if (callers.get(i).runsOn(thread)) {
-                return true;
-            }
+    @Nullable
+    Share shareOf(Thread thread) {
+        Share share = newest;
+        while (share != null && !share.belongsTo(thread)) {
+            share = share.next;
         }
-        return false;
-    }
-
-    boolean wasTakenBy(Caller caller) {
-        return callers.indexOf(caller) == 0;
+        return share;
     }
 
     boolean isVacant() {
-        return callers.isEmpty();
+        return newest == null;
+    }
+
+    /** How many permits its owners have taken, or how many readers they are. */
+    int size() {
+        return size;
     }
 
     /** Tells whether any of its callers, present or past, has received its lease. */
     boolean wasReceived() {
-        return wasReceived || (!callers.isEmpty() && callers.get(0).hasReceivedItsLease());
+        return wasReceived || (newest != null && callers().stream().anyMatch(Caller::hasReceivedItsLease));
     }
 
     List<Caller> callers() {
-        return List.copyOf(callers);
+        List<Caller> callers = new ArrayList<>();
+        shares().forEach(share -> callers.addAll(share.callers));
+        return callers;
+    }
+
+    private List<Share> shares() {
+        List<Share> shares = new ArrayList<>();
+        for (Share share = newest; share != null; share = share.next) {
+            shares.add(share);
+        }
+        return shares;
     }
 
     int handOffs() {

@@ -1,5 +1,7 @@
 package dev.cdilock.internal.engine;
 
+import dev.cdilock.internal.store.Demand;
+import dev.cdilock.internal.store.Merges;
 import dev.cdilock.internal.time.Initializers;
 import java.util.List;
 
@@ -10,25 +12,31 @@ final class Preload {
             Backoff.class,
             Bid.class,
             Bid.State.class,
+            Bids.class,
             Caller.class,
             Caller.State.class,
             Cleanup.class,
             Events.class,
             Events.State.class,
             Fills.class,
+            Grants.class,
             Lifecycle.class,
             Lifecycle.State.class,
             LocalQueue.class,
             LossSignal.class,
             Options.class,
             Ownership.class,
+            Rechecks.class,
             Release.class,
             Release.State.class,
             Repairs.class,
             Validity.class,
             Validity.State.class,
             Waiter.class,
-            Waiter.State.class);
+            Waiter.State.class,
+            WaiterGroup.Kind.class,
+            Demand.class,
+            Merges.class);
 
     private Preload() {}
 }

@@ -31,13 +31,13 @@ final class Refusals {
         return new LockUnavailableException(name, "this node is shutting down", null);
     }
 
-    static IllegalStateException strongerMode(String name, int heldPermits, int wantedPermits) {
-        return new IllegalStateException("This thread holds " + Events.quoted(name) + " as " + mode(heldPermits)
-                + " and asks for it as " + mode(wantedPermits)
+    static IllegalStateException strongerMode(String name, int heldPermits, int heldTake, Terms wanted) {
+        return new IllegalStateException("This thread holds " + Events.quoted(name) + " as "
+                + mode(heldPermits, heldTake) + " and asks for it as " + mode(wanted.permits(), wanted.take())
                 + ", so it would wait for itself: take the stronger mode first");
     }
 
-    private static String mode(int permits) {
-        return permits == Terms.SHARED ? "shared" : permits == Terms.EXCLUSIVE ? "exclusive" : "1 of " + permits;
+    private static String mode(int permits, int take) {
+        return permits == Terms.SHARED ? "shared" : permits == Terms.EXCLUSIVE ? "exclusive" : take + " of " + permits;
     }
 }

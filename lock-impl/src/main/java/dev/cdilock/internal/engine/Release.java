@@ -6,13 +6,10 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
-import dev.cdilock.internal.time.Scheduler;
-import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The removal of one id from the store, which is tried until it works or the id has expired there. The closing caller
- * waits for it without the monitor, but only through one failure.
+ * waits for its {@link Receipt}, but only through one failure.
  */
 final class Release {
     enum State {
@@ -34,16 +31,16 @@ final class Release {
     final boolean tombstone;
     final boolean unreceived;
     final long confirmedAt;
+    final Receipt receipt;
     final Alarm alarm = new Alarm();
     private final long giveUpAt;
 
     /** Until then the store must have the id, so that not finding it is a loss. */
     private long expectedUntil;
 
-    private volatile State state = State.DUE;
-    private volatile int failures;
-    private volatile boolean foundLost;
-    private volatile @Nullable Thread closer;
+    private State state = State.DUE;
+    private int failures;
+    private boolean foundLost;
 
     /** When the store last confirmed the id, and until when it should therefore have it. */
     record Expected(long confirmedAt, long until) {}
@@ -51,6 +48,7 @@ final class Release {
     Release(String id, Terms terms, Cleanup cleanup, boolean unreceived, Expected expected, long now) {
         this.id = id;
         this.unreceived = unreceived;
+        receipt = new Receipt(now);
         tombstone = cleanup == Cleanup.TOMBSTONE;
         confirmedAt = expected.confirmedAt();
         expectedUntil = expected.until();
@@ -102,24 +100,10 @@ final class Release {
         return now + Backoff.after(failures, Backoff.BACKGROUND);
     }
 
-    /** Waits, through interrupts, for the store's answer. Returns whether the store had lost a grant thought valid. */
-    boolean awaitLoss(Scheduler scheduler, long deadline) {
-        if (!isWaitOver()) {
-            closer = Thread.currentThread();
-            scheduler.await(this::isWaitOver, deadline, Long.MAX_VALUE);
-            closer = null;
-        }
-        return foundLost;
-    }
-
-    private boolean isWaitOver() {
-        return state == State.DONE || failures > 1;
-    }
-
-    void wakeCloser() {
-        Thread waiting = closer;
-        if (waiting != null) {
-            LockSupport.unpark(waiting);
+    /** Lets the closing callers go, once the store has answered or has failed twice. */
+    void settleReceipt(Effects effects) {
+        if (state == State.DONE || failures > 1) {
+            receipt.settle(foundLost, effects);
         }
     }
 }

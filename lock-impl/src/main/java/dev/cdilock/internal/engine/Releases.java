@@ -23,6 +23,7 @@ final class Releases {
 
     /** Does what the release's state now calls for. */
     private void follow(Release release, Effects effects) {
+        release.settleReceipt(effects);
         Release.State state = release.state();
         if (state == Release.State.DUE) {
             release.alarm.cancel();
@@ -46,7 +47,6 @@ final class Releases {
         if (release.state() != Release.State.SENT) {
             return;
         }
-        effects.wake(release::wakeCloser);
         if (answer instanceof Answer.Failed failed) {
             release.failed(failed.failure(), effects.now(), effects.isShuttingDown());
         } else {
@@ -63,6 +63,16 @@ final class Releases {
             release.recover(effects.now());
             follow(release, effects);
         }
+    }
+
+    /** When the oldest release of a grant that had a caller began, or {@link Long#MAX_VALUE}. */
+    long givingBackSince() {
+        long since = Long.MAX_VALUE;
+        for (int i = 0; i < pending.size(); i++) {
+            Release release = pending.get(i);
+            since = release.unreceived ? since : Math.min(since, release.receipt.since());
+        }
+        return since;
     }
 
     boolean isEmpty() {

@@ -96,6 +96,30 @@ final class Validity {
         }
     }
 
+    /** Brings the next renewal forward, and returns whether it was later. */
+    boolean renewBy(long instant) {
+        if (state != State.VALID || renewAt <= instant) {
+            return false;
+        }
+        renewAt = instant;
+        return true;
+    }
+
+    /** Tells whether it is valid, its last renewal has worked, and none is in flight. */
+    boolean isUndisturbed(long now) {
+        return state == State.VALID && failures == 0 && now < validUntil;
+    }
+
+    boolean keepsFailing() {
+        return failures > 1;
+    }
+
+    void endNoLaterThan(Validity other) {
+        validUntil = Math.min(validUntil, other.validUntil);
+        renewAt = Math.min(renewAt, other.renewAt);
+        confirmedAt = Math.min(confirmedAt, other.confirmedAt);
+    }
+
     void endAt(long endOfMaxHold) {
         maxHoldEndsAt = endOfMaxHold;
         validUntil = Math.min(validUntil, endOfMaxHold);

@@ -7,11 +7,14 @@ import java.time.Duration;
  * The settings that bound a wait.
  *
  * @param answerTimeout how long a caller waits for the store's answer, in nanoseconds
+ * @param releaseTimeout the same for a release
  */
-record WaitLimits(Duration defaultMaxWait, long answerTimeout, int maxWaiters) {
+record WaitLimits(Duration defaultMaxWait, long answerTimeout, long releaseTimeout, int maxWaiters) {
     /** A part of the grace is kept for getting the thread going again. */
     static WaitLimits of(LockSettings settings) {
-        return new WaitLimits(settings.maxWait(), settings.grace().toNanos() * 4 / 5, settings.maxWaiters());
+        long answerTimeout = settings.grace().toNanos() * 4 / 5;
+        long releaseTimeout = settings.backgroundRelease() ? 0 : answerTimeout;
+        return new WaitLimits(settings.maxWait(), answerTimeout, releaseTimeout, settings.maxWaiters());
     }
 
     long deadline(Options options, long start) {

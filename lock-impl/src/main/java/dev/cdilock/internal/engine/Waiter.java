@@ -1,5 +1,6 @@
 package dev.cdilock.internal.engine;
 
+import dev.cdilock.LockBusyException;
 import dev.cdilock.internal.store.Terms;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +18,19 @@ final class Waiter {
     final Caller caller;
     final Terms terms;
     final long deadline;
+
+    /** Where it waits now. */
+    @Nullable
+    WaiterGroup group;
+
+    long arrivedAt;
+
+    /** The {@code max-waiters} that it is beyond, or 0. Such a waiter stays only if the store grants at once. */
+    int beyondLimit;
+
     private volatile State state = State.WAITING;
     private volatile boolean upNext;
-    private @Nullable Grant grant;
+    private @Nullable Share share;
     private @Nullable RuntimeException refusal;
     private long token;
 
@@ -31,9 +42,29 @@ final class Waiter {
 
     /** The grant knows its owner before the owner can know the grant, so no error leaves a body running unrecorded. */
     void accept(Grant granted) {
-        token = granted.ownership.add(caller);
-        grant = granted;
+        Share own = new Share(granted, terms.take());
+        granted.ownership.add(own, caller);
+        enter(own);
+    }
+
+    void reenter(Share own) {
+        own.callers.add(caller);
+        enter(own);
+    }
+
+    private void enter(Share own) {
+        token = own.grant.ownership.token();
+        share = own;
         state = TRANSITIONS.move(state, State.GRANTED);
+    }
+
+    /** From then on, evidence of another holder ends its wait. */
+    long waitsUntil() {
+        return beyondLimit > 0 ? Math.min(arrivedAt, deadline) : deadline;
+    }
+
+    LockBusyException busy(String name, String holder) {
+        return beyondLimit > 0 ? Refusals.tooManyWaiters(name, holder, beyondLimit) : Refusals.busy(name, holder);
     }
 
     void refuse(RuntimeException why) {
@@ -64,9 +95,19 @@ final class Waiter {
         return caller.options.exclusive() && !caller.options.isFair();
     }
 
+    /** Tells whether its grant may have other owners too. */
+    boolean canShare() {
+        return !caller.options.exclusive() && caller.options.maxHold() == null && terms.minHoldMillis() == 0;
+    }
+
+    /** Tells whether it waits in one place with its node's other readers or permit takers on the same terms. */
+    boolean isPooled() {
+        return canShare() && !caller.options.isFair();
+    }
+
     @Nullable
-    Grant grant() {
-        return state == State.GRANTED ? grant : null;
+    Share share() {
+        return state == State.GRANTED ? share : null;
     }
 
     @Nullable

@@ -1,21 +1,35 @@
 package dev.cdilock.internal.engine;
 
-import dev.cdilock.internal.store.Label;
+import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Terms;
 import java.util.Iterator;
 import java.util.LinkedList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Waiters, in order, that compete in the store as one. All plain waiters of a name are one group; any other waiter is a
- * group of its own. While a group has waiters it has either a valid grant, which they wait out, or a bid.
+ * Waiters, in order, that compete in the store as one. While a group has waiters it has a bid, unless it is the backlog,
+ * or is plain and waits out a valid grant.
  *
  * <p>A waiter's wake-up is noted first, then it is settled, and then it is removed, so that no error loses it.
  */
 final class WaiterGroup {
+    enum Kind {
+        /** All exclusive waiters that are not fair. */
+        PLAIN,
+        /** Readers or permit takers on the same terms, which one grant can serve together. */
+        POOL,
+        /** Any other waiter, alone, with a ticket. */
+        SINGLE,
+        /** Those that will be single when their turn is near. */
+        BACKLOG
+    }
+
+    final Kind kind;
+
     @SuppressWarnings("JdkObsolete") // an ArrayDeque that runs out of memory while it grows forgets its elements
     private final LinkedList<Waiter> waiters = new LinkedList<>();
 
@@ -25,8 +39,13 @@ final class WaiterGroup {
     @Nullable
     Grant grant;
 
+    WaiterGroup(Kind kind) {
+        this.kind = kind;
+    }
+
     void add(Waiter waiter) {
         waiters.add(waiter);
+        waiter.group = this;
     }
 
     void removeIf(Predicate<Waiter> which) {
@@ -44,34 +63,33 @@ final class WaiterGroup {
         waiters.remove();
     }
 
-    /** Refuses the waiters whose deadline is no later than the instant. */
-    void refuseUpTo(long instant, Supplier<RuntimeException> why, Effects effects) {
+    /** Serves waiters in order for as long as the permits last. Readers need none. */
+    void giveUpTo(int permits, Grant granted, Effects effects) {
+        int left = permits;
+        for (Waiter next = first(); next != null && (granted.isShared() || next.terms.take() <= left); next = first()) {
+            left -= next.terms.take();
+            giveToFirst(granted, effects);
+        }
+    }
+
+    void refuseIf(Predicate<Waiter> which, Function<Waiter, RuntimeException> why, Effects effects) {
         for (Iterator<Waiter> each = waiters.iterator(); each.hasNext(); ) {
             Waiter waiter = each.next();
-            if (waiter.deadline <= instant) {
+            if (which.test(waiter)) {
                 effects.wake(waiter.caller.wakeUp);
-                waiter.refuse(why.get());
+                waiter.refuse(why.apply(waiter));
                 each.remove();
             }
         }
     }
 
-    void refuseAll(Supplier<RuntimeException> why, Effects effects) {
-        refuseUpTo(Long.MAX_VALUE, why, effects);
-    }
-
-    boolean anyWaitsPast(long instant) {
+    boolean any(Predicate<Waiter> which) {
         for (Waiter waiter : waiters) {
-            if (waiter.deadline > instant) {
+            if (which.test(waiter)) {
                 return true;
             }
         }
         return false;
-    }
-
-    /** Tells whether someone else is known to hold the name. */
-    boolean knowsAHolder() {
-        return grant != null || (bid != null && bid.state() == Bid.State.QUEUED);
     }
 
     @Nullable
@@ -85,8 +103,32 @@ final class WaiterGroup {
         return waiters.isEmpty() ? null : waiters.element().terms;
     }
 
-    Label label() {
-        return new Label(waiters.element().caller.options.method(), 0, waiters.size() - 1);
+    /** A group that has waited for less than one burst of hand-offs just goes to the back, which is cheaper. */
+    Demand demand(long now, long standsMillis) {
+        long waited = now - waiters.element().arrivedAt;
+        boolean isTicketed = kind == Kind.SINGLE;
+        long micros = isTicketed || waited > Ownership.BURST ? TimeUnit.NANOSECONDS.toMicros(waited) : 0;
+        return new Demand(kind == Kind.POOL ? extra() : 0, isTicketed, micros, standsMillis);
+    }
+
+    /** What the waiters behind the first want, as far as it could be granted together with the first. */
+    private int extra() {
+        Terms first = waiters.element().terms;
+        if (first.permits() == Terms.SHARED) {
+            return waiters.size() - 1;
+        }
+        int wanted = 0;
+        for (Waiter waiter : waiters) {
+            if (waiter.terms.take() > first.permits() - wanted) {
+                break;
+            }
+            wanted += waiter.terms.take();
+        }
+        return wanted - first.take();
+    }
+
+    String method() {
+        return waiters.element().caller.options.method();
     }
 
     List<Waiter> waiters() {

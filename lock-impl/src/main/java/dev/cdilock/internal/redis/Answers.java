@@ -63,7 +63,7 @@ final class Answers {
             fail(call, failure);
         } else if (reply instanceof RuntimeException error) {
             refused(call, error);
-        } else if (unsafe != null && call.grants() && reply instanceof Long yes && yes > 0) {
+        } else if (unsafe != null && call.grants() && Replies.isGrant(reply)) {
             fail(call, unsafe);
         } else {
             call.reply(reply);

@@ -10,6 +10,7 @@ import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.store.Tokens;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,9 @@ import redis.clients.jedis.Protocol.Command;
 final class RedisInspector implements LockInspector {
     private static final Pattern CURSOR = Pattern.compile("(\\d{1,5})-(\\d{1,20})");
     private static final String ALL = "*";
+
+    /** A caller can take a billion permits. */
+    private static final long MOST_HOLDERS_OF_AN_ENTRY = 10_000;
 
     private final Router router;
     private final Topology topology;
@@ -97,9 +101,16 @@ final class RedisInspector implements LockInspector {
     private static Optional<LockInfo> describe(String name, Object reply) {
         List<?> rows = (List<?>) reply;
         int waiters = Math.toIntExact((Long) rows.get(0));
-        List<Holder> holders =
-                rows.stream().skip(1).map(row -> holder((List<?>) row)).toList();
+        List<Holder> holders = rows.stream()
+                .skip(1)
+                .flatMap(row -> holders((List<?>) row).stream())
+                .toList();
         return holders.isEmpty() && waiters == 0 ? Optional.empty() : Optional.of(new LockInfo(name, holders, waiters));
+    }
+
+    /** One for each reader or permit that the entry stands for. */
+    private static List<Holder> holders(List<?> row) {
+        return Collections.nCopies((int) Math.min((Long) row.get(6), MOST_HOLDERS_OF_AN_ENTRY), holder(row));
     }
 
     private static Holder holder(List<?> row) {

@@ -2,6 +2,7 @@ package dev.cdilock.internal.redis;
 
 import dev.cdilock.LockInspector;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
@@ -108,15 +109,10 @@ public final class RedisStore implements Store, AutoCloseable {
     }
 
     @Override
-    public Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer) {
-        Argument[] arguments = {
-            Argument.of(id),
-            Argument.of(attempt),
-            Argument.of(terms.permits()),
-            Argument.of(terms.leaseMillis()),
-            Argument.of(terms.minHoldMillis()),
-            StoredLabel.encode(label, nodeName)
-        };
+    public Outbox acquire(
+            String name, String id, int attempt, Terms terms, Demand demand, Label label, AcquireAnswer answer) {
+        Argument[] arguments =
+                ScriptArguments.toAcquire(id, attempt, terms, demand, StoredLabel.encode(label, nodeName));
         Keys.Key key = keys.of(name);
         Call call = new Call(
                 Script.ACQUIRE,
@@ -133,9 +129,9 @@ public final class RedisStore implements Store, AutoCloseable {
         if (reply instanceof List<?> refusal) {
             answer.refused(Replies.refusal(refusal));
         } else {
-            long tokenBase = Replies.tokenBase(reply);
-            floors.seen(key.bucket(), tokenBase);
-            answer.granted(tokenBase);
+            Replies.Granted granted = Replies.granted(reply);
+            floors.seen(key.bucket(), granted.tokenBase());
+            answer.granted(granted.tokenBase(), granted.take());
         }
     }
 
@@ -143,8 +139,10 @@ public final class RedisStore implements Store, AutoCloseable {
     public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
         long lease = renewal.terms().leaseMillis();
         Argument stored = StoredLabel.encode(label, nodeName);
-        Argument[] arguments = {Argument.of(renewal.id()), Argument.of(renewal.tokenBase()), Argument.of(lease), stored
-        };
+        Script script = renewal.resizes() ? Script.RESIZE : Script.RENEW;
+        Argument[] arguments = renewal.resizes()
+                ? ScriptArguments.toResize(renewal, stored)
+                : ScriptArguments.toRenew(renewal, stored);
         // A silent connection is replaced while a third of the lease is still left.
         int timeout = (int) Math.min(limits.timeoutMillis(), Math.max(lease / 3, 100));
         Keys.Key key = keys.of(name);
@@ -155,31 +153,16 @@ public final class RedisStore implements Store, AutoCloseable {
             if (window == null) {
                 answer.answered(wasHeld);
             } else {
-                queue(Script.RECLAIM, name, toReclaim(renewal, window, stored), timeout, answer)
+                queue(Script.RECLAIM, name, ScriptArguments.toReclaim(renewal, window, stored), timeout, answer)
                         .send();
             }
         };
-        return router.queue(new Call(Script.RENEW, key, arguments, timeout, onReply, answer::failed));
-    }
-
-    private static Argument[] toReclaim(Renewal renewal, Greeting.Window window, Argument label) {
-        return new Argument[] {
-            Argument.of(renewal.id()),
-            Argument.of(renewal.tokenBase()),
-            Argument.of(renewal.terms().permits()),
-            Argument.of(renewal.terms().leaseMillis()),
-            Argument.of(renewal.terms().minHoldMillis()),
-            Argument.of(window.opened()),
-            Argument.of(window.ends()),
-            label
-        };
+        return router.queue(new Call(script, key, arguments, timeout, onReply, answer::failed));
     }
 
     @Override
     public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
-        Argument[] arguments = tombstone || unreceived
-                ? new Argument[] {Argument.of(id), Argument.of(tombstone ? 1 : 0), Argument.of(unreceived ? 1 : 0)}
-                : new Argument[] {Argument.of(id)};
+        Argument[] arguments = ScriptArguments.toRelease(id, tombstone, unreceived);
         return queue(Script.RELEASE, name, arguments, limits.timeoutMillis(), answer);
     }
 

@@ -21,9 +21,20 @@ final class Replies {
         throw unexpected(reply, "0 or 1");
     }
 
-    static long tokenBase(@Nullable Object reply) {
+    /** Tells whether the reply of a script that can start or extend a lease says that it did. */
+    static boolean isGrant(@Nullable Object reply) {
+        return reply instanceof byte[] || (reply instanceof Long number && number > 0);
+    }
+
+    record Granted(long tokenBase, int take) {}
+
+    static Granted granted(@Nullable Object reply) {
         if (reply instanceof Long number && number > 0) {
-            return number;
+            return new Granted(number, 1);
+        }
+        String[] words = text(reply).split(" ", -1);
+        if (reply instanceof byte[] && words.length == 2) {
+            return new Granted(Long.parseLong(words[0]), Integer.parseInt(words[1]));
         }
         throw unexpected(reply, "a token");
     }

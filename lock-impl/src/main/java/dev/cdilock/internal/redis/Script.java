@@ -21,6 +21,7 @@ final class Script {
 
     static final Script ACQUIRE = new Script("acquire.lua", 2, true);
     static final Script RENEW = new Script("renew.lua", 1, true);
+    static final Script RESIZE = new Script("resize.lua", 2, true);
     static final Script RELEASE = new Script("release.lua", 2, false);
     static final Script REVOKE = new Script("revoke.lua", 2, false);
     static final Script RECLAIM = new Script("reclaim.lua", 2, true);
@@ -38,8 +39,7 @@ final class Script {
     private Script(String file, int keys, boolean grants) {
         this.keys = keys;
         this.grants = grants;
-        source = Argument.of(
-                INCLUDE.matcher(read(file)).replaceAll(line -> Matcher.quoteReplacement(read(line.group(1)))));
+        source = Argument.of(withIncludes(file));
         try {
             sha = Argument.of(
                     HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(source.getRaw())));
@@ -84,6 +84,10 @@ final class Script {
 
     int bytes() {
         return source.getRaw().length;
+    }
+
+    private static String withIncludes(String file) {
+        return INCLUDE.matcher(read(file)).replaceAll(line -> Matcher.quoteReplacement(withIncludes(line.group(1))));
     }
 
     private static String read(String file) {

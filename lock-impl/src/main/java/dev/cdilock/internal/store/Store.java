@@ -22,7 +22,7 @@ public interface Store {
      *
      * @param attempt numbers the requests of one id from 1, and an offer echoes it; 0 takes no place in the queue
      */
-    Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer);
+    Outbox acquire(String name, String id, int attempt, Terms terms, Demand demand, Label label, AcquireAnswer answer);
 
     /** Extends a grant. During a new primary's recovery window it reclaims one that the primary lacks. */
     Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer);
@@ -52,7 +52,8 @@ public interface Store {
         /** Tells whether the call still has a point. If not, the store may fail it unsent. */
         boolean isWanted();
 
-        void granted(long tokenBase);
+        /** {@code take} is what was asked for, and as much of the extra as was free. */
+        void granted(long tokenBase, int take);
 
         void refused(Refusal refusal);
 

@@ -1,14 +1,18 @@
 -- Gives `id` back a grant that an earlier primary made, if the recovery window is still open. Returns 1 if it is held.
--- `minHold` is what is left of it. The window opened at `opened` and ends at `ends`.
+-- `minHold` is what is left of it. The window opened at `opened` and ends at `ends`. The last three arguments are
+-- those of resize.lua.
 --include time.lua
 --include each.lua
 
-return each(2, function(key, counter, id, token, permits, lease, minHold, opened, ends, label)
+return each(2, function(key, counter, id, token, permits, lease, minHold, opened, ends, label, take, merges, absorbed)
   --include state.lua
 
   local lock = load(redis.pcall('GET', key))
   if not lock or lock.tombstones[id] or now >= tonumber(ends) then return 0 end
-  permits = tonumber(permits)
+  permits, take, merges = tonumber(permits), tonumber(take), tonumber(merges)
+  local mine = find(lock, id)
+  -- This call is late: the grant is back already, and has grown since.
+  if mine and mine.token == token and mine.merges > merges then return 1 end
 
   -- A holder that cannot be inside together with this one is a later grant, or had ended before this one was made.
   -- Other permit holders may have ended too. Nothing tells which, so they stay, and at worst keep others waiting.
@@ -18,6 +22,8 @@ return each(2, function(key, counter, id, token, permits, lease, minHold, opened
     local canShare = (permits == 0 and holder.permits == 0) or (permits > 1 and holder.permits > 1)
     if holder.id == id then
       -- A repeat of this call, or a late request of the id: this grant replaces it.
+    elseif string.find(absorbed, ' ' .. holder.id .. ':', 1, true) then
+      -- This grant stands for it now.
     elseif isLater and holder.kind == 'o' and holder.granted >= tonumber(opened) then
       -- No node takes up an offer during the window.
     elseif canShare then
@@ -27,10 +33,10 @@ return each(2, function(key, counter, id, token, permits, lease, minHold, opened
       return 0
     end
   end
-  if grantedSince and permits > 1 and #holders >= permits then return 0 end
+  if grantedSince and permits > 1 and usage(holders) + take > permits then return 0 end
 
-  holders[#holders + 1] = {kind = 'h', id = id, permits = permits, minHold = tonumber(minHold), lasts = tonumber(lease),
-    granted = now, token = token, label = label}
+  holders[#holders + 1] = {kind = 'h', id = id, permits = permits, take = take, merges = merges,
+    minHold = tonumber(minHold), lasts = tonumber(lease), granted = now, token = token, label = label}
   lock.holders = holders
   -- A stale replica may still have the place from which the grant came.
   local from, to = findPlace(lock, id)

@@ -7,7 +7,8 @@ return each(1, function(key, _, id, token, lease, label)
   -- The fast path: the value is this holder alone, with no minHold. Its key then expires with it.
   local value = redis.pcall('GET', key)
   if type(value) == 'string' and not string.find(value, '\n', 3, true) then
-    local head, holder, lasts, grant, granted, held = string.match(value, '^(1\nh (%S+) %d+ 0 )(%d+)( (%d+) (%d+) )')
+    local head, holder, lasts, grant, granted, held =
+      string.match(value, '^(1\nh (%S+) %d+ 0 )(%d+)( (%d+) (%d+) )%d+ %d+ ')
     local elapsed = holder == id and held == token and math.ceil((now - granted) / 1000)
     lasts = tonumber(lasts)
     -- A full Redis refuses this SET, and save() gets around that.

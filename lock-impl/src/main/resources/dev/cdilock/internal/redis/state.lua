@@ -4,6 +4,8 @@
 
 local TOMBSTONE_MS = 30000
 
+--include size.lua
+
 -- Lua's own conversion keeps 14 digits, and an instant has 16.
 local function digits(number)
   return string.format('%.0f', number)
@@ -42,8 +44,9 @@ local function load(value)
       local kind, id, permits, minHold, lasts, granted, token, label =
         string.match(entry, '^\n([hor]) (%S+) (%d+) (%d+) (%d+) (%d+) (%d+) (.*)')
       if not kind then return nil end
-      local holder = {kind = kind, id = id, permits = tonumber(permits), minHold = tonumber(minHold),
-        lasts = tonumber(lasts), granted = tonumber(granted), token = token, label = label}
+      local limit, take, merges, text = readSize(permits, label)
+      local holder = {kind = kind, id = id, permits = limit, take = take, merges = merges, minHold = tonumber(minHold),
+        lasts = tonumber(lasts), granted = tonumber(granted), token = token, label = text}
       -- A grant from the future shows that the clock has gone back. Counting it from now can only make it longer.
       holder.granted = math.min(holder.granted, now)
       if expiry(holder) > now then
@@ -68,12 +71,12 @@ local function find(lock, id)
   end
 end
 
--- Returns where the place of `id` starts and ends in the queue, and the number of its latest request.
+-- Returns where the place of `id` starts and ends in the queue, the number of its latest request, and its ticket or ''.
 local function findPlace(lock, id)
   local from = string.find(lock.queue, '\nw ' .. id .. ' ', 1, true)
   if not from then return nil end
-  local _, to, attempt = string.find(lock.queue, '^\nw %S+ (%d+)[^\n]*', from)
-  return from, to, attempt
+  local _, to, attempt, ticket = string.find(lock.queue, '^\nw %S+ (%d+) %d+ %d+ %d+ [*/%d]+@?(%d*)[^\n]*', from)
+  return from, to, attempt, ticket
 end
 
 -- A place stands for a while on its own, and after that for as long as its node keeps asking.
@@ -92,21 +95,30 @@ local function nextToken(lock)
   return digits(lock.token)
 end
 
+-- Returns how many permits the holders have taken, and the smallest `permits` among them.
+local function usage(holders)
+  local taken, least = 0, math.huge
+  for _, holder in ipairs(holders) do
+    taken, least = taken + holder.take, math.min(least, holder.permits)
+  end
+  return taken, least
+end
+
 -- Offers the lock to the head of the queue for as long as the head fits. Nobody overtakes, so no mode starves.
 -- `permits` is 0 for shared, 1 for exclusive, and more for a semaphore.
 local function advance(lock, requester)
-  local holders, least, at = lock.holders, math.huge, 1
-  for _, holder in ipairs(holders) do least = math.min(least, holder.permits) end
+  local holders, at = lock.holders, 1
+  local taken, least = usage(holders)
   while at <= #lock.queue do
     local id, attempt, permits, ends, label, after = string.match(lock.queue, '^\nw (%S+) (%d+) (%d+) (%d+) ([^\n]*)()', at)
     if stands(lock, id, ends) then
-      permits = tonumber(permits)
-      if not (#holders == 0 or (permits == 0 and least == 0) or #holders < math.min(least, permits)) then break end
+      local limit, take, _, text = readSize(permits, label)
+      if not (taken == 0 or (limit == 0 and least == 0) or taken + take <= math.min(least, limit)) then break end
       local token = nextToken(lock)
       local event, lasts = offerFor(id, attempt, ends)
-      holders[#holders + 1] = {kind = 'o', id = id, permits = permits, minHold = 0, lasts = tonumber(lasts),
-        granted = now, token = token, label = label}
-      least = math.min(least, permits)
+      holders[#holders + 1] = {kind = 'o', id = id, permits = limit, take = take, merges = 0, minHold = 0,
+        lasts = tonumber(lasts), granted = now, token = token, label = text}
+      taken, least = taken + take, math.min(least, limit)
       if id ~= requester then lock.pushes[#lock.pushes + 1] = {id, event, attempt, token} end
     end
     at = after
@@ -123,8 +135,9 @@ end
 local function write(lock)
   local entries, last = {'1'}, lock.queue ~= '' and now + PLACE_MS * 1000 or 0
   for _, holder in ipairs(lock.holders) do
-    entries[#entries + 1] = string.format('\n%s %s %d %.0f %.0f %.0f ', holder.kind, holder.id, holder.permits,
-      holder.minHold, holder.lasts, holder.granted) .. holder.token .. ' ' .. holder.label
+    local permits, label = writeSize(holder.permits, holder.take, holder.merges, holder.label)
+    entries[#entries + 1] = string.format('\n%s %s %d %.0f %.0f %.0f %s %s', holder.kind, holder.id, permits,
+      holder.minHold, holder.lasts, holder.granted, holder.token, label)
     last = math.max(last, expiry(holder))
   end
   for mark, marks in pairs({t = lock.tombstones, n = lock.queue ~= '' and lock.nodes or nil}) do

@@ -52,18 +52,18 @@ class BiddingTest {
     void aGrantThatArrivesAfterItsLeaseIsAskedForAgain() {
         var pending = ask(lock.lease(Duration.ofSeconds(1)));
         time.advance(1_000);
-        store.asks.remove().answer().granted(1);
+        store.asks.remove().answer().granted(1, 1);
         time.advance(0);
         assertThat(pending).isNotDone();
 
-        store.asks.remove().answer().granted(2);
+        store.asks.remove().answer().granted(2, 1);
         assertThat(got(pending).fencingToken()).isEqualTo(Tokens.of(2, 0));
     }
 
     @Test
     void aGrantThatLapsesBeforeTheCallerWakesIsGivenBack() {
         var pending = ask(lock.lease(Duration.ofSeconds(1)));
-        store.asks.remove().answer().granted(1);
+        store.asks.remove().answer().granted(1, 1);
         time.pause(1_000);
         time.advance(0);
 
@@ -89,7 +89,7 @@ class BiddingTest {
     @Test
     void maxHoldReleasesTheGrantUnderItsBodyOnceTheLeaseIsLost() {
         var pending = ask(lock.maxHold(Duration.ofSeconds(2)).minHold(Duration.ofSeconds(1)));
-        store.asks.remove().answer().granted(1);
+        store.asks.remove().answer().granted(1, 1);
         Hold lease = (Hold) got(pending);
         time.advance(1_999);
         assertThat(store.releases).isEmpty();
@@ -109,7 +109,7 @@ class BiddingTest {
         time.advance(5);
         store.primaryChangedAt = time.now();
         engine.primaryChanged();
-        store.asks.remove().answer().granted(1);
+        store.asks.remove().answer().granted(1, 1);
         got(holder);
 
         assertThat(store.renewals).hasSize(1);
@@ -118,7 +118,7 @@ class BiddingTest {
     @Test
     void aReclaimThatCrossesTheReleaseIsReleasedAgain() {
         var holder = ask(lock);
-        store.asks.remove().answer().granted(1);
+        store.asks.remove().answer().granted(1, 1);
         Hold lease = (Hold) got(holder);
         time.advance(5);
         store.primaryChangedAt = time.now();
@@ -133,10 +133,10 @@ class BiddingTest {
     @Test
     void aNewPrimaryIsAskedForEveryGrantAtOnceAndNoEarlierPlaceTakesItsPush() {
         var holder = ask(lock);
-        store.asks.remove().answer().granted(1);
+        store.asks.remove().answer().granted(1, 1);
         got(holder);
-        var first = ask(lock.shared());
-        var second = ask(lock.shared());
+        var first = ask(lock.fair());
+        var second = ask(lock.fair());
         queued();
         ManualStore.Ask place = queued();
 
@@ -189,7 +189,7 @@ class BiddingTest {
         ask(lock.minHold(Duration.ofHours(1))).cancel(false);
         assertThat(store.releases).isEmpty();
 
-        store.asks.remove().answer().granted(1);
+        store.asks.remove().answer().granted(1, 1);
         ManualStore.Removal release = store.releases.remove();
         assertThat(release.unreceived()).isTrue();
         assertThat(release.tombstone()).isFalse();
@@ -202,7 +202,7 @@ class BiddingTest {
         var pending = ask(lock.maxHold(Duration.ofHours(1)));
         store.asks.remove().answer().failed(CUT);
         time.advance(0);
-        store.asks.remove().answer().granted(1);
+        store.asks.remove().answer().granted(1, 1);
         ((Hold) got(pending)).discard(0);
 
         assertThat(store.releases.remove().tombstone()).isTrue();
@@ -220,8 +220,8 @@ class BiddingTest {
 
     @Test
     void anOldAnswerIsNoEvidenceOfAHolderOnceTheStoreIsDown() {
-        var first = ask(lock.shared());
-        var second = ask(lock.shared().maxWait(Duration.ofSeconds(5)));
+        var first = ask(lock.fair());
+        var second = ask(lock.fair().maxWait(Duration.ofSeconds(5)));
         queued();
         queued();
         time.advance(6_000);
@@ -251,7 +251,7 @@ class BiddingTest {
         assertThat(queued().number()).isZero();
 
         assertThat(refusal(first)).isInstanceOf(LockBusyException.class).hasMessageContaining("someone");
-        store.asks.remove().answer().granted(1);
+        store.asks.remove().answer().granted(1, 1);
         assertThat(got(second).isValid()).isTrue();
     }
 
@@ -279,7 +279,7 @@ class BiddingTest {
         ManualStore.Ask again = store.asks.remove();
         assertThat(again.id()).isEqualTo(place.id());
         assertThat(again.terms().leaseMillis()).isEqualTo(3_000);
-        again.answer().granted(5);
+        again.answer().granted(5, 1);
         assertThat(got(second).isValid()).isTrue();
         assertThat(store.releases).isEmpty();
     }
@@ -290,7 +290,7 @@ class BiddingTest {
         var second = ask(lock);
         first.cancel(false);
         ManualStore.Ask stale = store.asks.remove();
-        stale.answer().granted(5);
+        stale.answer().granted(5, 1);
         time.advance(0);
 
         assertThat(second).isNotDone();
@@ -303,7 +303,7 @@ class BiddingTest {
         var first = ask(lock);
         var second = ask(lock);
         var third = ask(lock);
-        store.asks.remove().answer().granted(9);
+        store.asks.remove().answer().granted(9, 1);
         HeldLease firstLease = got(first);
         firstLease.close();
 
@@ -323,7 +323,7 @@ class BiddingTest {
         var first = ask(lock);
         var second = ask(lock);
         ManualStore.Ask ask = store.asks.remove();
-        ask.answer().granted(9);
+        ask.answer().granted(9, 1);
         Hold lease = (Hold) got(first);
         engine.revoked("a", ask.id());
 
@@ -336,7 +336,7 @@ class BiddingTest {
     void aGrantWithMinHoldIsNeverHandedOff() {
         var first = ask(lock.minHold(Duration.ofMinutes(1)));
         var second = ask(lock.minHold(Duration.ofMinutes(1)));
-        store.asks.remove().answer().granted(9);
+        store.asks.remove().answer().granted(9, 1);
         got(first).close();
         time.advance(0);
 

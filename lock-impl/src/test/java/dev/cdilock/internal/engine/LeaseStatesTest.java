@@ -66,7 +66,7 @@ class LeaseStatesTest {
                 .toCompletableFuture();
         ManualStore.Ask ask = store.asks.remove();
         time.advance(replyDelay);
-        ask.answer().granted(7);
+        ask.answer().granted(7, 1);
         time.advance(0);
         HeldLease lease = pending.getNow(null);
         AtomicInteger told = new AtomicInteger();

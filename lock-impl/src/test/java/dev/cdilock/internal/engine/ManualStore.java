@@ -1,5 +1,6 @@
 package dev.cdilock.internal.engine;
 
+import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Renewal;
@@ -17,9 +18,9 @@ final class ManualStore implements Store, Outbox {
     long primaryChangedAt = Long.MIN_VALUE;
     private int ids;
 
-    record Ask(String name, String id, int number, Terms terms, AcquireAnswer answer) {}
+    record Ask(String name, String id, int number, Terms terms, Demand demand, AcquireAnswer answer) {}
 
-    record Extension(long sentAtMillis, HeldAnswer answer) {}
+    record Extension(long sentAtMillis, Renewal renewal, HeldAnswer answer) {}
 
     record Removal(String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {}
 
@@ -33,14 +34,15 @@ final class ManualStore implements Store, Outbox {
     }
 
     @Override
-    public Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer) {
-        asks.add(new Ask(name, id, attempt, terms, answer));
+    public Outbox acquire(
+            String name, String id, int attempt, Terms terms, Demand demand, Label label, AcquireAnswer answer) {
+        asks.add(new Ask(name, id, attempt, terms, demand, answer));
         return this;
     }
 
     @Override
     public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
-        renewals.add(new Extension(time.millis(), answer));
+        renewals.add(new Extension(time.millis(), renewal, answer));
         return this;
     }
 

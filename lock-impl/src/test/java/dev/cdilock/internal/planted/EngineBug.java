@@ -18,10 +18,10 @@ public enum EngineBug {
             "boolean fresh = true || ",
             "RELEASE);\n        moveTo(State.WON);\n        return new Validity(latest.sentAt(),",
             "RELEASE);\n        moveTo(State.WON);\n        return new Validity(now,"),
-    HAND_OFF_KEEPS_THE_TOKEN("LocalQueue", "left.ownership.countHandOff();", ""),
+    HAND_OFF_KEEPS_THE_TOKEN("LocalQueue", "grant.ownership.countHandOff();", ""),
     HAND_OFF_IGNORES_MIN_HOLD("Grant", "&& terms.minHoldMillis() == 0", ""),
     NO_TOMBSTONE("Release", "tombstone = cleanup == Cleanup.TOMBSTONE;", "tombstone = false;"),
-    NO_RENEWAL_ON_A_NEW_PRIMARY("Grants", "open.forEach(grant -> renew(grant, effects));", ""),
+    NO_RENEWAL_ON_A_NEW_PRIMARY("Grants", "List.copyOf(open).forEach(grant -> renew(grant, effects));", ""),
     NO_MARGIN_FOR_CLOCK_DRIFT("Validity", "- lasts / 100 ", ""),
     LOSS_QUEUES_BEHIND_CALLBACKS(
             "LossSignal",

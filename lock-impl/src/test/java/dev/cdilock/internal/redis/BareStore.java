@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.awaitility.Awaitility.await;
 
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
@@ -67,7 +68,7 @@ final class BareStore implements Pushes, AutoCloseable {
     }
 
     Outbox acquire(String name, Heard answer) {
-        return store.acquire(name, store.newId(TERMS), 0, TERMS, LABEL, answer);
+        return store.acquire(name, store.newId(TERMS), 0, TERMS, Demand.NONE, LABEL, answer);
     }
 
     /** Makes a call through the lane's thread, and returns its answer. */

@@ -1,5 +1,8 @@
 package dev.cdilock.internal.redis;
 
+import dev.cdilock.internal.store.Demand;
+import dev.cdilock.internal.store.Merges;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.testkit.RedisServer;
 import java.util.HashMap;
@@ -15,6 +18,7 @@ final class ClockedScripts implements AutoCloseable {
     static final String KEY = "cdilock:{579}:lock:a";
     static final String COUNTER = "cdilock:{579}:token:";
 
+    private static final Argument LABEL = Argument.of("0 0 host method");
     private static final String PRELUDE = """
             local real = redis
             local function through(call)
@@ -74,19 +78,25 @@ final class ClockedScripts implements AutoCloseable {
                 .equals(1L);
     }
 
+    Object acquire(String id, int attempt, Terms terms, Demand demand) {
+        return run(Script.ACQUIRE, ScriptArguments.toAcquire(id, attempt, terms, demand, LABEL));
+    }
+
+    boolean renew(Renewal renewal) {
+        return (renewal.resizes()
+                        ? run(Script.RESIZE, ScriptArguments.toResize(renewal, LABEL))
+                        : run(Script.RENEW, ScriptArguments.toRenew(renewal, LABEL)))
+                .equals(1L);
+    }
+
     boolean reclaim(String id, long tokenBase, Terms terms, long opened, long ends) {
-        String[] arguments = Stream.of(
-                        id,
-                        tokenBase,
-                        terms.permits(),
-                        terms.leaseMillis(),
-                        terms.minHoldMillis(),
-                        opened,
-                        ends,
-                        "0 0 host method")
-                .map(String::valueOf)
-                .toArray(String[]::new);
-        return run(Script.RECLAIM, arguments).equals(1L);
+        return reclaim(new Renewal(id, tokenBase, terms, 0, false, Merges.NONE), opened, ends);
+    }
+
+    boolean reclaim(Renewal renewal, long opened, long ends) {
+        Greeting.Window window = new Greeting.Window(Argument.of("record"), "primary " + opened + " " + ends, 0);
+        return run(Script.RECLAIM, ScriptArguments.toReclaim(renewal, window, LABEL))
+                .equals(1L);
     }
 
     boolean release(String id, boolean tombstone, boolean unreceived) {
@@ -103,6 +113,14 @@ final class ClockedScripts implements AutoCloseable {
         List<String> messages = redis.lrange("messages", 0, -1);
         redis.del("messages");
         return messages;
+    }
+
+    private Object run(Script script, Argument[] arguments) {
+        return run(
+                script,
+                Stream.of(arguments)
+                        .map(argument -> Replies.text(argument.getRaw()))
+                        .toArray(String[]::new));
     }
 
     private Object run(Script script, String... arguments) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.store.Merges;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Renewal;
@@ -52,7 +53,7 @@ class EveryCallIsAnsweredTest {
 
         assertMayHaveRun(node.acquire("a"));
         node.store
-                .renew("a", new Renewal("node.1", 1, BareStore.TERMS, 0), LABEL, renewal)
+                .renew("a", new Renewal("node.1", 1, BareStore.TERMS, 0, false, Merges.NONE), LABEL, renewal)
                 .sendWithin(LONG);
         assertMayHaveRun(renewal.await());
         node.store
@@ -70,7 +71,7 @@ class EveryCallIsAnsweredTest {
         List<String> failedOn = new CopyOnWriteArrayList<>();
         Heard fragile = new Heard() {
             @Override
-            public void granted(long tokenBase) {
+            public void granted(long tokenBase, int take) {
                 throw new StackOverflowError();
             }
 

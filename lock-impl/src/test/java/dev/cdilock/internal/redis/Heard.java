@@ -41,7 +41,7 @@ class Heard implements Store.AcquireAnswer, Store.HeldAnswer {
     }
 
     @Override
-    public void granted(long tokenBase) {
+    public void granted(long tokenBase, int take) {
         hear(tokenBase);
     }
 

@@ -1,9 +1,13 @@
 package dev.cdilock.internal.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.internal.simulation.MemoryRedis;
+import dev.cdilock.internal.store.Demand;
+import dev.cdilock.internal.store.Merges;
 import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.testkit.RedisServer;
 import java.util.ArrayList;
@@ -17,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The simulation shows something about the product only while its Redis does what the scripts do. */
 class MemoryRedisModelTest {
     private static final RedisServer SERVER = RedisServer.start();
-    private static final int[][] MIXES = {{0, 0, 0, 1, 1, 2, 3, 3}, {1, 1, 1, 1, 1, 1, 0, 2}, {1}};
+    private static final int[][] MIXES = {{0, 0, 0, 1, 1, 2, 3, 3}, {1, 1, 1, 1, 1, 1, 0, 2}, {1}, {0, 8, 8, 8, 8, 8}};
 
     private final List<Bid> bids = new ArrayList<>();
     private final List<String> pushes = new ArrayList<>();
@@ -28,6 +32,8 @@ class MemoryRedisModelTest {
     private static final class Bid {
         String id;
         Terms terms;
+        boolean isTicketed;
+        int merges;
         int attempts;
         long tokenBase;
     }
@@ -38,7 +44,7 @@ class MemoryRedisModelTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
     void anyCallsInAnyOrderGetTheSameRepliesPushesAndValue(int seed) {
         Random random = new Random(seed);
         try (ClockedScripts opened = new ClockedScripts(SERVER)) {
@@ -68,9 +74,10 @@ class MemoryRedisModelTest {
         if (dice < 37) {
             acquire(bid, random);
         } else if (dice < 50) {
-            long lease = bid.terms.leaseMillis();
-            assertThat(model.renew("a", bid.id, bid.tokenBase, lease))
-                    .isEqualTo(scripts.renew(bid.id, bid.tokenBase, lease));
+            Renewal renewal = someRenewal(bid, random);
+            boolean wasHeld = scripts.renew(renewal);
+            assertThat(model.renew("a", renewal)).isEqualTo(wasHeld);
+            bid.merges = wasHeld ? Math.max(bid.merges, renewal.merges().count()) : bid.merges;
         } else if (dice < 78) {
             // A tombstone turns the fast paths off for 30 s, so half of the seeds have none.
             boolean tombstone = seed > MIXES.length && random.nextInt(20) == 0;
@@ -85,8 +92,8 @@ class MemoryRedisModelTest {
         } else if (dice < 85 && bid.tokenBase > 0) {
             long opened = (scripts.millis() - random.nextInt(2_500)) * 1_000;
             long ends = opened + 2_000_000;
-            assertThat(model.reclaim("a", bid.id, bid.tokenBase, bid.terms, opened, ends))
-                    .isEqualTo(scripts.reclaim(bid.id, bid.tokenBase, bid.terms, opened, ends));
+            Renewal renewal = someRenewal(bid, random);
+            assertThat(model.reclaim("a", renewal, opened, ends)).isEqualTo(scripts.reclaim(renewal, opened, ends));
         } else if (dice < 86 && seed % 2 == 0) {
             scripts.advance(-random.nextInt(1_000));
         } else {
@@ -94,12 +101,30 @@ class MemoryRedisModelTest {
         }
     }
 
+    /** It may be late, and may name grants that are gone. */
+    private Renewal someRenewal(Bid bid, Random random) {
+        if (bid.terms.permits() == 1 || random.nextInt(4) == 0) {
+            return new Renewal(bid.id, bid.tokenBase, bid.terms, 0, false, Merges.NONE);
+        }
+        List<Merges.Absorbed> absorbed = bids.stream()
+                .filter(other -> !other.equals(bid) && other.tokenBase > 0 && random.nextInt(3) == 0)
+                .limit(random.nextInt(3))
+                .map(other -> new Merges.Absorbed(other.id, other.tokenBase))
+                .toList();
+        Merges merges = new Merges(Math.max(0, bid.merges - random.nextInt(5) / 4) + absorbed.size(), absorbed);
+        Terms terms = new Terms(
+                bid.terms.permits(), 1 + random.nextInt(2), bid.terms.leaseMillis(), bid.terms.minHoldMillis());
+        return new Renewal(bid.id, bid.tokenBase, terms, 0, true, merges);
+    }
+
     private Bid newBid(Random random, int[] modes, int step) {
         Bid bid = new Bid();
         bid.id = "node-" + random.nextInt(3) + "." + (10_000 + step);
         int permits = modes[random.nextInt(modes.length)];
         long minHold = permits > 0 && random.nextInt(8) == 0 ? 1 + random.nextInt(1_000) : 0;
-        bid.terms = new Terms(permits, 100L + random.nextInt(3_000), minHold);
+        int take = permits > 1 && random.nextInt(3) == 0 ? 2 : 1;
+        bid.isTicketed = random.nextBoolean();
+        bid.terms = new Terms(permits, take, 100L + random.nextInt(3_000), minHold);
         bid.id += random.nextBoolean() ? "/" + bid.terms.leaseMillis() : "";
         bids.add(bid);
         return bid;
@@ -108,14 +133,23 @@ class MemoryRedisModelTest {
     private void acquire(Bid bid, Random random) {
         int attempt = random.nextInt(5) == 0 ? random.nextInt(bid.attempts + 1) : ++bid.attempts;
         Terms terms = bid.terms;
-        Object real = scripts.acquire(bid.id, attempt, terms.permits(), terms.leaseMillis(), terms.minHoldMillis());
+        Demand demand = random.nextInt(3) > 0
+                ? new Demand(0, bid.isTicketed, 0, 0)
+                : new Demand(
+                        terms.permits() == 1 ? 0 : random.nextInt(3),
+                        bid.isTicketed,
+                        random.nextInt(4) * 200_000L,
+                        random.nextInt(8) / 7 * 4_000L);
+        Object real = scripts.acquire(bid.id, attempt, terms, demand);
         if (real instanceof List<?> refusal) {
             real = new Refusal((Long) refusal.get(0), "a holder", refusal.get(2).equals(1L), (String) refusal.get(3));
         } else {
-            lastTokenBase = (Long) real;
+            Replies.Granted granted = Replies.granted(real instanceof String text ? text.getBytes(UTF_8) : real);
+            real = new MemoryRedis.Granted(granted.tokenBase(), granted.take());
+            lastTokenBase = granted.tokenBase();
             bid.tokenBase = lastTokenBase;
         }
-        assertThat(model.acquire("a", bid.id, attempt, terms)).isEqualTo(real);
+        assertThat(model.acquire("a", bid.id, attempt, terms, demand)).isEqualTo(real);
     }
 
     private void record(MemoryRedis.Push push) {
@@ -129,7 +163,11 @@ class MemoryRedisModelTest {
         String value = scripts.redis.get(ClockedScripts.KEY);
         List<String> entries = value == null
                 ? List.of()
-                : value.replace(" 0 0 host method", "").lines().skip(1).toList();
+                : value.replaceAll(" 0 0(\\S*) host method", "$1")
+                        .replaceAll("(\n[hor] .*)@\\d+", "$1")
+                        .lines()
+                        .skip(1)
+                        .toList();
         return Stream.concat(
                         entries.stream().filter(entry -> !entry.startsWith("w")).sorted(),
                         entries.stream().filter(entry -> entry.startsWith("w")))

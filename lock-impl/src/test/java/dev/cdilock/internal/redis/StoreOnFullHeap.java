@@ -7,6 +7,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.cdilock.internal.store.Demand;
+import dev.cdilock.internal.store.Merges;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Renewal;
@@ -92,17 +94,21 @@ final class StoreOnFullHeap {
         String holder = node.store.newId(BareStore.TERMS);
         Heard grant = new Heard();
         Heard place = new Heard();
-        node.store.acquire("after", holder, 1, TERMS, LABEL, grant).send();
+        node.store.acquire("after", holder, 1, TERMS, Demand.NONE, LABEL, grant).send();
         assertThat(grant.await()).isInstanceOf(Long.class);
         await().until(() -> {
             Heard answer = new Heard();
             node.store
-                    .renew("after", new Renewal(holder, (Long) grant.await(), TERMS, 0), LABEL, answer)
+                    .renew(
+                            "after",
+                            new Renewal(holder, (Long) grant.await(), TERMS, 0, false, Merges.NONE),
+                            LABEL,
+                            answer)
                     .send();
             return answer.await().equals(true);
         });
         node.store
-                .acquire("after", node.store.newId(BareStore.TERMS), 1, TERMS, LABEL, place)
+                .acquire("after", node.store.newId(BareStore.TERMS), 1, TERMS, Demand.NONE, LABEL, place)
                 .send();
         assertThat(place.await()).isInstanceOf(Refusal.class);
         node.store.release("after", holder, false, false, new Heard()).send();

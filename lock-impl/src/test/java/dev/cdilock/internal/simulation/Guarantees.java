@@ -10,8 +10,10 @@ import dev.cdilock.LockUnavailableException;
 import dev.cdilock.internal.store.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
@@ -150,32 +152,30 @@ final class Guarantees {
             return true;
         }
         List<Visit> roots = inside.stream().map(Visit::root).distinct().toList();
+        int taken = roots.stream().mapToInt(visit -> visit.options.take()).sum();
         return roots.size() < 2
                 || roots.stream().allMatch(visit -> visit.permits() == 0)
-                || roots.stream().allMatch(visit -> visit.permits() >= roots.size());
+                || roots.stream().allMatch(visit -> visit.permits() >= taken);
     }
 
     private boolean areInRedis(String key, List<Visit> inside) {
         if (world.now() < reclaimsUntil) {
             return true;
         }
-        List<StoredLock.Holder> unclaimed = redis.liveHolders(key);
-        List<Visit> roots = new ArrayList<>();
+        Map<String, Long> unclaimed = new HashMap<>();
+        for (StoredLock.Holder holder : redis.liveHolders(key)) {
+            long room = holder.permits() == 0 ? Integer.MAX_VALUE : holder.take();
+            unclaimed.merge(StoredLock.nodeOf(holder.id()) + holder.permits(), room, Long::sum);
+        }
+        Set<Visit> roots = new HashSet<>();
         for (Visit visit : inside) {
-            if (!roots.contains(visit.root()) && roots.add(visit.root()) && !claimOne(unclaimed, visit.node.name)) {
+            Visit root = visit.root();
+            if (roots.add(root)
+                    && unclaimed.merge(root.node.name + root.permits(), (long) -root.options.take(), Long::sum) < 0) {
                 return false;
             }
         }
         return true;
-    }
-
-    private static boolean claimOne(List<StoredLock.Holder> holders, String node) {
-        for (StoredLock.Holder holder : holders) {
-            if (holder.id().startsWith(node)) {
-                return holders.remove(holder);
-            }
-        }
-        return false;
     }
 
     boolean allVisitsAreDone() {

@@ -2,7 +2,11 @@ package dev.cdilock.internal.simulation;
 
 import dev.cdilock.internal.simulation.StoredLock.Holder;
 import dev.cdilock.internal.simulation.StoredLock.Place;
+import dev.cdilock.internal.simulation.StoredLock.Size;
+import dev.cdilock.internal.store.Demand;
+import dev.cdilock.internal.store.Merges;
 import dev.cdilock.internal.store.Refusal;
+import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,50 +36,70 @@ public final class MemoryRedis {
         this.pushes = pushes;
     }
 
-    /** Returns the token's base, or a {@link Refusal}. */
-    public Object acquire(String name, String id, int attempt, Terms terms) {
+    public record Granted(long tokenBase, int take) {}
+
+    /** Returns a {@link Granted} or a {@link Refusal}. */
+    public Object acquire(String name, String id, int attempt, Terms terms, Demand demand) {
+        boolean isForOne = terms.take() == 1 && demand.extra() == 0;
         long now = micros.getAsLong();
         StoredLock stored = stored(name);
         if (stored == null) {
             Long last = counters.putIfAbsent(name, now);
-            if (terms.minHoldMillis() == 0 && (last == null || last < now)) {
+            if (isForOne && terms.minHoldMillis() == 0 && (last == null || last < now)) {
                 counters.put(name, now);
-                Holder holder = new Holder('h', id, terms.permits(), 0, terms.leaseMillis(), now, now);
+                Holder holder = new Holder('h', id, new Size(terms.permits(), 1, 0), 0, terms.leaseMillis(), now, now);
                 locks.put(name, StoredLock.of(holder, List.of(), now, terms.leaseMillis()));
-                return now;
+                return new Granted(now, 1);
             }
         }
-        Place place = new Place(id, attempt, terms.permits(), now + StoredLock.PLACE_MICROS);
+        long ticket = demand.isTicketed() ? now - demand.waitedMicros() : 0;
+        Place place = new Place(id, attempt, terms.permits(), terms.take(), now + StoredLock.PLACE_MICROS, ticket);
+        boolean isUsual = isForOne && demand.waitedMicros() == 0 && demand.standsMillis() == 0;
         Holder only = stored == null ? null : stored.plainHolder();
-        if (attempt == 1 && only != null && only.permits() == 1 && !stored.mentions(id) && only.millisLeft(now) > 1) {
+        if (attempt == 1
+                && isUsual
+                && only != null
+                && only.size().isPlainly(1)
+                && !stored.mentions(id)
+                && only.millisLeft(now) > 1) {
             stored.queue.add(place);
             stored.expireIn(now, Math.max(only.millisLeft(now) + 1, StoredLock.PLACE_MICROS / 1_000));
             return new Refusal(only.millisLeft(now), "a holder", true, "");
         }
-        return acquireSlowly(name, load(stored, now), place, terms, now);
+        return acquireSlowly(name, load(stored, now), place, terms, demand, now);
     }
 
-    private Object acquireSlowly(String name, StoredLock lock, Place place, Terms terms, long now) {
+    private Object acquireSlowly(String name, StoredLock lock, Place place, Terms terms, Demand demand, long now) {
         String id = place.id();
         if (lock.tombstones.containsKey(id)) {
             return new Refusal(0, "a holder", false, "");
         }
         int before = lock.placeOf(id);
+        boolean wasGranted = lock.holderOf(id) >= 0;
         if (before >= 0 && place.attempt() >= lock.queue.get(before).attempt()) {
-            lock.queue.set(before, place);
-        } else if (before < 0 && lock.holderOf(id) < 0) {
+            long ticket = lock.queue.get(before).ticket();
+            lock.queue.set(before, demand.isTicketed() && ticket > 0 ? place.withTicket(ticket) : place);
+        } else if (before < 0 && !wasGranted && demand.waitedMicros() > 0 && place.attempt() > 0) {
+            lock.insertByAge(place, now - demand.waitedMicros(), now);
+        } else if (before < 0 && !wasGranted) {
             lock.queue.add(place);
         }
         if (place.attempt() > 1) {
-            lock.nodes.put(StoredLock.nodeOf(id), place.until());
+            lock.nodes.merge(
+                    StoredLock.nodeOf(id), Math.max(place.until(), now + demand.standsMillis() * 1_000), Math::max);
         }
         advance(name, lock, id, now);
         int mine = lock.holderOf(id);
         if (mine >= 0) {
             Holder holder = lock.holders.get(mine).extended(terms.leaseMillis(), now);
+            if (!wasGranted && (holder.permits() == 0 || lock.queue.isEmpty())) {
+                int extra =
+                        holder.permits() == 0 ? demand.extra() : Math.min(demand.extra(), lock.least() - lock.taken());
+                holder = holder.resized(holder.take() + extra, 0);
+            }
             lock.holders.set(mine, terms.minHoldMillis() == 0 ? holder : holder.withMinHold(terms, now));
             save(name, lock, now);
-            return holder.tokenBase();
+            return new Granted(holder.tokenBase(), holder.take());
         }
         if (place.attempt() == 0 && before < 0) {
             lock.queue.remove(place);
@@ -92,11 +116,21 @@ public final class MemoryRedis {
         return new Refusal(soonest, "a holder", before < 0 || lock.holders.isEmpty(), offered);
     }
 
-    public boolean renew(String name, String id, long tokenBase, long leaseMillis) {
+    public boolean renew(String name, Renewal renewal) {
+        return renewal.resizes()
+                ? resize(name, renewal)
+                : renew(name, renewal.id(), renewal.tokenBase(), renewal.terms().leaseMillis());
+    }
+
+    private boolean renew(String name, String id, long tokenBase, long leaseMillis) {
         long now = micros.getAsLong();
         StoredLock stored = stored(name);
         Holder only = stored == null || !stored.queue.isEmpty() ? null : stored.plainHolder();
-        if (only != null && only.kind() == 'h' && only.id().equals(id) && only.tokenBase() == tokenBase) {
+        if (only != null
+                && only.kind() == 'h'
+                && only.size().isUnmarked()
+                && only.id().equals(id)
+                && only.tokenBase() == tokenBase) {
             long age = only.ageMillis(now);
             if (age < only.lasts() && only.lasts() <= age + leaseMillis) {
                 locks.put(name, StoredLock.of(only.extended(leaseMillis, now), List.of(), now, leaseMillis));
@@ -104,10 +138,8 @@ public final class MemoryRedis {
             }
         }
         StoredLock lock = load(stored, now);
-        int mine = lock.holderOf(id);
-        if (mine < 0
-                || lock.holders.get(mine).kind() == 'r'
-                || lock.holders.get(mine).tokenBase() != tokenBase) {
+        int mine = renewable(lock, id, tokenBase);
+        if (mine < 0) {
             return false;
         }
         lock.holders.set(mine, lock.holders.get(mine).renewed(leaseMillis, now));
@@ -115,23 +147,72 @@ public final class MemoryRedis {
         return true;
     }
 
-    public boolean reclaim(String name, String id, long tokenBase, Terms terms, long opened, long ends) {
+    private static int renewable(StoredLock lock, String id, long tokenBase) {
+        int mine = lock.holderOf(id);
+        Holder holder = mine < 0 ? null : lock.holders.get(mine);
+        return holder != null && holder.kind() != 'r' && holder.tokenBase() == tokenBase ? mine : -1;
+    }
+
+    private boolean resize(String name, Renewal renewal) {
         long now = micros.getAsLong();
         StoredLock lock = load(stored(name), now);
+        int mine = renewable(lock, renewal.id(), renewal.tokenBase());
+        if (mine < 0) {
+            return false;
+        }
+        Holder holder = lock.holders.get(mine);
+        int take = renewal.terms().take();
+        int merges = renewal.merges().count();
+        if (merges > holder.size().merges()) {
+            int before = lock.holders.size();
+            lock.holders.removeIf(other ->
+                    renewal.merges().unconfirmed().contains(new Merges.Absorbed(other.id(), other.tokenBase())));
+            if (holder.size().merges() + before - lock.holders.size() < merges) {
+                return false;
+            }
+            holder = holder.resized(take, merges);
+        } else if (merges == holder.size().merges() && (take < holder.take() || holder.permits() == 0)) {
+            holder = holder.resized(take, merges);
+        }
+        lock.holders.set(
+                lock.holderOf(renewal.id()), holder.renewed(renewal.terms().leaseMillis(), now));
+        advance(name, lock, "", now);
+        save(name, lock, now);
+        return true;
+    }
+
+    public boolean reclaim(String name, Renewal renewal, long opened, long ends) {
+        long now = micros.getAsLong();
+        StoredLock lock = load(stored(name), now);
+        String id = renewal.id();
+        long tokenBase = renewal.tokenBase();
+        Terms terms = renewal.terms();
         int permits = terms.permits();
+        Size size = new Size(permits, terms.take(), renewal.merges().count());
+        if (lock.tombstones.containsKey(id) || now >= ends) {
+            return false;
+        }
+        if (lock.holders.stream()
+                .anyMatch(holder -> holder.id().equals(id)
+                        && holder.tokenBase() == tokenBase
+                        && holder.size().merges() > size.merges())) {
+            return true;
+        }
         lock.holders.removeIf(holder -> holder.id().equals(id)
+                || renewal.merges().unconfirmed().stream()
+                        .anyMatch(absorbed -> absorbed.id().equals(holder.id()))
                 || (holder.tokenBase() > tokenBase && holder.kind() == 'o' && holder.granted() >= opened));
         Predicate<Holder> conflicts =
                 holder -> !(permits == 0 && holder.permits() == 0) && !(permits > 1 && holder.permits() > 1);
         boolean isReplaced = lock.holders.stream().filter(conflicts).anyMatch(holder -> holder.tokenBase() > tokenBase);
         lock.holders.removeIf(conflicts);
         boolean isFull = permits > 1
-                && lock.holders.size() >= permits
+                && lock.taken() + terms.take() > permits
                 && lock.holders.stream().anyMatch(holder -> holder.tokenBase() >= opened);
-        if (lock.tombstones.containsKey(id) || now >= ends || isReplaced || isFull) {
+        if (isReplaced || isFull) {
             return false;
         }
-        lock.holders.add(new Holder('h', id, permits, terms.minHoldMillis(), terms.leaseMillis(), now, tokenBase));
+        lock.holders.add(new Holder('h', id, size, terms.minHoldMillis(), terms.leaseMillis(), now, tokenBase));
         lock.queue.removeIf(place -> place.id().equals(id));
         counters.merge(name, tokenBase, Math::max);
         save(name, lock, now);
@@ -202,7 +283,7 @@ public final class MemoryRedis {
         while (!lock.queue.isEmpty()) {
             Place head = lock.queue.get(0);
             if (head.until() > now || lock.nodes.containsKey(StoredLock.nodeOf(head.id()))) {
-                if (!lock.fits(head.permits())) {
+                if (!lock.fits(head)) {
                     return;
                 }
                 long tokenBase = Math.max(counters.getOrDefault(name, 0L) + 1, now);

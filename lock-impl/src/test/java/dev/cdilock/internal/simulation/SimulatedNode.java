@@ -22,7 +22,8 @@ final class SimulatedNode implements LockListener {
         this.name = name;
         scheduler = new SimulatedScheduler(world);
         store = new SimulatedStore(name, world, redis, scheduler, recovery, strikes);
-        engine = new Engine(store, scheduler, LockSettings.defaults(), world.chance(50) ? List.of(this) : List.of());
+        LockSettings settings = LockSettings.defaults().withBackgroundRelease(world.chance(30));
+        engine = new Engine(store, scheduler, settings, world.chance(50) ? List.of(this) : List.of());
         store.start(engine);
     }
 

@@ -73,8 +73,7 @@ final class SimulatedRecovery {
         /** Returns the script's run. */
         Supplier<Object> reclaim(String name, Renewal renewal) {
             Window now = window;
-            return () ->
-                    redis.reclaim(name, renewal.id(), renewal.tokenBase(), renewal.terms(), now.opened(), now.ends());
+            return () -> redis.reclaim(name, renewal, now.opened(), now.ends());
         }
     }
 }

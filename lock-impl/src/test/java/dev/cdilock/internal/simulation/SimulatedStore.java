@@ -4,6 +4,7 @@ import static dev.cdilock.internal.simulation.World.MICROS;
 import static dev.cdilock.internal.simulation.World.MILLIS;
 import static dev.cdilock.internal.simulation.World.SECONDS;
 
+import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
@@ -102,16 +103,17 @@ final class SimulatedStore implements Store, Outbox {
     }
 
     @Override
-    public Outbox acquire(String name, String id, int attempt, Terms terms, Label label, AcquireAnswer answer) {
+    public Outbox acquire(
+            String name, String id, int attempt, Terms terms, Demand demand, Label label, AcquireAnswer answer) {
         Call call = new Call(
                 id,
-                () -> "acquire %s %s attempt %d %s".formatted(name, id, attempt, terms),
-                () -> redis.acquire(name, id, attempt, terms),
+                () -> "acquire %s %s attempt %d %s %s".formatted(name, id, attempt, terms, demand),
+                () -> redis.acquire(name, id, attempt, terms, demand),
                 reply -> {
                     if (reply instanceof Refusal refusal) {
                         answer.refused(refusal);
-                    } else {
-                        answer.granted((Long) reply);
+                    } else if (reply instanceof MemoryRedis.Granted granted) {
+                        answer.granted(granted.tokenBase(), granted.take());
                     }
                 },
                 answer::failed);
@@ -132,8 +134,9 @@ final class SimulatedStore implements Store, Outbox {
         };
         return queue(new Call(
                 id,
-                () -> "renew " + name + " " + id,
-                () -> redis.renew(name, id, renewal.tokenBase(), renewal.terms().leaseMillis()),
+                () -> "renew %s %s take %d %s"
+                        .formatted(name, id, renewal.terms().take(), renewal.merges()),
+                () -> redis.renew(name, renewal),
                 onReply,
                 answer::failed));
     }
@@ -239,7 +242,7 @@ final class SimulatedStore implements Store, Outbox {
             answerAfter(delay(), call, TIMED_OUT);
             world.after(delay(), () -> {
                 boolean mustBeBarred = released.contains(call.id) && redis.losses() == 0 && !isDoubled;
-                boolean granted = run(call) instanceof Long;
+                boolean granted = run(call) instanceof MemoryRedis.Granted;
                 Guarantees.require(!(granted && mustBeBarred), "a late request is barred after its release", call.id);
             });
         }

@@ -18,7 +18,12 @@ final class StoredLock {
     final Map<String, Long> tombstones = new TreeMap<>();
     private long keyExpiresAtMillis;
 
-    record Place(String id, int attempt, int permits, long until) {
+    /** A ticket of 0 is none. */
+    record Place(String id, int attempt, int permits, int take, long until, long ticket) {
+        Place withTicket(long other) {
+            return new Place(id, attempt, permits, take, until, other);
+        }
+
         boolean isOfferedItsLease(long now) {
             long age = now + PLACE_MICROS - until;
             return attempt == 1 && age >= 0 && age < FRESH_MICROS && id.contains("/");
@@ -29,13 +34,43 @@ final class StoredLock {
         }
     }
 
-    record Holder(char kind, String id, int permits, long minHold, long lasts, long granted, long tokenBase) {
+    record Size(int permits, int take, int merges) {
+        boolean isPlainly(int others) {
+            return permits == others && isUnmarked();
+        }
+
+        boolean isUnmarked() {
+            return take == 1 && merges == 0;
+        }
+
+        int storedPermits() {
+            return take > 1 && permits > 1 ? 1 : permits;
+        }
+
+        String mark() {
+            return isUnmarked() ? "" : "*%d/%d/%d".formatted(take, permits, merges);
+        }
+    }
+
+    record Holder(char kind, String id, Size size, long minHold, long lasts, long granted, long tokenBase) {
+        int permits() {
+            return size.permits();
+        }
+
+        int take() {
+            return size.take();
+        }
+
+        Holder resized(int take, int merges) {
+            return new Holder(kind, id, new Size(permits(), take, merges), minHold, lasts, granted, tokenBase);
+        }
+
         static Holder offer(Place place, long now, long tokenBase) {
             String id = place.id();
             long lasts = place.isOfferedItsLease(now)
                     ? Long.parseLong(id.substring(id.indexOf('/') + 1))
                     : Store.OFFER_MILLIS;
-            return new Holder('o', id, place.permits(), 0, lasts, now, tokenBase);
+            return new Holder('o', id, new Size(place.permits(), place.take(), 0), 0, lasts, now, tokenBase);
         }
 
         long expiry() {
@@ -56,23 +91,23 @@ final class StoredLock {
 
         Holder extended(long lease, long now) {
             long longer = Math.max(kind == 'o' ? 0 : lasts, ageMillis(now) + lease);
-            return new Holder('h', id, permits, minHold, longer, granted, tokenBase);
+            return new Holder('h', id, size, minHold, longer, granted, tokenBase);
         }
 
         Holder renewed(long lease, long now) {
-            return new Holder('h', id, permits, minHold, ageMillis(now) + lease, granted, tokenBase);
+            return new Holder('h', id, size, minHold, ageMillis(now) + lease, granted, tokenBase);
         }
 
         Holder notFromTheFuture(long now) {
-            return granted <= now ? this : new Holder(kind, id, permits, minHold, lasts, now, tokenBase);
+            return granted <= now ? this : new Holder(kind, id, size, minHold, lasts, now, tokenBase);
         }
 
         Holder withMinHold(Terms terms, long now) {
-            return new Holder(kind, id, permits, ageMillis(now) + terms.minHoldMillis(), lasts, granted, tokenBase);
+            return new Holder(kind, id, size, ageMillis(now) + terms.minHoldMillis(), lasts, granted, tokenBase);
         }
 
         Holder resting(long lasted) {
-            return new Holder('r', id, permits, minHold, lasted, granted, tokenBase);
+            return new Holder('r', id, size, minHold, lasted, granted, tokenBase);
         }
     }
 
@@ -155,9 +190,31 @@ final class StoredLock {
         return last > 0;
     }
 
-    boolean fits(int permits) {
-        int least = holders.stream().mapToInt(Holder::permits).min().orElse(Integer.MAX_VALUE);
-        return holders.isEmpty() || (permits == 0 && least == 0) || holders.size() < Math.min(least, permits);
+    boolean fits(Place place) {
+        return holders.isEmpty()
+                || (place.permits() == 0 && least() == 0)
+                || taken() + place.take() <= Math.min(least(), place.permits());
+    }
+
+    int least() {
+        return holders.stream().mapToInt(Holder::permits).min().orElse(Integer.MAX_VALUE);
+    }
+
+    int taken() {
+        return holders.stream().mapToInt(Holder::take).sum();
+    }
+
+    void insertByAge(Place place, long since, long now) {
+        int before = -1;
+        for (int i = 0; i < queue.size(); i++) {
+            Place other = queue.get(i);
+            if (other.ticket() > 0 && place.ticket() > 0 && nodeOf(other.id()).equals(nodeOf(place.id()))) {
+                before = -1;
+            } else if (before < 0 && other.ticket() > since && other.ticket() <= now) {
+                before = i;
+            }
+        }
+        queue.add(before < 0 ? queue.size() : before, place);
     }
 
     int holderOf(String id) {
@@ -174,12 +231,30 @@ final class StoredLock {
 
     List<String> entries() {
         List<String> entries = new ArrayList<>();
-        holders.forEach(each -> entries.add("%c %s %d %d %d %d %d"
-                .formatted(each.kind, each.id, each.permits, each.minHold, each.lasts, each.granted, each.tokenBase)));
+        holders.forEach(each -> entries.add("%c %s %d %d %d %d %d%s"
+                .formatted(
+                        each.kind,
+                        each.id,
+                        each.size.storedPermits(),
+                        each.minHold,
+                        each.lasts,
+                        each.granted,
+                        each.tokenBase,
+                        each.size.mark())));
         nodes.forEach((node, until) -> entries.add("n " + node + " " + until));
         tombstones.forEach((id, until) -> entries.add("t " + id + " " + until));
         entries.sort(null);
-        queue.forEach(each -> entries.add("w %s %d %d %d".formatted(each.id, each.attempt, each.permits, each.until)));
+        for (Place each : queue) {
+            Size size = new Size(each.permits, each.take, 0);
+            entries.add("w %s %d %d %d%s%s"
+                    .formatted(
+                            each.id,
+                            each.attempt,
+                            size.storedPermits(),
+                            each.until,
+                            size.mark(),
+                            each.ticket > 0 ? "@" + each.ticket : ""));
+        }
         return entries;
     }
 }

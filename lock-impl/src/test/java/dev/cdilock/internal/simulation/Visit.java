@@ -19,6 +19,9 @@ final class Visit {
     /** The visit that this one re-enters, or null. */
     final Visit outer;
 
+    /** How long it stays inside. */
+    long body;
+
     long startedAt;
     long pausedBefore;
     HeldLease lease;
@@ -45,6 +48,7 @@ final class Visit {
         this.names = names;
         this.options = options;
         this.outer = outer;
+        body = world.chance(85) ? world.duration(MICROS, SECONDS / 10) : world.between(0, 2 * SECONDS);
         id = node.name + "/" + guarantees.expect(this);
     }
 
@@ -81,8 +85,9 @@ final class Visit {
     }
 
     private String describeOptions() {
-        return "permits %d%s, maxWait %s, lease %s, minHold %s, maxHold %s"
+        return "%d of permits %d%s, maxWait %s, lease %s, minHold %s, maxHold %s"
                 .formatted(
+                        options.take(),
                         permits(),
                         options.isFair() ? " fair" : "",
                         options.maxWait(),
@@ -135,7 +140,6 @@ final class Visit {
         lease = held;
         held.onLost(() -> timesTold++);
         guarantees.entered(this);
-        long body = world.chance(85) ? world.duration(MICROS, SECONDS / 10) : world.between(0, 2 * SECONDS);
         if (thread != null && world.chance(15)) {
             node.scheduler.runAfter(world.between(0, body), this::reenter);
         }

@@ -38,6 +38,9 @@ final class Workload {
     }
 
     void plan(List<SimulatedNode> nodes, long until) {
+        if (world.chance(25)) {
+            planCrowd(nodes, until);
+        }
         for (int burst = 0; burst < 4; burst++) {
             long start = world.between(0, until);
             long spread = world.duration(100 * MICROS, 500 * MILLIS);
@@ -46,6 +49,29 @@ final class Workload {
                 Visit visit = new Visit(world, guarantees, node, someNames(), someOptions(), null);
                 node.scheduler.runAfter(start + world.between(0, spread), () -> start(visit));
             }
+        }
+    }
+
+    /** Enough callers of one kind, most of them on one node, to merge grants or to fill a backlog. */
+    private void planCrowd(List<SimulatedNode> nodes, long until) {
+        long start = world.between(0, until);
+        long spread = world.duration(MILLIS, 500 * MILLIS);
+        Options usual = Options.DEFAULTS.lease(Duration.ofMillis(usualLease));
+        Options kind = world.oneOf(List.of(
+                usual.shared(),
+                usual.shared().fair(),
+                usual.fair(),
+                usual.permits(6),
+                usual.permits(16),
+                usual.permits(16),
+                usual.permits(16).fair()));
+        long longestBody = kind.exclusive() ? 50 * MILLIS : world.duration(50 * MILLIS, 2 * SECONDS);
+        for (long left = world.between(10, 30); left > 0; left--) {
+            SimulatedNode node = world.chance(75) ? nodes.get(0) : world.oneOf(nodes);
+            Visit visit = new Visit(
+                    world, guarantees, node, names.subList(0, 1), someTake(kind).maxWait(someWait()), null);
+            visit.body = world.between(0, longestBody);
+            node.scheduler.runAfter(start + world.between(0, spread), () -> start(visit));
         }
     }
 
@@ -67,13 +93,21 @@ final class Workload {
         return world.chance(85) ? List.of(world.oneOf(names)) : names.subList(0, (int) world.between(1, names.size()));
     }
 
+    private Duration someWait() {
+        return world.oneOf(
+                List.of(Duration.ZERO, Duration.ofNanos(world.duration(MILLIS, 3 * SECONDS)), LONG_WAIT, LONG_WAIT));
+    }
+
+    private Options someTake(Options options) {
+        return world.chance(25) ? options.take((int) world.between(1, Math.min(3, options.permits()))) : options;
+    }
+
     private Options someOptions() {
         Options options = Options.DEFAULTS
                 .lease(Duration.ofMillis(world.chance(80) ? usualLease : world.oneOf(LEASES)))
-                .maxWait(world.oneOf(List.of(
-                        Duration.ZERO, Duration.ofNanos(world.duration(MILLIS, 3 * SECONDS)), LONG_WAIT, LONG_WAIT)));
+                .maxWait(someWait());
         if (!world.chance(percentPlain)) {
-            options = world.oneOf(List.of(options.shared(), options.permits(2), options.permits(3), options));
+            options = someTake(world.oneOf(List.of(options.shared(), options.permits(2), options.permits(3), options)));
             options = world.chance(40) ? options.fair() : options;
         }
         if (world.chance(10)) {

@@ -1,0 +1,102 @@
+package dev.cdilock.internal.engine;
+
+import dev.cdilock.internal.store.Merges;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the store has been told of a grant's size. Each renewal tells it again.
+ *
+ * <p>Permits are safe because a grant's owners never have more than any renewal has declared, except by absorbing other
+ * grants, whose entries count until a renewal replaces them.
+ */
+final class Headcount {
+    private int declared;
+    private boolean wasEverSeveral;
+    private Merges merges = Merges.NONE;
+
+    /** For permits that were given back since the last renewal was sent, and before that. */
+    private @Nullable Receipt unsent;
+
+    private @Nullable Receipt unconfirmed;
+
+    Headcount(int granted) {
+        declared = granted;
+        wasEverSeveral = granted > 1;
+    }
+
+    int declared() {
+        return declared;
+    }
+
+    Merges merges() {
+        return merges;
+    }
+
+    boolean needsResizing(int size) {
+        return wasEverSeveral || size > 1 || merges.count() > 0;
+    }
+
+    /** Does nothing the second time. */
+    void absorb(Merges.Absorbed other) {
+        if (merges.unconfirmed().stream().noneMatch(listed -> listed.id().equals(other.id()))) {
+            List<Merges.Absorbed> more = new ArrayList<>(merges.unconfirmed());
+            more.add(other);
+            merges = new Merges(merges.count() + 1, more);
+        }
+    }
+
+    Receipt giveBack(long now) {
+        if (unsent == null) {
+            unsent = new Receipt(now);
+        }
+        return unsent;
+    }
+
+    void declare(int size) {
+        wasEverSeveral |= size > 1;
+        gatherReceipts();
+        declared = size;
+    }
+
+    /** Returns one receipt for all that has been given back and is not confirmed. */
+    @Nullable
+    Receipt gatherReceipts() {
+        if (unsent != null) {
+            unsent.cover(unconfirmed);
+            unconfirmed = unsent;
+            unsent = null;
+        }
+        return unconfirmed;
+    }
+
+    void confirmed(Effects effects) {
+        if (unconfirmed != null) {
+            unconfirmed.settle(false, effects);
+            unconfirmed = null;
+        }
+        if (!merges.unconfirmed().isEmpty()) {
+            merges = new Merges(merges.count(), List.of());
+        }
+    }
+
+    /** Lets the closers go with no confirmation. */
+    void endWaits(boolean wasLost, Effects effects) {
+        if (unconfirmed != null) {
+            unconfirmed.settle(wasLost, effects);
+        }
+        if (unsent != null) {
+            unsent.settle(wasLost, effects);
+        }
+    }
+
+    /** When the oldest permit that the store may still count was given back, or {@link Long#MAX_VALUE}. */
+    long givingBackSince() {
+        return unconfirmed != null ? unconfirmed.since() : unsent != null ? unsent.since() : Long.MAX_VALUE;
+    }
+
+    boolean isConfirmed() {
+        return unsent == null && unconfirmed == null && merges.unconfirmed().isEmpty();
+    }
+}
