@@ -31,7 +31,7 @@ final class Bursts {
     /** Each has a grant of its own, and all stay across renewals, so that the node merges them. */
     private static final Pace PILE_UP = new Pace(11, 55 * MILLIS, 1_100 * MILLIS);
 
-    private static final List<Pace> PACES = List.of(RUSH, RUSH, STREAM, STREAM, PILE_UP);
+    private static final List<Pace> PACES = List.of(RUSH, STREAM, PILE_UP);
 
     private final boolean hasTake;
     private final SplittableRandom random;

@@ -25,7 +25,7 @@ public final class Names {
     public static final List<String> ACCOUNT = numbered("account", 1);
 
     /** Asked for by many callers of a node at once, so that the node shares and merges grants. */
-    public static final List<String> CROWD = numbered("crowd", 4);
+    public static final List<String> CROWD = numbered("crowd", 6);
 
     /** A name's position here stands for it in the files. */
     public static final List<String> ALL = Stream.of(HOT, MIXED, SLOW, JOB, CACHE, ACCOUNT, CROWD)

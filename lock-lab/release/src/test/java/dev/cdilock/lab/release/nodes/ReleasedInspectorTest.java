@@ -4,6 +4,7 @@ import static dev.cdilock.lab.release.nodes.Node.Mode.EXCLUSIVE;
 import static dev.cdilock.lab.release.nodes.Node.Mode.FAIR;
 import static dev.cdilock.lab.release.nodes.Node.Mode.SHARED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cdilock.lab.release.nodes.Node.Held;
 import dev.cdilock.lab.release.nodes.Node.Holder;
@@ -43,6 +44,7 @@ class ReleasedInspectorTest extends OnTwoNodes {
         assertThat(released.forceRelease(name, line.token())).isTrue();
 
         await().until(() -> holders.stream().noneMatch(Held::isValid));
+        assertThat(holders).allSatisfy(holder -> assertThatThrownBy(holder::release).hasMessageContaining("was lost"));
     }
 
     @Test
