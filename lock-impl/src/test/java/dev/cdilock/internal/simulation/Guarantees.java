@@ -34,6 +34,7 @@ final class Guarantees {
     private static final class Name {
         final List<Visit> inside = new ArrayList<>();
         long lastToken;
+        long latestFairArrival;
         long restsUntilMicros;
     }
 
@@ -91,8 +92,18 @@ final class Guarantees {
             boolean countersLost = clockWentBack && redis.losses() > 0;
             require(excused || countersLost || token > name.lastToken, "tokens rise", visit);
             name.lastToken = Math.max(name.lastToken, token);
+            checkFairness(visit, name);
             long minHold = visit.options.minHold().toMillis();
             name.restsUntilMicros = minHold == 0 || excused ? 0 : Tokens.baseOf(token) + minHold * 1_000;
+        }
+    }
+
+    /** The order of arrival is known only to within a request's way to Redis, and the drift of the nodes' clocks. */
+    private void checkFairness(Visit visit, Name name) {
+        if (visit.options.isFair() && visit.names.size() == 1 && calm.getAsBoolean()) {
+            long doubt = 5 * MILLIS + waited(visit) / 50;
+            require(visit.startedAt + doubt >= name.latestFairArrival, "fair callers enter in order", visit);
+            name.latestFairArrival = Math.max(name.latestFairArrival, visit.startedAt);
         }
     }
 

@@ -24,9 +24,9 @@ class PlantedBugsTest {
         PatchedCopy bug = new PatchedCopy(
                         SOURCES.resolve("test/java"), "dev/cdilock/internal/simulation/MemoryRedis.java")
                 .replace(
-                        "Holder holder = mine < 0 ? null",
+                        "Holder holder = mine < 0 ? null : lock.holders.get(mine);\n        if (",
                         "mine = mine < 0 && lock.placeOf(id) < 0 && !lock.holders.isEmpty() ? 0 : mine;"
-                                + " Holder holder = mine < 0 ? null");
+                                + " Holder holder = mine < 0 ? null : lock.holders.get(mine); if (");
         assertCaught(bug, false, TWO_HOLDERS);
     }
 
@@ -38,13 +38,16 @@ class PlantedBugsTest {
         "NO_RENEWAL_ON_A_NEW_PRIMARY, no lease is lost|" + TWO_HOLDERS,
         "HAND_OFF_KEEPS_THE_TOKEN, tokens rise",
         "HAND_OFF_IGNORES_MIN_HOLD, minHold keeps others out",
+        "HAND_OFF_IGNORES_TAKE, " + TWO_HOLDERS,
+        "MERGE_LEFT_HALF_DONE, went from RELEASED|" + TWO_HOLDERS,
         "NO_TOMBSTONE, a late request is barred",
         "LOSS_QUEUES_BEHIND_CALLBACKS, onLost queues behind nothing",
         "DEADLINE_QUEUES_BEHIND_CALLBACKS, a call ends within maxWait",
         "NO_RECOVERY_AFTER_AN_ERROR, every call ends|an idle node keeps nothing|a refusal has a cause"
     })
     void itCatches(EngineBug bug, String broken) throws IOException {
-        assertCaught(bug.plantIn(SOURCES), bug == EngineBug.NO_RECOVERY_AFTER_AN_ERROR, broken);
+        boolean withErrors = bug == EngineBug.NO_RECOVERY_AFTER_AN_ERROR || bug == EngineBug.MERGE_LEFT_HALF_DONE;
+        assertCaught(bug.plantIn(SOURCES), withErrors, broken);
     }
 
     private void assertCaught(PatchedCopy bug, boolean withErrors, String broken) throws IOException {

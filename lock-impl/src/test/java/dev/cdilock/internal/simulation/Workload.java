@@ -65,11 +65,17 @@ final class Workload {
                 usual.permits(16),
                 usual.permits(16),
                 usual.permits(16).fair()));
+        boolean isPatient = world.chance(50);
         long longestBody = kind.exclusive() ? 50 * MILLIS : world.duration(50 * MILLIS, 2 * SECONDS);
-        for (long left = world.between(10, 30); left > 0; left--) {
-            SimulatedNode node = world.chance(75) ? nodes.get(0) : world.oneOf(nodes);
+        for (long left = world.between(10, 36); left > 0; left--) {
+            SimulatedNode node = world.chance(85) ? nodes.get(0) : world.oneOf(nodes);
             Visit visit = new Visit(
-                    world, guarantees, node, names.subList(0, 1), someTake(kind).maxWait(someWait()), null);
+                    world,
+                    guarantees,
+                    node,
+                    names.subList(0, 1),
+                    someTake(kind).maxWait(isPatient ? LONG_WAIT : someWait()),
+                    null);
             visit.body = world.between(0, longestBody);
             node.scheduler.runAfter(start + world.between(0, spread), () -> start(visit));
         }
