@@ -5,9 +5,9 @@ import java.util.Locale;
 
 /** The race as an SVG bar chart: a panel for each network, and in it a group of bars for each workload. */
 final class Chart {
-    private static final int PANEL_WIDTH = 480;
+    private static final int PANEL_WIDTH = 560;
     private static final int MARGIN = 16;
-    private static final int LABEL_WIDTH = 120;
+    private static final int LABEL_WIDTH = 180;
     private static final int LONGEST_BAR = 210;
     private static final int LINE = 18;
     private static final double PALE = 0.35;
@@ -66,7 +66,12 @@ final class Chart {
     }
 
     private void bar(int x, int y, int length, Subject subject, double opacity) {
-        String colour = subject.isPeer() ? "#7d8590" : subject == Subject.CDILOCK ? "#0969da" : "#8250df";
+        String colour = switch (subject) {
+            case CDILOCK -> "#0969da";
+            case BACKGROUND -> "#1a7f37";
+            case RELEASED -> "#8250df";
+            case REDISSON, SPRING_SPIN, SPRING_PUBSUB -> "#7d8590";
+        };
         shapes.append(String.format(
                 Locale.ROOT,
                 "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"13\" fill=\"%s\" fill-opacity=\"%.2f\"/>%n",

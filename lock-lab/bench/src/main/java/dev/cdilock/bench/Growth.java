@@ -46,7 +46,7 @@ record Growth(Plan plan, int port, Fork fork) {
 
     String footprint() throws Exception {
         Table table = new Table("Lock", "Threads", "At most 5", "Connections", "At most 8");
-        for (Subject subject : plan.subjects()) {
+        for (Subject subject : plan.without(Subject.BACKGROUND).subjects()) {
             Footprint.Result result = fork.of(subject).run(new Footprint(subject, port, plan.measure()));
             boolean ours = subject == Subject.CDILOCK;
             table.row(

@@ -18,6 +18,7 @@ record Heat(
         int round,
         Subject subject,
         List<Workload> workloads,
+        Lineup lineup,
         int redisPort,
         Map<Network, Integer> ports,
         Duration warmUp,
@@ -28,20 +29,29 @@ record Heat(
     public List<Result> run() throws InterruptedException, ExecutionException {
         List<Result> results = new ArrayList<>();
         for (Workload workload : workloads) {
-            if (ports.containsKey(Network.LOOPBACK)) {
+            if (measures(workload, Network.LOOPBACK)) {
                 Sample sample = trial(workload, redisPort, warmUp, measure);
                 results.add(new Result(round, Network.LOOPBACK, workload, subject, sample));
-            } else {
+            } else if (measures(workload, Network.DELAYED)) {
                 // With the delay there are too few cycles to set the compiler going.
                 trial(workload, redisPort, warmUp, Duration.ZERO);
             }
             Integer delayedPort = ports.get(Network.DELAYED);
-            if (delayedPort != null && workload != Workload.NO_LOCK) {
+            if (delayedPort != null && measures(workload, Network.DELAYED)) {
                 Sample sample = trial(workload, delayedPort, warmUp.dividedBy(2), measure);
                 results.add(new Result(round, Network.DELAYED, workload, subject, sample));
             }
         }
         return results;
+    }
+
+    boolean isEmpty() {
+        return workloads.stream()
+                .noneMatch(workload -> measures(workload, Network.LOOPBACK) || measures(workload, Network.DELAYED));
+    }
+
+    private boolean measures(Workload workload, Network network) {
+        return ports.containsKey(network) && lineup.includes(subject, workload, network);
     }
 
     /** Takes fresh nodes: a client that has just run one workload may still send calls for it during the next. */

@@ -69,16 +69,20 @@ public final class Main {
         if (plan.has(Part.FOOTPRINT)) {
             add(growth.footprint());
         }
+        if (plan.has(Part.CROWD)) {
+            add(new CrowdCost(plan, fork).run());
+        }
         System.err.println("Wrote " + file + " in " + Table.whole((System.nanoTime() - start) / 1e9) + " s");
     }
 
     private String method() {
-        return "Rates and ratios are given from the lowest round to the highest (of " + plan.rounds()
+        return "Rates, ratios and the shares that have a target are given from the lowest round to the highest (of "
+                + plan.rounds()
                 + "), and other figures as the median. A ratio is taken within one round, and a target is met only if"
                 + " every round meets it. In a round, each lock gets a fresh JVM. It warms up on each workload for "
                 + seconds(plan.warmUp()) + " (half of that with the delay, and up to " + WarmUp.MOST_SPELLS
                 + " times as long while its JIT compiler is busy), and is then measured for " + seconds(plan.measure())
-                + ". A run fails if two threads are ever inside one lock.\n\n";
+                + ". A run fails if more threads are ever inside one lock than its mode allows.\n\n";
     }
 
     private static String seconds(Duration time) {

@@ -23,7 +23,7 @@ final class Nodes implements AutoCloseable {
             Client client = subject.connect(port);
             clients.add(client);
             // Some clients connect at their first call.
-            client.mutexes().apply("connect").around(() -> {});
+            client.mutexes().apply("connect", Mode.PLAIN).around(() -> {});
         }
         return clients.get(index);
     }

@@ -8,5 +8,6 @@ enum Part {
     FENCE,
     LEASES,
     NODES,
-    FOOTPRINT
+    FOOTPRINT,
+    CROWD
 }

@@ -15,6 +15,9 @@ record Plan(
         List<Part> parts,
         List<Subject> subjects,
         List<Workload> workloads,
+        Lineup lineup,
+        List<CrowdKind> crowds,
+        List<Integer> crowdSizes,
         int rounds,
         Duration warmUp,
         Duration measure,
@@ -23,15 +26,20 @@ record Plan(
 
     static final String USAGE = """
             Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in 25 to 30 minutes.
-              --parts      loopback,delayed,annotation,fence,leases,nodes,footprint
-              --subjects   cdilock,released,redisson,spring-spin,spring-pubsub
-              --workloads  solo,spread,hot,hot-work,no-lock,relay
+              --parts      loopback,delayed,annotation,fence,leases,nodes,footprint,crowd
+              --subjects   cdilock,background,released,redisson,spring-spin,spring-pubsub
+              --workloads  solo,spread,hot,hot-work,no-lock,relay,readers,permits,fair
+              --lineup     short, or full to add what decides no target: spring-pubsub beyond solo,
+                           and with the delay released, spring-pubsub, hot and hot-work
+              --crowds     shared-holders,permit-holders,plain-waiters,shared-waiters,permit-waiters,fair-waiters
+              --sizes      10,100,1000,10000, the sizes of each crowd
               --only       SUBJECT:WORKLOAD, for profiling: one round, over loopback unless --parts says otherwise
               --rounds     3
               --warm-up    2, in seconds on each workload; up to 10 times that while the JIT compiler is busy
-              --measure    5, in seconds on each workload, straight after its warm-up
+              --measure    5, in seconds on each workload, straight after its warm-up, and on each crowd at rest
               --jvm        one option for the measured JVMs; repeat it for more
-              --out        lock-lab/bench/target/report, the directory for benchmark.md and benchmark.svg
+              --out        lock-lab/bench/target/report, the directory for benchmark.md, benchmark.svg and crowd.svg
+            Background release runs only solo and relay. Readers, permits and fair run only over loopback, without Spring.
             The fence runs on an H2 server, or on the empty PostgreSQL or MariaDB database that BENCH_JDBC_URL names.
             The race alone, in 20 to 25 minutes: ./benchmark --parts loopback,delayed
             Example: ./benchmark --only cdilock:spread --measure 10 --jvm -XX:StartFlightRecording=filename=spread.jfr
@@ -56,6 +64,10 @@ record Plan(
                 choices(given, "--parts", Part.values()),
                 choices(given, "--subjects", Subject.values()),
                 choices(given, "--workloads", Workload.values()),
+                Lineup.valueOf(take(given, "--lineup", "short", "(?i)short|full", "short or full")
+                        .toUpperCase(Locale.ROOT)),
+                choices(given, "--crowds", CrowdKind.values()),
+                sizes(given),
                 Integer.parseInt(take(given, "--rounds", "3", "[1-9]\\d{0,2}", "a whole number from 1 to 999")),
                 seconds(given, "--warm-up", "2"),
                 seconds(given, "--measure", "5"),
@@ -74,7 +86,7 @@ record Plan(
     Plan without(Subject left) {
         List<Subject> others =
                 subjects.stream().filter(subject -> subject != left).toList();
-        return new Plan(parts, others, workloads, rounds, warmUp, measure, jvmOptions, out);
+        return new Plan(parts, others, workloads, lineup, crowds, crowdSizes, rounds, warmUp, measure, jvmOptions, out);
     }
 
     private static void expandOnly(Map<String, String> given) {
@@ -84,8 +96,23 @@ record Plan(
             given.put("--subjects", pair[0]);
             given.put("--workloads", pair[1]);
             given.putIfAbsent("--parts", "loopback");
+            given.putIfAbsent("--lineup", "full");
             given.putIfAbsent("--rounds", "1");
         }
+    }
+
+    private static List<Integer> sizes(Map<String, String> given) {
+        String typed = take(
+                given,
+                "--sizes",
+                "10,100,1000,10000",
+                "[1-9]\\d{1,4}(, *[1-9]\\d{1,4})*",
+                "whole numbers from 10 to 99999, with commas between them");
+        return Arrays.stream(typed.split(", *", -1))
+                .map(Integer::valueOf)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private static Duration seconds(Map<String, String> given, String option, String fallback) {

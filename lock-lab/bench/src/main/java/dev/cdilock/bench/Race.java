@@ -29,6 +29,7 @@ record Race(Plan plan, RedisServer redis, Fork fork) {
         }
         List<Standings> all = ports.keySet().stream()
                 .map(network -> new Standings(network, results))
+                .filter(standings -> !standings.results().isEmpty())
                 .toList();
         all.forEach(standings -> report.append(new RaceTables(standings).markdown()));
         Files.writeString(plan.out().resolve("benchmark.svg"), Chart.svg(all));
@@ -40,14 +41,18 @@ record Race(Plan plan, RedisServer redis, Fork fork) {
         List<Subject> order = new ArrayList<>(plan.subjects());
         for (int round = 1; round <= plan.rounds(); round++) {
             for (Subject subject : order) {
-                // The work with no lock is the same for all, so only one subject's JVM measures it.
-                List<Workload> workloads = plan.workloads().stream()
-                        .filter(workload -> workload != Workload.NO_LOCK || subject == Subject.CDILOCK)
-                        .toList();
-                if (!workloads.isEmpty()) {
+                Heat heat = new Heat(
+                        round,
+                        subject,
+                        plan.workloads(),
+                        plan.lineup(),
+                        redis.port(),
+                        ports,
+                        plan.warmUp(),
+                        plan.measure());
+                if (!heat.isEmpty()) {
                     System.err.println("Round " + round + " of " + plan.rounds() + ": " + subject.title);
                     redis.command("FLUSHALL");
-                    Heat heat = new Heat(round, subject, workloads, redis.port(), ports, plan.warmUp(), plan.measure());
                     results.addAll(fork.of(subject).run(heat));
                 }
             }

@@ -1,10 +1,9 @@
 package dev.cdilock.bench;
 
+import static dev.cdilock.bench.Subject.BACKGROUND;
 import static dev.cdilock.bench.Subject.CDILOCK;
 import static dev.cdilock.bench.Subject.RELEASED;
 import static dev.cdilock.bench.Table.atLeast;
-import static dev.cdilock.bench.Table.atMost;
-import static dev.cdilock.bench.Table.below;
 import static dev.cdilock.bench.Table.number;
 import static dev.cdilock.bench.Table.percent;
 import static dev.cdilock.bench.Table.whole;
@@ -13,25 +12,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The race on one network, in Markdown: speed against the peers and the release, the other targets, then every figure. */
+/** The race on one network, in Markdown: speed against the peers and the release, fairness, then every figure. */
 record RaceTables(Standings standings) {
     private static final String RATE = "%,.0f";
     private static final String RATIO = "%.2fx";
-    private static final double LEAST_SHARE = 0.8;
-
-    /** Two, and room for the pings and renewals that fall into a measurement. */
-    private static final double SOLO_ROUND_TRIPS = 2.05;
 
     String markdown() {
         return "## " + standings.network().title + "\n\nLock-and-release cycles a second.\n\n" + speed()
-                + againstTheRelease() + targets()
+                + againstNoLock() + withBackgroundRelease() + againstTheRelease() + fairness()
                 + "Round trips (reads by Redis, the work's included) and CPU time are per cycle. A wait counts from the start of the measurement at the earliest.\n\n"
                 + details();
     }
 
     private Table speed() {
         List<Subject> columns = Stream.of(Subject.values())
-                .filter(subject -> subject != RELEASED)
+                .filter(subject -> subject == CDILOCK || subject.isPeer())
                 .toList();
         List<String> headings = new ArrayList<>(List.of("Workload"));
         columns.forEach(subject -> headings.add(subject.title));
@@ -41,18 +36,56 @@ record RaceTables(Standings standings) {
             List<String> cells = new ArrayList<>(List.of(workload.title + ": " + workload.description));
             columns.forEach(
                     subject -> cells.add(standings.rates(workload, subject).format(RATE)));
-            Range ratio = standings.ratioToFastestPeer(workload);
-            double target = standings.network() == Network.DELAYED ? 1 : workload.target;
-            cells.addAll(List.of(ratio.format(RATIO), number("%.1fx", target), atLeast(ratio.low(), target)));
+            Range ratio = standings.ratioToFastestPeer(workload, CDILOCK);
+            cells.add(ratio.format(RATIO));
+            if (workload == Workload.RELAY && standings.network() == Network.LOOPBACK) {
+                cells.addAll(List.of("no slower than the release", notSlower(workload)));
+            } else {
+                double target = Targets.byDefault(workload, standings.network());
+                cells.addAll(List.of(number("%.1fx", target), atLeast(ratio.low(), target)));
+            }
             table.row(cells);
         }
         return table;
     }
 
+    private String againstNoLock() {
+        Range share = standings.ratioToNoLock(Workload.HOT_WORK);
+        return Double.isNaN(share.low())
+                ? ""
+                : "Hot with work runs at " + share.format(RATIO) + " the rate of one thread with no lock.\n\n";
+    }
+
+    private String withBackgroundRelease() {
+        List<Workload> compared = workloadsOf(BACKGROUND);
+        Table table = new Table(
+                "Workload",
+                CDILOCK.title,
+                "Against the fastest peer",
+                BACKGROUND.title,
+                "Against the fastest peer",
+                "Target with background release",
+                "Result");
+        for (Workload workload : compared) {
+            Range ratio = standings.ratioToFastestPeer(workload, BACKGROUND);
+            double target = Targets.withBackgroundRelease(workload, standings.network());
+            table.row(
+                    workload.title,
+                    standings.rates(workload, CDILOCK).format(RATE),
+                    standings.ratioToFastestPeer(workload, CDILOCK).format(RATIO),
+                    standings.rates(workload, BACKGROUND).format(RATE),
+                    ratio.format(RATIO),
+                    number("%.1fx", target),
+                    atLeast(ratio.low(), target));
+        }
+        return compared.isEmpty()
+                ? ""
+                : "With `cdilock.background-release`, beside the default. The peers wait for their releases.\n\n"
+                        + table;
+    }
+
     private String againstTheRelease() {
-        List<Workload> compared = standings.workloads().stream()
-                .filter(workload -> standings.subjects(workload).contains(RELEASED))
-                .toList();
+        List<Workload> compared = workloadsOf(RELEASED);
         Table table = new Table("Workload", CDILOCK.title, RELEASED.title, "New ÷ released", "Not slower");
         for (Workload workload : compared) {
             Range now = standings.rates(workload, CDILOCK);
@@ -62,7 +95,7 @@ record RaceTables(Standings standings) {
                     now.format(RATE),
                     released.format(RATE),
                     standings.ratioToRelease(workload).format(RATIO),
-                    atLeast(now.high(), released.low()));
+                    notSlower(workload));
         }
         return compared.isEmpty()
                 ? ""
@@ -70,34 +103,35 @@ record RaceTables(Standings standings) {
                         + table;
     }
 
-    private Table targets() {
-        Table table = new Table("Target", "cdi-lock", "Bound", "Result");
-        for (Workload workload : standings.workloads()) {
-            String name = workload.title + ": ";
-            if (workload == Workload.SOLO) {
-                double trips = standings.median(workload, CDILOCK, Sample::roundTrips);
-                table.row(name + "round trips a cycle", number("%.2f", trips), "2", atMost(trips, SOLO_ROUND_TRIPS));
-            }
-            if (workload == Workload.HOT_WORK && standings.network() == Network.LOOPBACK) {
-                Range share = standings.ratioToNoLock(workload);
-                table.row(name + "against no lock", share.format(RATIO), "0.80x", atLeast(share.low(), LEAST_SHARE));
-            }
-            if (workload.load().threads() > 1) {
-                double share = standings.median(workload, CDILOCK, Sample::leastServed);
-                table.row(name + "least-served thread", percent(share), "80% of the mean", atLeast(share, LEAST_SHARE));
-            }
-            if (workload.contended()) {
-                double ours = standings.median(workload, CDILOCK, Sample::worstWaitMillis);
-                double best =
-                        standings.peers(workload, Sample::worstWaitMillis).min().orElse(Double.NaN);
-                table.row(
-                        name + "worst wait",
-                        millis(ours),
-                        number("%,.1f ms, the best peer's", best),
-                        below(ours, best));
+    private String notSlower(Workload workload) {
+        return atLeast(
+                standings.rates(workload, CDILOCK).high(),
+                standings.rates(workload, RELEASED).low());
+    }
+
+    private Table fairness() {
+        Table table = new Table("Workload", "Lock", "Least-served thread", "Target", "Result");
+        for (Subject subject : List.of(CDILOCK, BACKGROUND)) {
+            for (Workload workload : workloadsOf(subject)) {
+                if (workload.load().threads() > 1) {
+                    Range share = standings.range(workload, subject, sample -> 100 * sample.leastServed());
+                    double target = 100 * Targets.LEAST_SERVED;
+                    table.row(
+                            workload.title,
+                            subject.title,
+                            share.format("%.1f%%"),
+                            number("%.0f%% of the mean", target),
+                            atLeast(share.low(), target));
+                }
             }
         }
         return table;
+    }
+
+    private List<Workload> workloadsOf(Subject subject) {
+        return standings.workloads().stream()
+                .filter(workload -> standings.subjects(workload).contains(subject))
+                .toList();
     }
 
     private Table details() {

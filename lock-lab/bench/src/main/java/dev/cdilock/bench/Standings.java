@@ -5,7 +5,6 @@ import static dev.cdilock.bench.Subject.CDILOCK;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** The results of all rounds on one network. A figure that was not measured is NaN. */
@@ -30,29 +29,25 @@ record Standings(Network network, List<Heat.Result> results) {
         return range(workload, subject, Sample::cyclesPerSecond);
     }
 
-    /** Returns each peer's median. */
-    DoubleStream peers(Workload workload, ToDoubleFunction<Sample> figure) {
-        return subjects(workload).stream().filter(Subject::isPeer).mapToDouble(peer -> median(workload, peer, figure));
-    }
-
-    Range ratioToFastestPeer(Workload workload) {
+    Range ratioToFastestPeer(Workload workload, Subject subject) {
         return ratio(
                 workload,
+                subject,
                 other -> other.workload() == workload && other.subject().isPeer());
     }
 
     Range ratioToRelease(Workload workload) {
-        return ratio(workload, other -> other.workload() == workload && other.subject() == Subject.RELEASED);
+        return ratio(workload, CDILOCK, other -> other.workload() == workload && other.subject() == Subject.RELEASED);
     }
 
     Range ratioToNoLock(Workload workload) {
-        return ratio(workload, other -> other.workload() == Workload.NO_LOCK);
+        return ratio(workload, CDILOCK, other -> other.workload() == Workload.NO_LOCK);
     }
 
-    /** Divides cdi-lock's rate in each round by the best of the others in that same round. */
-    private Range ratio(Workload workload, Predicate<Heat.Result> others) {
+    /** Divides a subject's rate in each round by the best of the others in that same round. */
+    private Range ratio(Workload workload, Subject subject, Predicate<Heat.Result> others) {
         return Range.of(on(workload)
-                .filter(result -> result.subject() == CDILOCK)
+                .filter(result -> result.subject() == subject)
                 .mapToDouble(ours -> ours.sample().cyclesPerSecond() / bestRate(ours.round(), others)));
     }
 
@@ -64,7 +59,7 @@ record Standings(Network network, List<Heat.Result> results) {
                 .orElse(Double.NaN);
     }
 
-    private Range range(Workload workload, Subject subject, ToDoubleFunction<Sample> figure) {
+    Range range(Workload workload, Subject subject, ToDoubleFunction<Sample> figure) {
         return Range.of(on(workload)
                 .filter(result -> result.subject() == subject)
                 .map(Heat.Result::sample)

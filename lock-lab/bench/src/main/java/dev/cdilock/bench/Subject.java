@@ -2,19 +2,23 @@ package dev.cdilock.bench;
 
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockRequest;
+import dev.cdilock.LockSettings;
 import dev.cdilock.bench.Client.Mutex;
 import dev.cdilock.redis.RedisLocks;
 import java.net.URI;
+import java.util.concurrent.TimeUnit;
 import org.redisson.Redisson;
+import org.redisson.api.RPermitExpirableSemaphore;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.integration.redis.util.RedisLockRegistry;
 import org.springframework.integration.redis.util.RedisLockRegistry.RedisLockType;
 
-/** A lock under test. Each is given Redis's address and keeps every other default. */
+/** A lock under test. Each is given Redis's address and keeps every other default, unless its title says otherwise. */
 enum Subject {
     CDILOCK("cdi-lock"),
+    BACKGROUND("cdi-lock, background release"),
     RELEASED("cdi-lock, released"),
     REDISSON("Redisson"),
     SPRING_SPIN("Spring, spin"),
@@ -30,7 +34,12 @@ enum Subject {
 
     /** Tells whether this is another project's lock. */
     boolean isPeer() {
-        return this != CDILOCK && this != RELEASED;
+        return this != CDILOCK && this != BACKGROUND && this != RELEASED;
+    }
+
+    /** Tells whether it has read locks, permits and fair locks. */
+    boolean hasModes() {
+        return this != SPRING_SPIN && this != SPRING_PUBSUB;
     }
 
     Client connect(int port) {
@@ -38,7 +47,8 @@ enum Subject {
             throw new IllegalStateException(title + " has the wrong jars in this JVM: run it in Fork.of(" + this + ")");
         }
         return switch (this) {
-            case CDILOCK, RELEASED -> cdiLock(port);
+            case CDILOCK, RELEASED -> cdiLock(port, LockSettings.defaults());
+            case BACKGROUND -> cdiLock(port, LockSettings.defaults().withBackgroundRelease(true));
             case REDISSON -> redisson(port);
             case SPRING_SPIN -> spring(port, RedisLockType.SPIN_LOCK);
             case SPRING_PUBSUB -> spring(port, RedisLockType.PUB_SUB_LOCK);
@@ -49,11 +59,11 @@ enum Subject {
         return URI.create("redis://" + HOST + ":" + port);
     }
 
-    private static Client cdiLock(int port) {
-        RedisLocks locks = RedisLocks.builder(uri(port)).build();
+    private static Client cdiLock(int port, LockSettings settings) {
+        RedisLocks locks = RedisLocks.builder(uri(port)).settings(settings).build();
         return new Client(
-                name -> {
-                    LockRequest request = locks.named(name);
+                (name, mode) -> {
+                    LockRequest request = mode.applyTo(locks.named(name));
                     return body -> {
                         try (HeldLease unused = request.acquire()) {
                             body.run();
@@ -67,7 +77,34 @@ enum Subject {
         Config config = new Config();
         config.useSingleServer().setAddress(uri(port).toString());
         RedissonClient redisson = Redisson.create(config);
-        return new Client(name -> Mutex.of(redisson.getLock(name)), redisson::shutdown);
+        return new Client(
+                (name, mode) -> switch (mode) {
+                    case PLAIN -> Mutex.of(redisson.getLock(name));
+                    case SHARED -> Mutex.of(redisson.getReadWriteLock(name).readLock());
+                    case PERMITS -> onePermitOf(redisson.getPermitExpirableSemaphore(name));
+                    case FAIR -> Mutex.of(redisson.getFairLock(name));
+                },
+                redisson::shutdown);
+    }
+
+    /** A permit expires after cdi-lock's default lease. */
+    private static Mutex onePermitOf(RPermitExpirableSemaphore semaphore) {
+        semaphore.trySetPermits(Mode.PERMITS.capacity);
+        long leaseMillis = LockSettings.defaults().lease().toMillis();
+        return body -> {
+            String permit;
+            try {
+                permit = semaphore.acquire(leaseMillis, TimeUnit.MILLISECONDS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new IllegalStateException("Interrupted while waiting for a permit", e);
+            }
+            try {
+                body.run();
+            } finally {
+                semaphore.release(permit);
+            }
+        };
     }
 
     private static Client spring(int port, RedisLockType type) {
@@ -75,7 +112,7 @@ enum Subject {
         connections.afterPropertiesSet();
         RedisLockRegistry registry = new RedisLockRegistry(connections, "spring");
         registry.setRedisLockType(type);
-        return new Client(name -> Mutex.of(registry.obtain(name)), () -> {
+        return new Client((name, plain) -> Mutex.of(registry.obtain(name)), () -> {
             registry.destroy();
             connections.destroy();
         });

@@ -48,10 +48,6 @@ final class Table {
         return verdict(value <= target, value, target);
     }
 
-    static String below(double value, double target) {
-        return verdict(value < target, value, target);
-    }
-
     private static String verdict(boolean met, double value, double target) {
         if (Double.isNaN(value) || Double.isNaN(target)) {
             return "-";

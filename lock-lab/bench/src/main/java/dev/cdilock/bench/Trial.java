@@ -9,11 +9,10 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.ToLongFunction;
 import redis.clients.jedis.Jedis;
 
-/** Runs one load on one subject's nodes, and fails if two threads were ever inside one lock. */
+/** Runs one load on one subject's nodes, and fails if more threads were ever inside one lock than its mode allows. */
 final class Trial {
     private static final Duration DRAIN_LIMIT = Duration.ofMinutes(2);
 
@@ -67,15 +66,17 @@ final class Trial {
     }
 
     private List<FutureTask<Tally>> workers(Load load, Window window) {
-        AtomicBoolean shared = new AtomicBoolean();
+        Occupancy shared = new Occupancy(load.mode());
+        // Redisson keeps each mode in a key of another type, and its semaphore's key outlives the trial.
+        String prefix = load.mode() == Mode.PLAIN ? "dish:" : "dish:" + load.mode() + ":";
         List<FutureTask<Tally>> workers = new ArrayList<>();
         for (int i = 0; i < load.threads(); i++) {
             boolean own = load.names() == Names.ONE_PER_THREAD;
             Mutex mutex = load.names() == Names.NO_LOCK
                     ? Runnable::run
-                    : nodes.get(i % load.nodes()).mutexes().apply("dish:" + (own ? i : 0));
+                    : nodes.get(i % load.nodes()).mutexes().apply(prefix + (own ? i : 0), load.mode());
             Jedis work = load.work() ? new Jedis(Subject.HOST, nodes.port()) : null;
-            workers.add(new FutureTask<>(new Worker(mutex, own ? new AtomicBoolean() : shared, work, window)));
+            workers.add(new FutureTask<>(new Worker(mutex, own ? new Occupancy(load.mode()) : shared, work, window)));
         }
         return workers;
     }

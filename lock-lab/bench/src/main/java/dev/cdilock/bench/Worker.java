@@ -2,16 +2,15 @@ package dev.cdilock.bench;
 
 import dev.cdilock.bench.Client.Mutex;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Jedis;
 
-/** One thread that takes and releases a lock as fast as it can, and checks that it is alone inside. */
+/** One thread that takes and releases a lock as fast as it can, and checks that there is room for it inside. */
 final class Worker implements Callable<Worker.Tally> {
     static final String COUNTER = "bench:counter";
 
     private final Mutex mutex;
-    private final AtomicBoolean occupied;
+    private final Occupancy occupancy;
     private final @Nullable Jedis work;
     private final Window window;
     private long askedAt;
@@ -21,12 +20,12 @@ final class Worker implements Callable<Worker.Tally> {
     private long overlaps;
 
     /**
-     * @param occupied shared by all workers on this name
+     * @param occupancy shared by all workers on this name
      * @param work the connection for the GET and SET, which this worker closes; none for an empty body
      */
-    Worker(Mutex mutex, AtomicBoolean occupied, @Nullable Jedis work, Window window) {
+    Worker(Mutex mutex, Occupancy occupancy, @Nullable Jedis work, Window window) {
         this.mutex = mutex;
-        this.occupied = occupied;
+        this.occupancy = occupancy;
         this.work = work;
         this.window = window;
     }
@@ -44,7 +43,7 @@ final class Worker implements Callable<Worker.Tally> {
     }
 
     private void inside() {
-        if (occupied.getAndSet(true)) {
+        if (!occupancy.enter()) {
             overlaps++;
         }
         allCycles++;
@@ -59,7 +58,7 @@ final class Worker implements Callable<Worker.Tally> {
         if (work != null) {
             work.set(COUNTER, Long.toString(Long.parseLong(work.get(COUNTER)) + 1));
         }
-        occupied.set(false);
+        occupancy.leave();
     }
 
     record Tally(long allCycles, long measuredCycles, long worstWaitNanos, long overlaps) {}

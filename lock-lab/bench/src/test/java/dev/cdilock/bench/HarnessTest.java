@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,42 @@ class HarnessTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"CDILOCK", "REDISSON"})
+    void everyModeRunsAfterTheOthersOnOneRedis(Subject subject) {
+        try (Nodes nodes = new Nodes(subject, redis.port());
+                Jedis direct = new Jedis(Subject.HOST, redis.port())) {
+            for (Mode mode : Mode.values()) {
+                Load load = new Load(2, 5, Load.Names.ONE, false, mode);
+                await().atMost(PATIENCE)
+                        .until(
+                                () -> new Trial(nodes, direct).run(load, WarmUp.NONE, BRIEFLY),
+                                sample -> sample.cyclesPerSecond() > 0);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PLAIN,1", "FAIR,1", "PERMITS,8", "SHARED,64"})
+    void aLockHasRoomForAsManyAsItsModeAllows(Mode mode, int room) {
+        Occupancy occupancy = new Occupancy(mode);
+        assertThat(IntStream.range(0, 64).filter(thread -> occupancy.enter()).count())
+                .isEqualTo(room);
+    }
+
+    @Test
+    void everyCrowdGathersIsVisitedAndDrains() throws Exception {
+        try (RedisServer own = RedisServer.start()) {
+            CrowdTrial trial =
+                    new CrowdTrial(List.of(own.port()), List.of(CrowdKind.values()), List.of(20), BRIEFLY, BRIEFLY);
+            assertThat(FORK.run(trial)).hasSameSizeAs(CrowdKind.values()).allSatisfy(sample -> {
+                assertThat(sample.failures()).isZero();
+                assertThat(sample.micros(CrowdStep.ACQUIRE)).isPositive();
+                assertThat(sample.micros(CrowdStep.RELEASE)).isPositive();
+            });
+        }
+    }
+
     @Test
     void aLockThatDoesNotExcludeFailsTheTrial() {
         try (Nodes nodes = new Nodes(Subject.CDILOCK, redis.port());
@@ -70,6 +107,7 @@ class HarnessTest {
                     1,
                     Subject.CDILOCK,
                     List.of(Workload.values()),
+                    Lineup.FULL,
                     redis.port(),
                     Map.of(Network.DELAYED, link.port()),
                     BRIEFLY,
@@ -84,7 +122,8 @@ class HarnessTest {
     void theReleaseRunsInAJvmThatHasItsJars() throws Exception {
         assumeTrue(Release.isBuiltIn(RELEASE), "The release is not built. Run ./build-release.");
         Map<Network, Integer> ports = Map.of(Network.LOOPBACK, redis.port());
-        Heat heat = new Heat(1, Subject.RELEASED, List.of(Workload.SOLO), redis.port(), ports, BRIEFLY, BRIEFLY);
+        Heat heat = new Heat(
+                1, Subject.RELEASED, List.of(Workload.SOLO), Lineup.FULL, redis.port(), ports, BRIEFLY, BRIEFLY);
 
         assertThat(FORK.of(Subject.RELEASED).run(heat))
                 .extracting(Heat.Result::subject)

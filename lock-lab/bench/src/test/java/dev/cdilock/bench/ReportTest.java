@@ -9,6 +9,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.xml.sax.InputSource;
 
 class ReportTest {
@@ -32,10 +33,44 @@ class ReportTest {
     }
 
     @Test
-    void fairnessIsComparedWithTheBestPeerAndNotWithTheRelease() {
-        assertThat(new RaceTables(standings).markdown())
-                .contains("| hot: least-served thread | 90.0% | 80% of the mean | met |")
-                .contains("| hot: worst wait | 30.0 ms | 20.0 ms, the best peer's | **missed** |");
+    void theLeastServedThreadOfTheWorstRoundMustMeetTheTarget() {
+        Standings uneven = new Standings(
+                Network.LOOPBACK,
+                List.of(
+                        result(1, Workload.FAIR, Subject.CDILOCK, 1, 0.7),
+                        result(2, Workload.FAIR, Subject.CDILOCK, 1, 0.9),
+                        result(3, Workload.FAIR, Subject.CDILOCK, 1, 0.9)));
+        assertThat(new RaceTables(uneven).markdown())
+                .contains("| fair | cdi-lock | 70.0% to 90.0% | 80% of the mean | **missed** |");
+    }
+
+    @Test
+    void backgroundReleaseStandsBesideTheDefaultAndIsNoPeer() {
+        Standings relay = new Standings(
+                Network.LOOPBACK,
+                List.of(
+                        result(1, Workload.RELAY, Subject.CDILOCK, 150, 1),
+                        result(1, Workload.RELAY, Subject.BACKGROUND, 210, 1),
+                        result(1, Workload.RELAY, Subject.RELEASED, 160, 1),
+                        result(1, Workload.RELAY, Subject.REDISSON, 100, 1)));
+        assertThat(new RaceTables(relay).markdown())
+                .contains("| 1.50x | no slower than the release | **missed** |")
+                .contains("| relay | 150 | 1.50x | 210 | 2.10x | 2.0x | met |");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "NO_LOCK", mode = EnumSource.Mode.EXCLUDE)
+    void theShortLineupHasBothSidesOfEveryTarget(Workload workload) {
+        for (Network network : Network.values()) {
+            if (Targets.byDefault(workload, network) > 0) {
+                assertThat(List.of(Subject.CDILOCK, Subject.REDISSON))
+                        .allMatch(subject -> Lineup.SHORT.includes(subject, workload, network));
+            }
+            if (Targets.withBackgroundRelease(workload, network) > 0) {
+                assertThat(List.of(Subject.BACKGROUND, Subject.REDISSON, Subject.SPRING_SPIN))
+                        .allMatch(subject -> Lineup.SHORT.includes(subject, workload, network));
+            }
+        }
     }
 
     @Test
@@ -82,11 +117,26 @@ class ReportTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"--parts,all", "--rounds,0", "--measure,0", "--warm-up,soon", "--only,cdilock", "--round,3"})
+    @CsvSource({
+        "--parts,all",
+        "--rounds,0",
+        "--measure,0",
+        "--warm-up,soon",
+        "--only,cdilock",
+        "--round,3",
+        "--sizes,5",
+        "--lineup,long",
+        "--crowds,all"
+    })
     void aWrongOptionIsRefusedByName(String option, String value) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Plan.parse(option, value))
                 .withMessageContaining(option);
+    }
+
+    private static Heat.Result result(int round, Workload workload, Subject subject, double rate, double leastServed) {
+        return new Heat.Result(
+                round, Network.LOOPBACK, workload, subject, new Sample(rate, leastServed, 1, 1, 1, 1, 1, 0));
     }
 
     private static Heat.Result hot(int round, Subject subject, double rate, double worstWait) {
