@@ -74,7 +74,7 @@ public @interface Locked {
     @Nonbinding
     int take() default 1;
 
-    /** Serves callers in the order in which they reached Redis, whichever node they are on. */
+    /** Serves callers in their order of arrival, whichever node they are on. */
     @Nonbinding
     boolean fair() default false;
 
