@@ -7,13 +7,11 @@ import java.util.function.LongSupplier;
 
 /** Times one worker's waits for the lock, and reports each that went further past its limit than any before it. */
 final class Stopwatch {
-    private static final Runnable NOTHING = () -> {};
-
     private final LongSupplier clock;
     private final LongSupplier stalls;
     private final Consumer<Wait> onWorst;
     private boolean warm;
-    private Runnable stop = NOTHING;
+    private Runnable stop = () -> {};
     private long worst;
 
     Stopwatch(LongSupplier clock, LongSupplier stalls, Consumer<Wait> onWorst) {
@@ -34,13 +32,13 @@ final class Stopwatch {
     /** Does nothing if it is stopped already. */
     void stop() {
         stop.run();
-        stop = NOTHING;
+        stop = () -> {};
     }
 
     /** Times a wait that overlaps others. Any thread may end it, by running the result once. */
     Runnable startAnother(Duration limit) {
         if (!warm) {
-            return NOTHING;
+            return () -> {};
         }
         long stalledBefore = stalls.getAsLong();
         long startedAt = clock.getAsLong();

@@ -44,7 +44,8 @@ class ReleasedInspectorTest extends OnTwoNodes {
         assertThat(released.forceRelease(name, line.token())).isTrue();
 
         await().until(() -> holders.stream().noneMatch(Held::isValid));
-        assertThat(holders).allSatisfy(holder -> assertThatThrownBy(holder::release).hasMessageContaining("was lost"));
+        assertThat(holders)
+                .allSatisfy(holder -> assertThatThrownBy(holder::release).hasMessageContaining("was lost"));
     }
 
     @Test
