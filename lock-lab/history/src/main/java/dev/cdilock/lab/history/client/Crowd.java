@@ -13,33 +13,39 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
 
 /** Many async calls that are open at once. One thread asks, looks and leaves for all of them. */
 final class Crowd {
     private record Caller(Call call, long requestedAt, CompletableFuture<HeldLease> answer) {}
 
-    private record Holder(HeldLease lease, Visit visit, long leavesAt) {}
+    private record Holder(HeldLease lease, Visit visit, long requestedAt, long leavesAt) {}
 
     private final Worker.Node node;
     private final Stopwatch stopwatch;
     private final SplittableRandom random;
+    private final LongConsumer onServed;
     private final Thread thread = Thread.currentThread();
     private final Queue<Caller> answered = new ConcurrentLinkedQueue<>();
     private final Queue<Holder> inside = new PriorityQueue<>(Comparator.comparingLong(Holder::leavesAt));
     private int waiting;
-    private boolean anyServed;
 
-    Crowd(Worker.Node node, Stopwatch stopwatch, SplittableRandom random) {
+    /** {@code onServed} is told when each call that succeeds was made. */
+    Crowd(Worker.Node node, Stopwatch stopwatch, SplittableRandom random, LongConsumer onServed) {
         this.node = node;
         this.stopwatch = stopwatch;
         this.random = random;
+        this.onServed = onServed;
     }
 
-    /** Each call idles from the arrival of the one before it. Returns when all have ended, and tells if any succeeded. */
-    boolean run(List<Call> calls) {
+    /** Each call idles from the arrival of the one before it. A request to rest drops those still to come. */
+    void run(List<Call> calls) {
         Deque<Call> coming = new ArrayDeque<>(calls);
         long lastArrival = System.nanoTime();
         while (!coming.isEmpty() || waiting > 0 || !inside.isEmpty()) {
+            if (node.board().restRequest() != 0) {
+                coming.clear();
+            }
             while (!coming.isEmpty()
                     && System.nanoTime() - lastArrival >= coming.element().before()) {
                 ask(coming.remove());
@@ -61,7 +67,6 @@ final class Crowd {
                 LockSupport.parkNanos(Math.min(Visit.LOOK_EVERY_NANOS, Math.min(untilDeparture, untilArrival)));
             }
         }
-        return anyServed;
     }
 
     /** Now and then cancels at once, while the request may be on its way. */
@@ -94,7 +99,7 @@ final class Crowd {
         }
         Visit visit = new Visit(caller.call(), lease, node.journal(), caller.requestedAt());
         visit.beginWork(node.register());
-        inside.add(new Holder(lease, visit, System.nanoTime() + caller.call().work()));
+        inside.add(new Holder(lease, visit, caller.requestedAt(), System.nanoTime() + caller.call().work()));
     }
 
     private void leave(Holder holder) {
@@ -103,7 +108,7 @@ final class Crowd {
         try {
             holder.lease().close();
             holder.visit().closedQuietly();
-            anyServed = true;
+            onServed.accept(holder.requestedAt());
         } catch (RuntimeException e) {
             Failures.count(e, node.journal());
         } finally {

@@ -58,7 +58,7 @@ final class Worker implements Runnable {
                 journal.resting(number, rest);
                 LockSupport.parkNanos(4 * BREATHER_NANOS);
             } else if (Role.WORKERS.get(number) == Role.CROWD) {
-                attemptTogether(workload.next());
+                new Crowd(node, stopwatch, random, this::served).run(workload.next());
             } else {
                 workload.next().forEach(this::attempt);
             }
@@ -72,8 +72,7 @@ final class Worker implements Runnable {
         long requestedAt = System.nanoTime();
         try {
             use(call, requestedAt);
-            journal.served(number, requestedAt);
-            stopwatch.warmedUp();
+            served(requestedAt);
         } catch (RuntimeException e) {
             Tally failure = Failures.count(e, journal);
             if (failure == Tally.BUSY || failure == Tally.UNAVAILABLE) {
@@ -85,12 +84,9 @@ final class Worker implements Runnable {
         }
     }
 
-    private void attemptTogether(List<Call> calls) {
-        long requestedAt = System.nanoTime();
-        if (new Crowd(node, stopwatch, random).run(calls)) {
-            journal.served(number, requestedAt);
-            stopwatch.warmedUp();
-        }
+    private void served(long requestedAt) {
+        journal.served(number, requestedAt);
+        stopwatch.warmedUp();
     }
 
     /** The stopwatch runs until the worker is inside, and again from when it starts to leave. */
