@@ -56,6 +56,7 @@ final class Bid {
     private @Nullable Terms pushableTerms;
 
     private Attempt latest = new Attempt(0, 0, Rechecks.USUAL, Long.MAX_VALUE);
+    private int askedFor;
     private int failures;
     private String holder = Refusals.UNKNOWN_HOLDER;
     private @Nullable Place place;
@@ -101,7 +102,8 @@ final class Bid {
         return latest;
     }
 
-    void sent() {
+    void sent(int permits) {
+        askedFor = permits;
         moveTo(State.SENT);
     }
 
@@ -159,6 +161,15 @@ final class Bid {
     /** Tells whether the store has granted its first request, and so had nobody waiting. */
     boolean wonAtOnce() {
         return latest.number() <= 1 && place == null;
+    }
+
+    /** How many permits a request in flight is likely to bring. One that has been refused before is not. */
+    int expectedPermits() {
+        return isInFlight() && place == null ? askedFor : 0;
+    }
+
+    long sentAt() {
+        return latest.sentAt();
     }
 
     boolean hasPlace() {

@@ -89,7 +89,7 @@ final class Bids {
         long now = effects.now();
         bid.alarm.cancel();
         boolean wantsPlace = group.any(waiter -> waiter.waitsUntil() > now);
-        Bid.Attempt attempt = bid.prepare(now, wantsPlace, recheckIn, grants.givingBackSince());
+        Bid.Attempt attempt = bid.prepare(now, wantsPlace, recheckIn, givingBackSince());
         long stands = recheckIn > Rechecks.USUAL ? TimeUnit.NANOSECONDS.toMillis(recheckIn) + PLACE_MARGIN_MILLIS : 0;
         Demand demand = group.demand(now, stands);
         Label label = new Label(group.method(), 0, group.size() - 1 + othersBehind);
@@ -98,7 +98,16 @@ final class Bids {
                 answered(group, bid, answer, later);
             }
         });
-        bid.sent();
+        bid.sent(bid.terms().take() + demand.extra());
+    }
+
+    /** When this node gave up the oldest thing that the store may still count, or {@link Long#MAX_VALUE}. */
+    private long givingBackSince() {
+        long since = grants.givingBackSince();
+        for (int i = 0; i < withdrawing.size(); i++) {
+            since = Math.min(since, withdrawing.get(i).sentAt());
+        }
+        return since;
     }
 
     private void answered(WaiterGroup group, Bid bid, Answer answer, Effects effects) {
@@ -127,12 +136,19 @@ final class Bids {
 
     private void refused(WaiterGroup group, Bid bid, Refusal refusal, boolean placeWasDropped, Effects effects) {
         long upTo = bid.refusedUpTo(effects.now());
+        int refusedTake = bid.terms().take();
+        Waiter first = group.first();
+        // A smaller request may fit, unless it must stay behind the one that did not.
+        int smallestRefused =
+                first != null && first.waitsUntil() > upTo && first.terms.take() >= refusedTake ? 1 : refusedTake;
         group.refuseIf(
-                waiter -> waiter.waitsUntil() <= upTo && bid.refusalAppliesTo(waiter.arrivedAt),
+                waiter -> waiter.waitsUntil() <= upTo
+                        && waiter.terms.take() >= smallestRefused
+                        && bid.refusalAppliesTo(waiter.arrivedAt),
                 waiter -> waiter.busy(name, bid.holder()),
                 effects);
         if (group.any(waiter -> waiter.waitsUntil() <= upTo)) {
-            bid.askAgain(grants.givingBackSince());
+            bid.askAgain(givingBackSince());
         }
         if (!placeWasDropped && refusal.offeredId().isEmpty()) {
             return;

@@ -68,6 +68,10 @@ final class Grant {
         return ownership.size() != headcount.declared();
     }
 
+    boolean standsFor(String entryId) {
+        return id.equals(entryId) || headcount.isAbsorbing(entryId);
+    }
+
     boolean isShared() {
         return terms.permits() == Terms.SHARED;
     }

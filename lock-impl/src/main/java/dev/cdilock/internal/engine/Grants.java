@@ -36,6 +36,9 @@ final class Grants {
 
     /** Starts the renewals of a new grant that has got its owners. */
     void start(Grant grant, Effects effects) {
+        if (grant.isResizeDue() && !grant.isShared()) {
+            Receipt unused = grant.headcount.giveBack(effects.now());
+        }
         followConfirmation(grant, effects);
         if (open.size() > Merging.TOO_MANY && grant.isShareable) {
             for (Grant oldest : open) {

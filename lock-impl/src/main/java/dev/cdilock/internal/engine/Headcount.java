@@ -40,11 +40,15 @@ final class Headcount {
 
     /** Does nothing the second time. */
     void absorb(Merges.Absorbed other) {
-        if (merges.unconfirmed().stream().noneMatch(listed -> listed.id().equals(other.id()))) {
+        if (!isAbsorbing(other.id())) {
             List<Merges.Absorbed> more = new ArrayList<>(merges.unconfirmed());
             more.add(other);
             merges = new Merges(merges.count() + 1, more);
         }
+    }
+
+    boolean isAbsorbing(String id) {
+        return merges.unconfirmed().stream().anyMatch(listed -> listed.id().equals(id));
     }
 
     Receipt giveBack(long now) {

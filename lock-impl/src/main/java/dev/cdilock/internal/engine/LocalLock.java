@@ -185,7 +185,7 @@ final class LocalLock {
     }
 
     void revoked(String id) {
-        update(effects -> grants.lose(grant -> grant.id.equals(id), "an operator released it by force", effects));
+        update(effects -> grants.lose(grant -> grant.standsFor(id), "an operator released it by force", effects));
     }
 
     void recheck() {

@@ -19,6 +19,7 @@ final class LocalQueue {
     private final Grants grants;
     private final Bids bids;
     private final WaiterGroups groups;
+    private boolean hasImpatientBacklog;
 
     LocalQueue(String name, WaitLimits limits, WaiterGroups groups, Grants grants, Bids bids) {
         this.name = name;
@@ -77,7 +78,20 @@ final class LocalQueue {
             }
             waiter.beyondLimit = limits.maxWaiters();
         }
-        advance(groups.add(waiter), effects);
+        WaiterGroup group = groups.add(waiter);
+        if (waiter.beyondLimit > 0) {
+            seekEvidence(group);
+        }
+        advance(group, effects);
+    }
+
+    /** For a waiter that leaves as soon as it is known to be behind a holder. */
+    private void seekEvidence(WaiterGroup group) {
+        if (group.kind == Kind.BACKLOG) {
+            hasImpatientBacklog = true;
+        } else if (group.bid != null && group.bid.state() == Bid.State.QUEUED) {
+            group.bid.askSoon();
+        }
     }
 
     /**
@@ -91,8 +105,13 @@ final class LocalQueue {
             return;
         }
         int free = left.take;
+        // Serving a waiter whose permit is on its way would leave that permit unused, and keep others out meanwhile.
+        int expected = group.bid == null ? 0 : group.bid.expectedPermits();
         Waiter next = group.first();
-        while (next != null && next.terms.take() <= free && grant.canPassTo(next.terms, effects.now())) {
+        while (next != null
+                && group.size() > expected
+                && next.terms.take() <= free
+                && grant.canPassTo(next.terms, effects.now())) {
             free -= next.terms.take();
             grant.ownership.countHandOff();
             group.giveToFirst(grant, effects);
@@ -123,6 +142,11 @@ final class LocalQueue {
             advance(plain, effects);
         }
         groups.dropEmpty();
+        Bid oldest = hasImpatientBacklog ? bids.oldest() : null;
+        if (oldest != null && oldest.state() == Bid.State.QUEUED) {
+            groups.refuseOverdueBacklog(waiter -> waiter.busy(name, oldest.holder()), effects);
+            hasImpatientBacklog = false;
+        }
         for (Waiter next = groups.nextToPromote(); next != null; next = groups.nextToPromote()) {
             advance(groups.promote(next), effects);
         }
@@ -154,10 +178,8 @@ final class LocalQueue {
             waiter.refuse(waiter.busy(name, bid.holder()));
         } else if (effects.now() >= waiter.deadline + limits.answerTimeout()) {
             waiter.refuse(Refusals.unavailable(name, bid == null ? null : bid.failure()));
-        } else if (group.kind == Kind.BACKLOG) {
-            group = groups.promote(waiter);
-        } else if (bid != null && bid.state() == Bid.State.QUEUED) {
-            bid.askSoon();
+        } else {
+            seekEvidence(group);
         }
         if (waiter.isSettled()) {
             group.remove(waiter);

@@ -65,12 +65,11 @@ final class Releases {
         }
     }
 
-    /** When the oldest release of a grant that had a caller began, or {@link Long#MAX_VALUE}. */
+    /** When the oldest release began, or {@link Long#MAX_VALUE}. */
     long givingBackSince() {
         long since = Long.MAX_VALUE;
         for (int i = 0; i < pending.size(); i++) {
-            Release release = pending.get(i);
-            since = release.unreceived ? since : Math.min(since, release.receipt.since());
+            since = Math.min(since, pending.get(i).receipt.since());
         }
         return since;
     }

@@ -4,6 +4,7 @@ import dev.cdilock.internal.engine.WaiterGroup.Kind;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts the waiters for one name into groups, so that a node has few places in the store however many callers wait. */
@@ -26,7 +27,7 @@ final class WaiterGroups {
         } else if (waiter.isPooled()) {
             WaiterGroup pool = pool(waiter.terms);
             group = pool != null ? pool : newGroup(Kind.POOL);
-        } else if (waiter.beyondLimit > 0 || (backlogSize() == 0 && singles() < MOST_SINGLES)) {
+        } else if (backlogSize() == 0 && singles() < MOST_SINGLES) {
             group = newGroup(Kind.SINGLE);
         } else {
             backlog = backlog != null ? backlog : new WaiterGroup(Kind.BACKLOG);
@@ -76,6 +77,12 @@ final class WaiterGroups {
             backlog.remove(waiter);
         }
         return single;
+    }
+
+    void refuseOverdueBacklog(Function<Waiter, RuntimeException> why, Effects effects) {
+        if (backlog != null) {
+            backlog.refuseIf(waiter -> waiter.waitsUntil() <= effects.now(), why, effects);
+        }
     }
 
     void dropEmpty() {

@@ -63,9 +63,14 @@ final class Batch {
     }
 
     private @Nullable List<Call> groupFor(Call call) {
-        for (List<Call> group : groups) {
+        for (int i = groups.size() - 1; i >= 0; i--) {
+            List<Call> group = groups.get(i);
             if (group.size() < MAX_MERGED && call.mergesWith(group.get(0))) {
                 return group;
+            }
+            // Acquires keep their order, since it is that of the queue.
+            if (call.acquires() && group.get(0).acquires()) {
+                return null;
             }
         }
         return null;

@@ -19,7 +19,7 @@ return each(2, function(key, counter, id, tombstone, unreceived)
   -- Here the queue follows it, and the first in the queue is exclusive. The clock is its token, as in acquire.lua.
   if first then
     local _, labelAt, nextId, attempt, ends = string.find(value, '^\nw (%S+) (%d+) 1 (%d+) ', queueAt)
-    local last = nextId and tonumber(ends) > now and string.find(value, '^%d+ %d+[ @]', labelAt + 1)
+    local last = nextId and tonumber(ends) > now and string.find(value, '^%d+ %d+[ @~]', labelAt + 1)
       and tonumber(redis.call('GET', counter) or 0)
     -- A full Redis refuses this SET, and save() gets around that.
     if last and last < now and redis.pcall('SET', counter, clock).ok then

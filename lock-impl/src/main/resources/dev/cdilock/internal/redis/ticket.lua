@@ -1,20 +1,24 @@
--- A ticket is the instant at which a waiter began to wait. It follows a label's numbers as `@<ticket>`.
+-- A label may say since when its waiter waits: `@<instant>` is the ticket of a waiter with a place of its own, and
+-- `~<instant>` that of the first of a group. A first request with neither has waited since it came.
 
 local function withTicket(label, ticket)
-  return (string.gsub(label, '^%d+ [*/%d]+', '%0@' .. ticket))
+  return (string.gsub(label, '^%d+ [*/%d]+', '%0' .. ticket))
 end
 
--- Puts a place ahead of the first that has a later ticket, but behind every ticket of `node`, which knows their order
--- better. A ticket from the future shows that the clock has gone back, and is not overtaken.
+-- Puts a place ahead of those that came later, but behind every `@` that is older. `node` is given for an `@`, which also
+-- stays behind those of its own node. Groups take turns, so one does not overtake another for its age.
+-- A ticket from the future shows that the clock has gone back, and is not overtaken.
 local function insertByAge(queue, place, since, node)
   local at, before, find = 1, nil, string.find
   while at do
-    local _, to, owner, ticket = find(queue, '^\nw ([^.]+)%S+ %d+ %d+ %d+ %d+ [*/%d]+@(%d+)', at)
-    if owner and owner == node then
+    local _, to, owner, attempt, ends, mark, ticket =
+      find(queue, '^\nw ([^.]+)%S+ (%d+) %d+ (%d+) %d+ [*/%d]+([@~]?)(%d*)', at)
+    ticket = tonumber(ticket or '') or (attempt == '1' and ends - PLACE_MS * 1000) or 0
+    local isLater = ticket > since and ticket <= now
+    if mark == '@' and (owner == node or not isLater) then
       before = nil
-    elseif owner and not before then
-      ticket = tonumber(ticket)
-      before = ticket > since and ticket <= now and at or nil
+    elseif isLater and (node or mark == '@') then
+      before = before or at
     end
     at = find(queue, '\n', to or at + 1, true)
   end

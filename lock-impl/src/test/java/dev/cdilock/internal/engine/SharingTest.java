@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Callers of one node that share a grant or a place, each race forced into its worst order. */
@@ -164,6 +165,65 @@ class SharingTest {
                 .singleElement()
                 .extracting(ask -> ask.demand().waitedMicros())
                 .isEqualTo(7_000L);
+    }
+
+    @Test
+    void aPermitIsNotHandedToAWaiterWhoseOwnIsOnItsWay() {
+        HeldLease holder = hold(lock.permits(2));
+        var next = ask(lock.permits(2));
+        holder.close();
+        time.advance(0);
+
+        assertThat(next).isNotDone();
+        assertThat(store.releases).hasSize(1);
+    }
+
+    @Test
+    void aTryIsNotRefusedForAPermitThatNobodyWantsAnyMore() {
+        ask(lock.permits(2)).cancel(false);
+        ManualStore.Ask withdrawn = store.asks.remove();
+        time.advance(1);
+        var attempt = ask(lock.permits(2).maxWait(Duration.ZERO));
+        withdrawn.answer().granted(9, 1);
+        refuse();
+        store.releases.remove().answer().answered(true);
+        time.advance(5);
+        grant(1);
+
+        assertThat(attempt).isCompleted();
+    }
+
+    @Test
+    void theRefusalOfALargeTryDoesNotEndASmallOne() {
+        LockRequest once = lock.permits(10).maxWait(Duration.ZERO);
+        var large = ask(once.take(6));
+        var small = ask(once);
+        refuse();
+        grant(1);
+
+        assertThat(large).isCompletedExceptionally();
+        assertThat(small).isCompleted();
+    }
+
+    @Test
+    void fairReadersBeyondMaxWaitersEnterInTheirTurnOrAreRefused() {
+        LockRequest reader = new Engine(store, time, LockSettings.defaults().withMaxWaiters(18), List.of())
+                .named("a")
+                .shared()
+                .fair();
+        List<CompletableFuture<HeldLease>> readers =
+                Stream.generate(() -> ask(reader)).limit(22).toList();
+        assertThat(store.asks).hasSize(16);
+        for (int i = 0; i < 3; i++) {
+            grant(1);
+        }
+        while (!store.asks.isEmpty()) {
+            refuse();
+        }
+
+        assertThat(readers.subList(0, 3)).allMatch(lease -> lease.join().isValid());
+        assertThat(readers.subList(3, 18)).noneMatch(CompletableFuture::isDone);
+        assertThat(readers.subList(18, 22)).allMatch(CompletableFuture::isCompletedExceptionally);
     }
 
     @Test

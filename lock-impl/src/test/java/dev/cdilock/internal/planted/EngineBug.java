@@ -20,7 +20,7 @@ public enum EngineBug {
             "RELEASE);\n        moveTo(State.WON);\n        return new Validity(now,"),
     HAND_OFF_KEEPS_THE_TOKEN("LocalQueue", "grant.ownership.countHandOff();", ""),
     HAND_OFF_IGNORES_MIN_HOLD("Grant", "&& terms.minHoldMillis() == 0", ""),
-    HAND_OFF_IGNORES_TAKE("LocalQueue", "next.terms.take() <= free && ", "free > 0 && "),
+    HAND_OFF_IGNORES_TAKE("LocalQueue", "next.terms.take() <= free", "free > 0"),
     MERGE_LEFT_HALF_DONE("LocalLock", "grants.recover();", ""),
     NO_TOMBSTONE("Release", "tombstone = cleanup == Cleanup.TOMBSTONE;", "tombstone = false;"),
     NO_RENEWAL_ON_A_NEW_PRIMARY("Grants", "List.copyOf(open).forEach(grant -> renew(grant, effects));", ""),

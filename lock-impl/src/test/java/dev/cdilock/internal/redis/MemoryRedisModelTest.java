@@ -164,7 +164,7 @@ class MemoryRedisModelTest {
         List<String> entries = value == null
                 ? List.of()
                 : value.replaceAll(" 0 0(\\S*) host method", "$1")
-                        .replaceAll("(\n[hor] .*)@\\d+", "$1")
+                        .replaceAll("(\n[hor] .*)[@~]\\d+", "$1")
                         .lines()
                         .skip(1)
                         .toList();

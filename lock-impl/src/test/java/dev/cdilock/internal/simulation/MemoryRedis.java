@@ -52,8 +52,9 @@ public final class MemoryRedis {
                 return new Granted(now, 1);
             }
         }
-        long ticket = demand.isTicketed() ? now - demand.waitedMicros() : 0;
-        Place place = new Place(id, attempt, terms.permits(), terms.take(), now + StoredLock.PLACE_MICROS, ticket);
+        long ticket = demand.isTicketed() || demand.waitedMicros() > 0 ? now - demand.waitedMicros() : 0;
+        Place place = new Place(
+                id, attempt, terms.permits(), terms.take(), now + StoredLock.PLACE_MICROS, demand.isTicketed(), ticket);
         boolean isUsual = isForOne && demand.waitedMicros() == 0 && demand.standsMillis() == 0;
         Holder only = stored == null ? null : stored.plainHolder();
         if (attempt == 1

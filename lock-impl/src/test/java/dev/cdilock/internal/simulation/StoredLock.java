@@ -18,10 +18,14 @@ final class StoredLock {
     final Map<String, Long> tombstones = new TreeMap<>();
     private long keyExpiresAtMillis;
 
-    /** A ticket of 0 is none. */
-    record Place(String id, int attempt, int permits, int take, long until, long ticket) {
+    /** A ticket of 0 is none. A group's is marked otherwise than a single waiter's. */
+    record Place(String id, int attempt, int permits, int take, long until, boolean isSingle, long ticket) {
         Place withTicket(long other) {
-            return new Place(id, attempt, permits, take, until, other);
+            return new Place(id, attempt, permits, take, until, isSingle, other);
+        }
+
+        long since() {
+            return ticket > 0 || attempt != 1 ? ticket : until - PLACE_MICROS;
         }
 
         boolean isOfferedItsLease(long now) {
@@ -208,9 +212,11 @@ final class StoredLock {
         int before = -1;
         for (int i = 0; i < queue.size(); i++) {
             Place other = queue.get(i);
-            if (other.ticket() > 0 && place.ticket() > 0 && nodeOf(other.id()).equals(nodeOf(place.id()))) {
+            boolean isLater = other.since() > since && other.since() <= now;
+            boolean isOwn = place.isSingle() && nodeOf(other.id()).equals(nodeOf(place.id()));
+            if (other.isSingle() && (isOwn || !isLater)) {
                 before = -1;
-            } else if (before < 0 && other.ticket() > since && other.ticket() <= now) {
+            } else if (before < 0 && isLater && (place.isSingle() || other.isSingle())) {
                 before = i;
             }
         }
@@ -253,7 +259,7 @@ final class StoredLock {
                             size.storedPermits(),
                             each.until,
                             size.mark(),
-                            each.ticket > 0 ? "@" + each.ticket : ""));
+                            each.ticket > 0 ? (each.isSingle ? "@" : "~") + each.ticket : ""));
         }
         return entries;
     }
