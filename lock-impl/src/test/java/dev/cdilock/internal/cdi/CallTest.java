@@ -89,6 +89,11 @@ class CallTest {
         public <T> T bake(Callable<T> body) throws Exception {
             return body.call();
         }
+
+        @Locked(value = "burners", permits = 3, take = 2, maxWait = "0")
+        public <T> T fry(Callable<T> body) throws Exception {
+            return body.call();
+        }
     }
 
     @BeforeAll
@@ -274,6 +279,23 @@ class CallTest {
             assertThat(service.bake(() -> app.holders("ovens"))).hasSize(2);
             try (HeldLease second = permit.call()) {
                 assertThatThrownBy(() -> service.bake(MUST_NOT_RUN)).isInstanceOf(LockBusyException.class);
+                assertThat(List.of(first, second)).allMatch(Lease::isValid);
+            }
+        }
+    }
+
+    @Test
+    void takeHoldsThatManyPermitsOrIsBusy() throws Exception {
+        Callable<HeldLease> permit = () -> app.locks()
+                .named("burners")
+                .permits(3)
+                .acquireAsync()
+                .toCompletableFuture()
+                .get();
+        try (HeldLease first = permit.call()) {
+            assertThat(service.fry(() -> app.holders("burners"))).hasSize(3);
+            try (HeldLease second = permit.call()) {
+                assertThatThrownBy(() -> service.fry(MUST_NOT_RUN)).isInstanceOf(LockBusyException.class);
                 assertThat(List.of(first, second)).allMatch(Lease::isValid);
             }
         }

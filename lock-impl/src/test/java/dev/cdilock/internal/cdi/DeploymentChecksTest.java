@@ -69,6 +69,15 @@ class DeploymentChecksTest {
         @Locked(permits = 0)
         void noPermits() {}
 
+        @Locked(permits = 2, take = 0)
+        void takesNone() {}
+
+        @Locked(permits = 2, take = 3)
+        void takesTooMany() {}
+
+        @Locked(take = 2)
+        void takesWithoutPermits() {}
+
         @Locked(minHold = "2s", maxHold = "1s")
         void holds() {}
 
@@ -149,6 +158,9 @@ class DeploymentChecksTest {
                 "#initializer(BeanManager)|initializers",
                 "#sharedPermits()|cannot have permits",
                 "#noPermits()|1 or more",
+                "#takesNone()|take must be 1 or more",
+                "#takesTooMany()|needs permits of 3 or more",
+                "#takesWithoutPermits()|needs permits of 2 or more",
                 "#holds()|minHold must not be longer than maxHold",
                 "#skipped()|return void or Optional",
                 "#ownFuture()|declare CompletionStage or CompletableFuture",

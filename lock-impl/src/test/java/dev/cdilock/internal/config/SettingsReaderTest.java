@@ -19,6 +19,7 @@ class SettingsReaderTest {
                         cdilock.lease = PT30S
                         cdilock.grace = 500ms
                         cdilock.replica-acks = 1\\u0020
+                        cdilock.background-release = True
                         cdilock.max-waiters = 50
                         cdilock.node-name = east-1
                         cdilock.readiness = FALSE
@@ -30,6 +31,7 @@ class SettingsReaderTest {
         assertThat(settings.lease()).isEqualTo(Duration.ofSeconds(30));
         assertThat(settings.grace()).isEqualTo(Duration.ofMillis(500));
         assertThat(settings.replicaAcks()).isEqualTo(1);
+        assertThat(settings.backgroundRelease()).isTrue();
         assertThat(settings.maxWaiters()).isEqualTo(50);
         assertThat(settings.nodeName()).contains("east-1");
         assertThat(settings.readiness()).isFalse();
@@ -47,6 +49,7 @@ class SettingsReaderTest {
         SettingsReader reader = reader("""
                 cdilock.lease = 10
                 cdilock.grace = 1ms
+                cdilock.background-release = yes
                 cdilock.max-waiters = many
                 cdilock.readiness = flase
                 """);
@@ -55,6 +58,7 @@ class SettingsReaderTest {
                 .withMessageContainingAll(
                         "cdilock.lease \"10\" has no unit",
                         "cdilock.grace must be from 100 ms",
+                        "cdilock.background-release \"yes\" is not true or false",
                         "cdilock.max-waiters \"many\" is not a whole number",
                         "cdilock.readiness \"flase\" is not true or false");
     }

@@ -10,9 +10,14 @@ public final class Room {
     private final AtomicInteger visits = new AtomicInteger();
 
     public void visit(Duration stay) {
-        most.accumulateAndGet(inside.incrementAndGet(), Math::max);
+        visit(1, stay);
+    }
+
+    /** A visit that counts as several in {@link #mostAtOnce}. */
+    public void visit(int seats, Duration stay) {
+        most.accumulateAndGet(inside.addAndGet(seats), Math::max);
         Waits.pause(stay);
-        inside.decrementAndGet();
+        inside.addAndGet(-seats);
         visits.incrementAndGet();
     }
 
