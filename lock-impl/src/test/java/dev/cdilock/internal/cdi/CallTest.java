@@ -260,7 +260,7 @@ class CallTest {
                 .acquireAsync()
                 .toCompletableFuture()
                 .get()) {
-            assertThat(service.read(() -> app.holders("menu"))).hasSize(2);
+            service.read(() -> await().until(() -> app.holders("menu"), holders -> holders.size() == 2));
             assertThat(reader.isValid()).isTrue();
         }
         redis.makeBusy("menu");

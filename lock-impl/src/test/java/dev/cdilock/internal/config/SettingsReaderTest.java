@@ -49,7 +49,7 @@ class SettingsReaderTest {
         SettingsReader reader = reader("""
                 cdilock.lease = 10
                 cdilock.grace = 1ms
-                cdilock.background-release = yes
+                cdilock.background-release = later
                 cdilock.max-waiters = many
                 cdilock.readiness = flase
                 """);
@@ -58,7 +58,7 @@ class SettingsReaderTest {
                 .withMessageContainingAll(
                         "cdilock.lease \"10\" has no unit",
                         "cdilock.grace must be from 100 ms",
-                        "cdilock.background-release \"yes\" is not true or false",
+                        "cdilock.background-release \"later\" is not true or false",
                         "cdilock.max-waiters \"many\" is not a whole number",
                         "cdilock.readiness \"flase\" is not true or false");
     }

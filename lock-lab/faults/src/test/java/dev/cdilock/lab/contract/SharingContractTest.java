@@ -2,7 +2,9 @@ package dev.cdilock.lab.contract;
 
 import static dev.cdilock.lab.rig.Caller.asking;
 import static dev.cdilock.lab.rig.Caller.holding;
+import static dev.cdilock.lab.rig.Waits.PAST_LOCAL_SHARING;
 import static dev.cdilock.lab.rig.Waits.await;
+import static dev.cdilock.lab.rig.Waits.pause;
 import static dev.cdilock.lab.rig.Waits.throughout;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -46,6 +48,7 @@ final class SharingContractTest extends Contract {
     void readersThatArriveAfterAWriterWaitBehindItAndThenEnterTogether() {
         TestNode readers = node();
         Caller early = holding(readers.named(DISH).shared());
+        pause(PAST_LOCAL_SHARING);
         Caller writer = asking(node().named(DISH));
         readers.awaitQueued(DISH, 1);
         List<Caller> late = List.of(

@@ -2,6 +2,8 @@ package dev.cdilock.lab.contract;
 
 import static dev.cdilock.lab.rig.Caller.asking;
 import static dev.cdilock.lab.rig.Caller.holding;
+import static dev.cdilock.lab.rig.Waits.PAST_LOCAL_SHARING;
+import static dev.cdilock.lab.rig.Waits.pause;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -47,6 +49,7 @@ final class TakeContractTest extends Contract {
         TestNode here = node();
         TestNode there = sameNode ? here : node();
         Caller two = holding(take(here, 2));
+        pause(PAST_LOCAL_SHARING);
         Caller five = asking(take(there, 5));
         here.awaitQueued(DISH, 1);
         Caller one = asking(take(here, 1));

@@ -2,6 +2,7 @@ package dev.cdilock.lab.crowds;
 
 import static dev.cdilock.lab.rig.Caller.asking;
 import static dev.cdilock.lab.rig.Caller.holding;
+import static dev.cdilock.lab.rig.Waits.PAST_LOCAL_SHARING;
 import static dev.cdilock.lab.rig.Waits.await;
 import static dev.cdilock.lab.rig.Waits.pause;
 import static dev.cdilock.lab.rig.Waits.throughout;
@@ -38,7 +39,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 final class MergedGrantTest extends Crowds {
     private static final int HOLDERS = 12;
     private static final int MOST_LINES = 8;
-    private static final Duration TOO_LATE_TO_JOIN = ofMillis(60);
 
     @Test
     void aPermitThatIsGivenBackIsFreeForAnotherNodeWhenCloseReturns() {
@@ -147,7 +147,7 @@ final class MergedGrantTest extends Crowds {
         for (int number = 0; number < HOLDERS; number++) {
             crowd.ask(1, share(node, mode, HOLDERS)).awaitEntry();
             if (mode == Mode.SHARED) {
-                pause(TOO_LATE_TO_JOIN);
+                pause(PAST_LOCAL_SHARING);
             }
         }
         await("the merge").untilAsserted(() -> {

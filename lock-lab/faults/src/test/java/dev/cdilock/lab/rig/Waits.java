@@ -22,6 +22,9 @@ public final class Waits {
     /** A lease that outlasts {@link #PATIENCE}, so that its expiry cannot stand in for a release. */
     public static final Duration LONG_LEASE = Duration.ofMinutes(2);
 
+    /** After this, a grant no longer takes in readers or passes on permits without asking Redis who waits. */
+    public static final Duration PAST_LOCAL_SHARING = Duration.ofMillis(60);
+
     private static final Duration STALL = Duration.ofSeconds(2);
 
     private Waits() {}
