@@ -51,7 +51,8 @@ final class RefusalTest extends Faults {
         throughout(SHORT_LEASE.multipliedBy(2), alone.awaitEntry()::ensureValid);
         assertUnavailable(node.named("new").maxWait(FOR_EVER), "OOM");
         reader.release();
-        await("the count of readers").untilAsserted(() -> assertThat(node.holders("book")).hasSize(1));
+        await("the count of readers")
+                .untilAsserted(() -> assertThat(node.holders("book")).hasSize(1));
         lastReader.release();
         alone.release();
         assertThat(redis.command("EXISTS", scene.key(DISH), scene.key("book"))).isEqualTo(0L);
