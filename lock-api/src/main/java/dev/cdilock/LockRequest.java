@@ -39,7 +39,7 @@ public interface LockRequest {
     LockRequest permits(int permits);
 
     /**
-     * Takes this many of the {@link #permits}, all at once. Smaller requests do not overtake it. Asking for more than
+     * Takes this many of the {@link #permits}, all at once. Smaller requests cannot starve it. Asking for more than
      * there are, or re-entering with more than the thread holds, fails at once.
      */
     LockRequest take(int permits);

@@ -70,7 +70,7 @@ public @interface Locked {
     @Nonbinding
     int permits() default 1;
 
-    /** How many of the {@link #permits} this call takes, all at once. Smaller requests do not overtake it. */
+    /** How many of the {@link #permits} this call takes, all at once. Smaller requests cannot starve it. */
     @Nonbinding
     int take() default 1;
 

@@ -61,6 +61,16 @@ final class ReplicaAcksTest {
         }
     }
 
+    @Test
+    void aGrantOfSeveralPermitsNeedsTheReplicaToo() {
+        replicate();
+        TestNode node = node(1).warmedUp();
+        replica.kill();
+
+        assertThatThrownBy(node.named(DISH).permits(5).take(3).maxWait(ofMillis(500))::acquire)
+                .isInstanceOf(LockUnavailableException.class);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void nothingIsGrantedWhileTheReplicaIsStalledOrGoneSoAFailoverFindsNoSecondHolder(boolean stalled) {
