@@ -99,7 +99,11 @@ final class Crowd {
         }
         Visit visit = new Visit(caller.call(), lease, node.journal(), caller.requestedAt());
         visit.beginWork(node.register());
-        inside.add(new Holder(lease, visit, caller.requestedAt(), System.nanoTime() + caller.call().work()));
+        inside.add(new Holder(
+                lease,
+                visit,
+                caller.requestedAt(),
+                System.nanoTime() + caller.call().work()));
     }
 
     private void leave(Holder holder) {
