@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The bids of one name: it starts one for each group that needs a grant, sends its requests, and settles its end. */
 final class Bids {
-    /** For this long after a shared grant was asked for and found nobody waiting, other readers may join it. */
-    private static final long JOINABLE = TimeUnit.MILLISECONDS.toNanos(50);
-
     /** How much longer than the time between two requests a place stands. */
     private static final long PLACE_MARGIN_MILLIS = 1_500;
 
@@ -207,7 +204,7 @@ final class Bids {
         Grant grant =
                 new Grant(bid.id, bid.terms(), bid.cleanup(), validity, ownership, granted.take(), first.canShare());
         if (nobodyWaited && grant.isShared() && first.isPooled()) {
-            grant.joinableUntil = validity.confirmedAt() + JOINABLE;
+            grant.openToReaders();
         }
         grants.add(grant);
         bid.alarm.cancel();

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.engine;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cdilock.internal.store.Renewal;
@@ -11,6 +12,12 @@ import org.jspecify.annotations.Nullable;
  * and for how many its {@link Headcount}.
  */
 final class Grant {
+    /** For this long after a shared grant was asked for and found nobody waiting, other readers may join it. */
+    private static final long JOINABLE = MILLISECONDS.toNanos(50);
+
+    /** Monitors are unfair, so without this limit a few busy threads would take most of the turns. */
+    private static final int MOST_JOINS = 96;
+
     final String id;
     final Terms terms;
     final Validity validity;
@@ -22,8 +29,8 @@ final class Grant {
     /** Whether it may have several owners: it is not exclusive, and has neither {@code minHold} nor {@code maxHold}. */
     final boolean isShareable;
 
-    /** Until then readers may join it, since the store said that nobody waits. */
-    long joinableUntil = Long.MIN_VALUE;
+    private long joinableUntil;
+    private int joinsLeft;
 
     /** Set once another grant has begun to absorb it. */
     @Nullable
@@ -84,8 +91,17 @@ final class Grant {
                 && terms.differsOnlyInTake(wanted);
     }
 
+    void openToReaders() {
+        joinableUntil = validity.confirmedAt() + JOINABLE;
+        joinsLeft = MOST_JOINS;
+    }
+
+    void countJoin() {
+        joinsLeft--;
+    }
+
     boolean isJoinable(Terms wanted, long now) {
-        return now < joinableUntil && validity.isSurelyValid(now) && terms.differsOnlyInTake(wanted);
+        return joinsLeft > 0 && now < joinableUntil && validity.isSurelyValid(now) && terms.differsOnlyInTake(wanted);
     }
 
     /** Tells whether the owner of so many permits may re-enter on these terms, which must be no stronger than its own. */

@@ -60,6 +60,7 @@ final class LocalQueue {
         if (grant == null) {
             return false;
         }
+        grant.countJoin();
         waiter.accept(grant);
         grants.ownersChanged(grant, effects);
         return true;

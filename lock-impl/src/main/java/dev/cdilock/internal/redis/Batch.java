@@ -156,6 +156,12 @@ final class Batch {
         return (Long) acks >= limits.replicaAcks() ? null : new Failure(reason, null, true, false);
     }
 
+    boolean isOneRelease() {
+        return groups.size() == 1
+                && groups.get(0).size() == 1
+                && Script.RELEASE.equals(groups.get(0).get(0).script);
+    }
+
     List<Object> replies() {
         return replies;
     }

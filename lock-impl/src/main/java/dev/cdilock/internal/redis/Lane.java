@@ -254,6 +254,10 @@ final class Lane implements Outbox {
         if (!open.hasUnread()) {
             open.write(this::takeAll);
         }
+        // No caller could overlap while this thread wrote.
+        if (open.wantsOverlap()) {
+            open.write(this::takeAll);
+        }
         Batch batch = reconnector.read(open);
         open.write(this::takeAll);
         endTurn(Turn.NONE);

@@ -94,13 +94,17 @@ final class Pipeline {
 
     private void expect(Batch batch) {
         long now = scheduler.now();
+        // A caller that does not wait for its release may be back at once, and should not lose a round trip to it.
+        boolean isLoneRelease = !hasUnread() && batch.isOneRelease();
         unread.add(batch);
         bytes += batch.bytes;
         batch.sentAt = now;
         if (reading == null) {
             overdueAt = now + MILLISECONDS.toNanos(batch.timeoutMillis);
         }
-        overlapAt = quickestTrip == NEVER || quickestTrip < SLOW ? NEVER : now + quickestTrip / BATCHES_PER_TRIP;
+        overlapAt = quickestTrip == NEVER || quickestTrip < SLOW
+                ? NEVER
+                : now + (isLoneRelease ? 0 : quickestTrip / BATCHES_PER_TRIP);
     }
 
     private void write(Batch batch) {

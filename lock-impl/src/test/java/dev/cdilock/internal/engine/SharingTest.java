@@ -64,6 +64,15 @@ class SharingTest {
     }
 
     @Test
+    void after96JoinsTheNextReaderAsks() {
+        hold(lock.shared());
+
+        assertThat(Stream.generate(() -> ask(lock.shared())).limit(100).filter(CompletableFuture::isDone))
+                .hasSize(96);
+        assertThat(store.asks).hasSize(1);
+    }
+
+    @Test
     void noReaderJoinsAGrantFromTheQueue() {
         var first = ask(lock.shared());
         ManualStore.Ask place = store.asks.element();
