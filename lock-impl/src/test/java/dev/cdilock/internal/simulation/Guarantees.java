@@ -86,7 +86,12 @@ final class Guarantees {
         boolean excused = world.now() < excusedUntil;
         // A token tells when its grant was made only until the clock goes back.
         boolean clockWentBack = world.hasRedisClockGoneBack();
-        require(excused || clockWentBack || world.micros() >= name.restsUntilMicros, "minHold keeps others out", visit);
+        // Only a holder that is still inside reclaims its minHold.
+        boolean mayBeForgotten = excused || world.now() < reclaimsUntil;
+        require(
+                mayBeForgotten || clockWentBack || world.micros() >= name.restsUntilMicros,
+                "minHold keeps others out",
+                visit);
         if (visit.permits() == 1) {
             long token = visit.lease.fencingToken(key);
             boolean countersLost = clockWentBack && redis.losses() > 0;
