@@ -6,12 +6,14 @@ import dev.cdilock.internal.planted.EngineBug;
 import dev.cdilock.internal.planted.PatchedCopy;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The simulation is worth something only if its usual seeds fail on a broken lock, and for the right reason. */
+@Tag("wide")
 class PlantedBugsTest {
     private static final Path SOURCES = Path.of("src");
     private static final String TWO_HOLDERS = "conflicting leases|ends in its node before|tokens rise";
