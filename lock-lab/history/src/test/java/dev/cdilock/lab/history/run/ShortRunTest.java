@@ -13,6 +13,7 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each run goes on until it has lost data, or has shown what its test is about. */
+@Tag("wide")
 class ShortRunTest {
     private static final Goal GOAL = new Goal(5_000, 20, 1);
     private static final Setup STRICT = Setup.DEFAULTS.withStrictRecovery();
@@ -28,7 +29,6 @@ class ShortRunTest {
     }
 
     @Test
-    @Tag("wide")
     void strictNodesAreNeverInsideTogetherOnClusterAndTheDatabaseLosesNothing() throws Exception {
         Outcome outcome = cleanRun(plan(Topology.CLUSTER, STRICT.withDatabase()));
         assertThat(outcome.findings()).isEmpty();
@@ -37,7 +37,6 @@ class ShortRunTest {
     }
 
     @Test
-    @Tag("wide")
     void withReplicaAcksTwoLivePrimariesGiveNoSecondHolder() throws Exception {
         Rounds untilSplit = new Rounds(
                 Duration.ofSeconds(15),
@@ -52,7 +51,6 @@ class ShortRunTest {
     }
 
     @Test
-    @Tag("wide")
     void aNodeOfTheLastReleaseSharesEveryLockOnSentinel() throws Exception {
         assumeTrue(Files.exists(RELEASE.resolve("lock-impl.jar")), "run ./build-release first");
         cleanRun(plan(Topology.SENTINEL, Setup.DEFAULTS.withRelease(RELEASE)));
