@@ -75,6 +75,15 @@ final class Grant {
         return ownership.size() != headcount.declared();
     }
 
+    /** Tells whether the store counts permits for it that no owner has. */
+    boolean hasSparePermits() {
+        return isResizeDue() && !isShared();
+    }
+
+    boolean isFromAnOldPrimary(Effects effects) {
+        return validity.confirmedAt() < effects.primaryChangedAt();
+    }
+
     boolean standsFor(String entryId) {
         return id.equals(entryId) || headcount.isAbsorbing(entryId);
     }

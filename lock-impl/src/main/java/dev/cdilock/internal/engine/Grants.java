@@ -36,7 +36,7 @@ final class Grants {
 
     /** Starts the renewals of a new grant that has got its owners. */
     void start(Grant grant, Effects effects) {
-        if (grant.isResizeDue() && !grant.isShared()) {
+        if (grant.hasSparePermits()) {
             Receipt unused = grant.headcount.giveBack(effects.now());
         }
         followConfirmation(grant, effects);
@@ -54,15 +54,11 @@ final class Grants {
 
     /** An old primary's answer may come after {@link #renewAll} has asked the new one. */
     private void followConfirmation(Grant grant, Effects effects) {
-        if (isFromAnOldPrimary(grant, effects) || (grant.isResizeDue() && !grant.isShared())) {
+        if (grant.isFromAnOldPrimary(effects) || grant.hasSparePermits()) {
             renew(grant, effects);
         } else {
             follow(grant, effects);
         }
-    }
-
-    private static boolean isFromAnOldPrimary(Grant grant, Effects effects) {
-        return grant.validity.confirmedAt() < effects.primaryChangedAt();
     }
 
     /** Does what the grant's validity now calls for: sets its timer, or tells its callers of the loss. */
@@ -107,7 +103,7 @@ final class Grants {
         boolean wasHeld = answer instanceof Answer.Found found && found.wasHeld();
         boolean isUnknown =
                 answer instanceof Answer.Failed failed && failed.failure().mayHaveRun();
-        if ((wasHeld || isUnknown) && isFromAnOldPrimary(grant, effects)) {
+        if ((wasHeld || isUnknown) && grant.isFromAnOldPrimary(effects)) {
             cleanUpAfterReclaim(grant, isUnknown, effects);
         }
         // After an error two renewals can be in flight, and the older says nothing of what the newer has absorbed.
@@ -176,7 +172,7 @@ final class Grants {
         if (grant.ownership.isVacant()) {
             return release(grant, effects).receipt;
         }
-        if (grant.isShared() || !grant.isResizeDue() || grant.validity.isOver()) {
+        if (!grant.hasSparePermits() || grant.validity.isOver()) {
             if (bringResizeForward(grant, effects)) {
                 follow(grant, effects);
             }

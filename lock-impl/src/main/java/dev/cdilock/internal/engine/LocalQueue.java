@@ -3,7 +3,6 @@ package dev.cdilock.internal.engine;
 import dev.cdilock.LockException;
 import dev.cdilock.LockLostException;
 import dev.cdilock.internal.engine.WaiterGroup.Kind;
-import dev.cdilock.internal.store.Terms;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -133,7 +132,7 @@ final class LocalQueue {
         if (grant.equals(groups.plain.grant)) {
             return groups.plain;
         }
-        return grant.isShareable && grant.terms.permits() != Terms.SHARED ? groups.pool(grant.terms) : null;
+        return grant.isShareable && !grant.isShared() ? groups.pool(grant.terms) : null;
     }
 
     /** Ends every change: makes the plain waiters bid if their grant is over, and gives the backlog the free places. */

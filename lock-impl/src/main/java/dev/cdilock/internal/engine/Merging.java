@@ -23,7 +23,7 @@ final class Merging {
     static boolean canTakePart(Grant grant, Effects effects) {
         return grant.isShareable
                 && grant.validity.isUndisturbed(effects.now())
-                && grant.validity.confirmedAt() >= effects.primaryChangedAt()
+                && !grant.isFromAnOldPrimary(effects)
                 && grant.headcount.merges().unconfirmed().isEmpty();
     }
 
