@@ -5,7 +5,7 @@
 
   <groupId>dev.cdilock</groupId>
   <artifactId>cdi-lock</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>cdi-lock</name>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.cdilock</groupId>
     <artifactId>cdi-lock</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>lock-quarkus</artifactId>
