@@ -166,6 +166,11 @@ public final class LockSettings {
         return with(copy -> copy.redisSentinelPasswordFile = sentinelPasswordFile);
     }
 
+    /** {@code cdilock.guards-database}: false if no lock of this application {@linkplain Locked#guardsDatabase guards its database}. */
+    public LockSettings withGuardsDatabase(boolean guardsDatabase) {
+        return with(copy -> copy.guardsDatabase = guardsDatabase);
+    }
+
     /** {@code cdilock.fence.data-source}: the JNDI name of the fence's data source, in place of a {@link LockFence} bean. */
     public LockSettings withFenceDataSource(String jndiName) {
         require(
@@ -291,6 +296,11 @@ public final class LockSettings {
         return Optional.ofNullable(values.redisSentinelPasswordFile);
     }
 
+    /** Defaults to true. */
+    public boolean guardsDatabase() {
+        return values.guardsDatabase;
+    }
+
     /** Empty by default. */
     public Optional<String> fenceDataSource() {
         return Optional.ofNullable(values.fenceDataSource);
@@ -323,6 +333,7 @@ public final class LockSettings {
         boolean backgroundRelease;
         int maxWaiters = 1_000;
         boolean readiness = true;
+        boolean guardsDatabase = true;
 
         @Nullable
         Duration recoveryWindow;
@@ -381,6 +392,7 @@ public final class LockSettings {
             copy.backgroundRelease = backgroundRelease;
             copy.maxWaiters = maxWaiters;
             copy.readiness = readiness;
+            copy.guardsDatabase = guardsDatabase;
             copy.nodeName = nodeName;
             copy.redisUrl = redisUrl;
             copy.redisNodes = redisNodes;

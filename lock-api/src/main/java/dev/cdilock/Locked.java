@@ -94,10 +94,16 @@ public @interface Locked {
     boolean fair() default false;
 
     /**
-     * Has the database refuse the transactions of a holder that has been overtaken, however long it paused. It covers
-     * the transaction that the body runs in, and each that the container begins inside the body on its thread. It needs
-     * JTA, a {@link LockFence} data source and the table {@code cdilock_fence}, and is not for shared locks, permits or
-     * asynchronous methods.
+     * Whether an exclusive lock guards the database in each transaction that it joins. What the transaction had loaded
+     * is then refreshed, and the database refuses the commit of a holder that has been overtaken. Say false for a lock
+     * that guards something else.
+     */
+    @Nonbinding
+    boolean guardsDatabase() default true;
+
+    /**
+     * Insists on {@linkplain #guardsDatabase guarding the database}: the deployment fails if there is no JTA or no data
+     * source, or if the lock is shared, has permits or is on an asynchronous method.
      */
     @Nonbinding
     boolean fenced() default false;
@@ -180,6 +186,11 @@ public @interface Locked {
             return with("fair", fair);
         }
 
+        /** Returns a copy with this {@link Locked#guardsDatabase}. */
+        public Literal withGuardsDatabase(boolean guardsDatabase) {
+            return with("guardsDatabase", guardsDatabase);
+        }
+
         /** Returns a copy with this {@link Locked#fenced}. */
         public Literal withFenced(boolean fenced) {
             return with("fenced", fenced);
@@ -244,6 +255,11 @@ public @interface Locked {
         @Override
         public boolean fair() {
             return (boolean) given.getOrDefault("fair", false);
+        }
+
+        @Override
+        public boolean guardsDatabase() {
+            return (boolean) given.getOrDefault("guardsDatabase", true);
         }
 
         @Override

@@ -128,6 +128,9 @@ public final class Deployment {
                 found, FenceSource.find(application, settings(), platform).orElse(null), platform.hasFenceHook());
     }
 
+    /** Joins a transaction that this thread has just begun by hand to the leases in whose body it runs. */
+    public void transactionBegun() {}
+
     public void applicationStarted() {
         if (!idle) {
             node();

@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
     "take",
     "fair",
     "fenced",
+    "guardsDatabase",
+    "withGuardsDatabase",
     "withPrefix",
     "withMaxWait",
     "withLease",

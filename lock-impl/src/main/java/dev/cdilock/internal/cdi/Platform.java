@@ -12,6 +12,11 @@ public interface Platform {
     /** Throws, saying what to set, if {@code cdilock.fence.data-source} names none. */
     DataSource dataSource(String name);
 
+    /** Called once, at the start, on an application's thread. */
+    default DataAccess dataAccess() {
+        return new DataAccess() {};
+    }
+
     /** Decides how a call waits for its lock, and returns what the method's caller gets. */
     default @Nullable Object dispatch(PendingCall call) throws Exception {
         return call.run();

@@ -26,6 +26,7 @@ public final class SettingsReader {
             new Setting("cdilock.max-waiters", (to, key, text) -> to.withMaxWaiters(number(key, text))),
             new Setting("cdilock.node-name", (to, key, text) -> to.withNodeName(text)),
             new Setting("cdilock.readiness", (to, key, text) -> to.withReadiness(flag(key, text))),
+            new Setting("cdilock.guards-database", (to, key, text) -> to.withGuardsDatabase(flag(key, text))),
             new Setting(FENCE_DATA_SOURCE, (to, key, text) -> to.withFenceDataSource(text)),
             new Setting("cdilock.redis.nodes", (to, key, text) -> to.withRedisNodes(text)),
             new Setting("cdilock.redis.tls", (to, key, text) -> to.withRedisTls(flag(key, text))),
