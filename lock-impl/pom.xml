@@ -183,8 +183,54 @@
     </dependency>
   </dependencies>
 
+  <properties>
+    <asm.sources>${project.build.directory}/generated-sources/asm</asm.sources>
+  </properties>
+
   <build>
     <plugins>
+      <plugin>
+        <!-- ASM is compiled in, under a package of ours, so that it meets no server's or application's own.
+             Shading would do that only for the jar, and other modules also run on target/classes. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>relocate-asm</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <copy todir="${asm.sources}/dev/cdilock/internal/asm" encoding="UTF-8">
+                  <fileset dir="${project.build.directory}/asm/org/objectweb/asm" includes="*.java"/>
+                  <filterchain>
+                    <replacestring from="org.objectweb.asm" to="dev.cdilock.internal.asm"/>
+                  </filterchain>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${asm.sources}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
@@ -289,6 +335,24 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <execution>
+            <id>asm-sources</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/asm</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.ow2.asm</groupId>
+                  <artifactId>asm</artifactId>
+                  <version>9.9.1</version>
+                  <classifier>sources</classifier>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
           <execution>
             <id>other-loggers</id>
             <phase>pre-integration-test</phase>

@@ -24,8 +24,8 @@ class AllJarIT {
     private static final Path JAR = Jvm.ALL_JAR;
 
     @Test
-    void itIsAtMostTwoAndAHalfMegabytes() throws IOException {
-        assertThat(Files.size(JAR)).isLessThanOrEqualTo(2_500_000);
+    void itIsAtMostTwoAndThreeQuarterMegabytes() throws IOException {
+        assertThat(Files.size(JAR)).isLessThanOrEqualTo(2_750_000);
     }
 
     @Test
@@ -34,7 +34,7 @@ class AllJarIT {
                 .contains("dev/cdilock/Locked.class", "redis/clients/jedis/JedisPool.class", "META-INF/beans.xml")
                 .noneMatch(name -> name.endsWith("module-info.class"))
                 .noneMatch(name -> name.startsWith("jakarta/") || name.startsWith("org/eclipse/"))
-                .noneMatch(name -> name.startsWith("org/slf4j/"));
+                .noneMatch(name -> name.startsWith("org/slf4j/") || name.startsWith("org/objectweb/"));
     }
 
     @Test
@@ -75,6 +75,7 @@ class AllJarIT {
                 .toList();
         assertThat(libraries).contains("redis.clients:jedis");
         assertThat(text("META-INF/THIRD-PARTY.txt")).contains(libraries).contains("Permission is hereby granted");
+        assertThat(text("META-INF/LICENSE-asm.txt")).contains("INRIA");
         assertThat(text("META-INF/LICENSE")).contains("Apache License");
         assertThat(text("META-INF/NOTICE.txt")).contains("Apache Commons Pool");
     }
