@@ -33,12 +33,10 @@ final class Bursts {
 
     private static final List<Pace> PACES = List.of(RUSH, STREAM, PILE_UP);
 
-    private final boolean hasTake;
     private final SplittableRandom random;
     private int turn;
 
-    Bursts(boolean hasTake, SplittableRandom random) {
-        this.hasTake = hasTake;
+    Bursts(SplittableRandom random) {
         this.random = random;
         this.turn = random.nextInt(STYLES.size());
     }
@@ -48,7 +46,7 @@ final class Bursts {
         Style style = STYLES.get(turn);
         Pace pace = style == Style.FAIR_CROWD ? RUSH : PACES.get(random.nextInt(PACES.size()));
         long lease = random.nextInt(4) == 0 ? Workload.LONG_LEASE : Workload.SHORT_LEASE;
-        int mostTaken = hasTake && random.nextInt(3) == 0 ? 3 : 1;
+        int mostTaken = random.nextInt(3) == 0 ? 3 : 1;
         List<Call> calls = new ArrayList<>();
         while (calls.size() < pace.callers()) {
             int permits = permitsFor(style);

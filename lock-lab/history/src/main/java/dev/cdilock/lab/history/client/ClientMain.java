@@ -50,7 +50,7 @@ public final class ClientMain {
                 stalls,
                 teller);
         for (int number = 0; number < Role.WORKERS.size(); number++) {
-            Workload workload = new Workload(Role.WORKERS.get(number), launch.released(), random.split());
+            Workload workload = new Workload(Role.WORKERS.get(number), random.split());
             new Thread(new Worker(number, node, workload, random.split()), "worker-" + number).start();
         }
     }

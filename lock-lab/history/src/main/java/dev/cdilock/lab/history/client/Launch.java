@@ -10,7 +10,6 @@ import java.util.stream.Collectors;
  * What a client process is told on its command line.
  *
  * @param proxies for each server's port, the port of this client's proxy to it
- * @param released whether it runs on the last release, which has no {@code take}
  */
 public record Launch(
         Path folder,
@@ -20,8 +19,7 @@ public record Launch(
         List<Integer> entryPorts,
         String masterName,
         Map<Integer, Integer> proxies,
-        NodeSettings settings,
-        boolean released) {
+        NodeSettings settings) {
     public List<String> toArguments() {
         return List.of(
                 folder.toString(),
@@ -35,8 +33,7 @@ public record Launch(
                         .collect(Collectors.joining(",")),
                 String.valueOf(settings.strict()),
                 String.valueOf(settings.replicaAcks()),
-                String.valueOf(settings.backgroundRelease()),
-                String.valueOf(released));
+                String.valueOf(settings.backgroundRelease()));
     }
 
     static Launch parse(String... args) {
@@ -51,8 +48,7 @@ public record Launch(
                         .map(pair -> pair.split(":"))
                         .collect(Collectors.toMap(pair -> Integer.valueOf(pair[0]), pair -> Integer.valueOf(pair[1]))),
                 new NodeSettings(
-                        Boolean.parseBoolean(args[7]), Boolean.parseBoolean(args[8]), Boolean.parseBoolean(args[9])),
-                Boolean.parseBoolean(args[10]));
+                        Boolean.parseBoolean(args[7]), Boolean.parseBoolean(args[8]), Boolean.parseBoolean(args[9])));
     }
 
     /** The file that exists only if the API did something that it does not document. */

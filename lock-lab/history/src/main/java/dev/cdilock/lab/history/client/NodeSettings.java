@@ -4,7 +4,7 @@ import dev.cdilock.LockSettings;
 import java.time.Duration;
 
 /**
- * How a node's settings differ from the defaults. The last release has only {@code replicaAcks}.
+ * How a node's settings differ from the defaults.
  *
  * @param strict with a window as long as the workload's longest lease
  * @param replicaAcks whether it waits for the one replica that each primary has

@@ -41,17 +41,14 @@ final class Workload {
             Style.DOWNGRADE);
 
     private final Role role;
-    private final boolean isReleased;
     private final SplittableRandom random;
     private final Bursts bursts;
     private String name;
 
-    /** The last release has no {@code take}, {@code downgrade} or {@code lead}, and gets plain calls in their place. */
-    Workload(Role role, boolean isReleased, SplittableRandom random) {
+    Workload(Role role, SplittableRandom random) {
         this.role = role;
-        this.isReleased = isReleased;
         this.random = random;
-        this.bursts = new Bursts(!isReleased, random);
+        this.bursts = new Bursts(random);
         this.name = anyName();
     }
 
@@ -103,10 +100,6 @@ final class Workload {
             default -> 1;
         };
         long lease = random.nextInt(4) == 0 ? LONG_LEASE : SHORT_LEASE;
-        if (isReleased) {
-            return new Terms(
-                    style == Style.DOWNGRADE || style == Style.LEADER ? Style.PLAIN : style, permits, lease, 0);
-        }
         return new Terms(style, permits, take, lease, 0);
     }
 

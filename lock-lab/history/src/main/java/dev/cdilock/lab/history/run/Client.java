@@ -161,8 +161,7 @@ final class Client implements AutoCloseable {
                 servers.entryPorts(),
                 servers.masterName(),
                 links.ports(),
-                plan.setup().settingsOf(number),
-                plan.setup().isReleased(number));
+                plan.setup().settingsOf(number));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",

@@ -56,9 +56,7 @@ record Setup(
 
     /** The third and fourth client, one on each Jedis class, release in the background. */
     NodeSettings settingsOf(int client) {
-        return isReleased(client)
-                ? new NodeSettings(false, replicaAcks, false)
-                : new NodeSettings(strict, replicaAcks, client >= 2);
+        return new NodeSettings(strict, replicaAcks, client >= 2);
     }
 
     /** The released jars come first, and so hide every class and script that the release has. */
