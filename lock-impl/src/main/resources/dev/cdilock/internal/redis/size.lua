@@ -1,5 +1,5 @@
 -- An entry that stands for several permits or readers says so in its label, after the two numbers, as
--- `*<take>/<permits>/<merges>`. With several permits it is stored as exclusive, since the last release counts entries.
+-- `*<take>/<permits>/<merges>`. With several permits it is stored as exclusive, for a reader that ignores marks.
 
 -- Returns an entry's true permits, its take, its merges, and its label without them.
 local function readSize(permits, label)

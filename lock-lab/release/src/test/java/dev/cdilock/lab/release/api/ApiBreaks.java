@@ -24,20 +24,24 @@ import javassist.bytecode.AnnotationDefaultAttribute;
 /**
  * Picks, from japicmp's comparison, the changes that break a program written against the older side.
  *
- * <p>It differs from japicmp's own verdict in four ways. An interface that users must not implement may gain methods,
- * and an annotation may gain members that have defaults. A record may not change its components, even if it keeps the
- * old constructor, since patterns and {@code equals} follow them. An annotation's defaults may not change.
+ * <p>It differs from japicmp's own verdict in four ways. An interface that users must not implement may gain methods.
+ * A record may not change its components, even if it keeps the old constructor, since patterns and {@code equals} follow
+ * them. An annotation's defaults may not change. Its new member is a break even with a default, since a program's own
+ * {@code AnnotationLiteral} lacks it.
  */
 final class ApiBreaks {
     private static final Set<JApiCompatibilityChangeType> NEW_ABSTRACT_METHOD = Set.of(
             METHOD_ADDED_TO_INTERFACE, METHOD_ABSTRACT_ADDED_TO_CLASS, METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE);
 
-    private final List<String> breaks = new ArrayList<>();
+    private final List<Break> breaks = new ArrayList<>();
+
+    /** @param element a type, or a member such as {@code dev.cdilock.Locks.named()} */
+    record Break(String element, String change) {}
 
     private ApiBreaks() {}
 
     /** @param notForUsers the interfaces that the older side told users not to implement */
-    static List<String> in(List<JApiClass> comparison, Set<String> notForUsers) {
+    static List<Break> in(List<JApiClass> comparison, Set<String> notForUsers) {
         ApiBreaks found = new ApiBreaks();
         comparison.stream()
                 .filter(type -> type.getChangeStatus() != JApiChangeStatus.NEW)
@@ -48,16 +52,16 @@ final class ApiBreaks {
     private void check(JApiClass type, boolean mayGrow) {
         String name = type.getFullyQualifiedName();
         check(name, type, mayGrow);
-        check(name + "'s superclass", type.getSuperclass(), false);
-        type.getInterfaces().forEach(parent -> check(name + " as " + parent.getFullyQualifiedName(), parent, mayGrow));
-        type.getConstructors().forEach(constructor -> check(name + "'s constructor", constructor, false));
+        check(name, type.getSuperclass(), false);
+        type.getInterfaces().forEach(parent -> check(name, parent, mayGrow));
+        type.getConstructors().forEach(constructor -> check(name + "()", constructor, false));
         type.getFields().forEach(field -> check(name + "." + field.getName(), field, false));
         type.getMethods().forEach(method -> checkMethod(name + "." + method.getName() + "()", method, mayGrow));
         if (!type.getOldClass()
                         .map(ApiBreaks::components)
                         .equals(type.getNewClass().map(ApiBreaks::components))
                 && type.getNewClass().isPresent()) {
-            breaks.add(name + ": RECORD_COMPONENTS_CHANGED");
+            breaks.add(new Break(name, "RECORD_COMPONENTS_CHANGED"));
         }
     }
 
@@ -68,7 +72,10 @@ final class ApiBreaks {
         method.getParameters().forEach(parameter -> check(name, parameter, false));
         check(name, method.getReturnType(), false);
         if (oldDefault.isPresent() && !oldDefault.equals(newDefault)) {
-            breaks.add(name + ": ANNOTATION_DEFAULT_CHANGED");
+            breaks.add(new Break(name, "ANNOTATION_DEFAULT_CHANGED"));
+        }
+        if (method.getOldMethod().isEmpty() && newDefault.isPresent()) {
+            breaks.add(new Break(name, "ANNOTATION_MEMBER_ADDED"));
         }
     }
 
@@ -76,7 +83,7 @@ final class ApiBreaks {
         for (JApiCompatibilityChange change : element.getCompatibilityChanges()) {
             boolean compatible = change.isBinaryCompatible() && change.isSourceCompatible();
             if (!compatible && !(mayGrow && NEW_ABSTRACT_METHOD.contains(change.getType()))) {
-                breaks.add(name + ": " + change.getType());
+                breaks.add(new Break(name, change.getType().name()));
             }
         }
     }

@@ -3,12 +3,14 @@ package dev.cdilock.lab.release.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.lab.release.Build;
+import dev.cdilock.lab.release.api.ApiBreaks.Break;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,7 +28,6 @@ class ApiBreaksTest {
             interface Ours {} interface OursToo extends Ours {} | interface Ours { void a(); } interface OursToo extends Ours {}
             interface Ours {} final class C implements Ours {}  | interface Ours { void a(); } final class C implements Ours { public void a() {} }
             interface Theirs {}                                 | interface Theirs { default void a() {} }
-            @interface A {}                                     | @interface A { int a() default 1; }
             record R(int a) {}                                  | record R(int a) { public int twice() { return 2 * a; } }
             class C {}                                          | class C {} interface New { void a(); } record R(int a) {}
             """)
@@ -45,6 +46,7 @@ class ApiBreaksTest {
             GENERICS_CHANGED                    | interface Ours { List<Long> a(); }     | interface Ours { List<String> a(); }
             GENERICS_CHANGED                    | interface Ours { void a(List<Long> b); } | interface Ours { void a(List<String> b); }
             ADDED_TO                            | @interface A {}                        | @interface A { int a(); }
+            ANNOTATION_MEMBER_ADDED             | @interface A {}                        | @interface A { int a() default 1; }
             ANNOTATION_DEFAULT_CHANGED          | @interface A { int a() default 1; }    | @interface A { int a(); }
             ANNOTATION_DEFAULT_CHANGED          | @interface A { int a() default 1; }    | @interface A { int a() default 2; }
             RECORD_COMPONENTS_CHANGED           | record R(int a) {}                     | record R(int a, int b) { public R(int a) { this(a, 0); } }
@@ -52,10 +54,20 @@ class ApiBreaksTest {
             CLASS_REMOVED                       | class C {}                             | class D {}
             """)
     void aChangeThatBreaksAnOlderProgramIsNamed(String change, String before, String after) throws IOException {
-        assertThat(breaks(before, after)).anyMatch(found -> found.contains(change));
+        assertThat(breaks(before, after)).anyMatch(found -> found.change().contains(change));
     }
 
-    private List<String> breaks(String before, String after) throws IOException {
+    @Test
+    void aBreakPassesWithItsStepAndExcusesNoOther() throws IOException {
+        Changelog changelog = Changelog.since("", "| `Api.Ours.a()` is gone | Call `c()` |");
+
+        assertThat(breaks("interface Ours { void a(); void b(); }", "interface Ours {}"))
+                .hasSize(2)
+                .filteredOn(found -> !changelog.givesTheStepFor(found.element()))
+                .containsExactly(new Break("shop.Api$Ours.b()", "METHOD_REMOVED"));
+    }
+
+    private List<Break> breaks(String before, String after) throws IOException {
         return ApiBreaks.in(Japicmp.compare(compile("before", before), compile("after", after), temp), NOT_FOR_USERS);
     }
 

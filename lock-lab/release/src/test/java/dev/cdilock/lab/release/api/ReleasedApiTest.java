@@ -21,7 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ReleasedApiTest {
     @Test
-    void aProgramWrittenAgainstTheReleaseStillCompilesAndLinks(@TempDir Path temp) {
+    void aProgramWrittenAgainstTheReleaseStillCompilesAndLinksOrTheChangelogGivesItsStep(@TempDir Path temp)
+            throws IOException {
         Build release = Release.build();
         List<JApiClass> comparison = Japicmp.compare(release, Build.current(), temp);
         List<String> released = comparison.stream()
@@ -34,7 +35,11 @@ class ReleasedApiTest {
 
         assertThat(released).contains(Locks.class.getName(), RedisLocks.class.getName(), RedisServer.class.getName());
         assertThat(notForUsers).contains(Locks.class.getName()).doesNotContain(LockListener.class.getName());
-        assertThat(ApiBreaks.in(comparison, notForUsers)).isEmpty();
+        Changelog changelog = Changelog.between(release, Build.current());
+        assertThat(ApiBreaks.in(comparison, notForUsers))
+                .filteredOn(found -> !changelog.givesTheStepFor(found.element()))
+                .as("Undo each break, or give its step in CHANGELOG.md: | `Type.member()` changed | What to do |")
+                .isEmpty();
     }
 
     /** Reads the release's Javadoc: a warning that was added later does not bind a program that is older. */

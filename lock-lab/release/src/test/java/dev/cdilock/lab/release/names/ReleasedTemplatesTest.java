@@ -2,10 +2,12 @@ package dev.cdilock.lab.release.names;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cdilock.internal.name.NamedBeans;
 import dev.cdilock.internal.name.Template;
 import dev.cdilock.lab.release.Release;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.time.LocalDate;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -40,6 +43,7 @@ class ReleasedTemplatesTest {
             "#text",
             "#p0",
             "{text}",
+            "${region}",
             "{ 0 }",
             "{id}",
             "{id.value}",
@@ -50,6 +54,8 @@ class ReleasedTemplatesTest {
             "{bag}",
             "{day.year}",
             "{text.empty}");
+
+    private static final UnaryOperator<String> SETTINGS = "value of "::concat;
 
     public record Id(long value) {}
 
@@ -77,7 +83,12 @@ class ReleasedTemplatesTest {
         List<String> compared = new ArrayList<>();
         try (URLClassLoader release = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())) {
             Class<?> released = release.loadClass(Template.class.getName());
-            Method compile = released.getMethod("compile", String.class, Method.class, Class.class);
+            Class<?> beans = release.loadClass(NamedBeans.class.getName());
+            Object noBeans = Proxy.newProxyInstance(release, new Class<?>[] {beans}, (self, method, arguments) -> {
+                throw new IllegalArgumentException("no such bean");
+            });
+            Method compile =
+                    released.getMethod("compile", String.class, Method.class, Class.class, beans, UnaryOperator.class);
             Method expand = released.getMethod("expand", Object[].class);
             Random random = new Random(12);
             for (int i = 0; i < 5_000; i++) {
@@ -86,7 +97,7 @@ class ReleasedTemplatesTest {
                         .collect(Collectors.joining());
                 Object before;
                 try {
-                    before = compile.invoke(null, text, call, Service.class);
+                    before = compile.invoke(null, text, call, Service.class, noBeans, SETTINGS);
                 } catch (InvocationTargetException refused) {
                     assertThat(refused).hasCauseInstanceOf(IllegalArgumentException.class);
                     continue;
@@ -97,7 +108,8 @@ class ReleasedTemplatesTest {
             }
         }
         assertThat(compared).hasSizeGreaterThan(2_000);
-        assertThat(String.join("\n", compared)).contains("{{@text", "#{text}", "@{text}", "$}", "{id.value}", "{bag}");
+        assertThat(String.join("\n", compared))
+                .contains("{{@text", "#{text}", "@{text}", "$}", "{id.value}", "{bag}", "${region}");
     }
 
     private static Template today(String text, Method call) {
@@ -108,8 +120,6 @@ class ReleasedTemplatesTest {
                 (name, user) -> {
                     throw new AssertionError(text + " asks for a bean");
                 },
-                key -> {
-                    throw new AssertionError(text + " asks for a setting");
-                });
+                SETTINGS);
     }
 }

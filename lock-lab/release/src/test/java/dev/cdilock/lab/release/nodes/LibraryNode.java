@@ -12,29 +12,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 
-/**
- * A node on the public API of whichever release its class loader has. What the last release lacks is called only when a
- * test asks for it.
- */
+/** A node on the public API of whichever release its class loader has. */
 public final class LibraryNode implements Node {
     private static final Duration MAX_WAIT = Duration.ofMinutes(1);
 
     private final RedisLocks locks;
 
-    public LibraryNode(URI redis, String nodeName) {
-        this(redis, nodeName, false);
-    }
-
-    LibraryNode(URI redis, String nodeName, boolean backgroundRelease) {
+    public LibraryNode(URI redis, String nodeName, boolean backgroundRelease) {
         LockSettings settings = LockSettings.defaults()
                 .withNodeName(nodeName)
                 .withMaxWait(MAX_WAIT)
-                .withGrace(Duration.ofSeconds(10));
-        locks = RedisLocks.builder(redis)
-                .settings(backgroundRelease ? settings.withBackgroundRelease(true) : settings)
-                .build();
+                .withGrace(Duration.ofSeconds(10))
+                .withBackgroundRelease(backgroundRelease);
+        locks = RedisLocks.builder(redis).settings(settings).build();
     }
 
     @Override
@@ -53,6 +46,14 @@ public final class LibraryNode implements Node {
     @Override
     public String fillOnce(String name, Supplier<Optional<String>> lookup, Supplier<String> loadAndStore) {
         return locks.named(name).fillOnce(lookup, lease -> loadAndStore.get());
+    }
+
+    @Override
+    public AutoCloseable lead(String name, Runnable termBegins) {
+        return locks.named(name).lead(lease -> {
+            termBegins.run();
+            new CountDownLatch(1).await();
+        });
     }
 
     @Override
@@ -111,6 +112,11 @@ public final class LibraryNode implements Node {
         @Override
         public boolean isValid() {
             return lease.isValid();
+        }
+
+        @Override
+        public void downgrade() {
+            lease.downgrade();
         }
 
         @Override

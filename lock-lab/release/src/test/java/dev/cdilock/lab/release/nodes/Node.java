@@ -16,6 +16,9 @@ public interface Node extends AutoCloseable {
 
     String fillOnce(String name, Supplier<Optional<String>> lookup, Supplier<String> loadAndStore);
 
+    /** Stands for election, and leads until the result is closed. */
+    AutoCloseable lead(String name, Runnable termBegins);
+
     List<Holder> holders(String name);
 
     int waiters(String name);
@@ -35,7 +38,7 @@ public interface Node extends AutoCloseable {
         SEVERAL_NAMES
     }
 
-    /** With {@link Mode#SEVERAL_NAMES}, it takes another name along with this one. Only the current code can take more than one permit. */
+    /** With {@link Mode#SEVERAL_NAMES}, it takes another name along with this one. */
     record Request(String name, Mode mode, Duration lease, Duration minHold, int permits, int take) {
         /** Longer than any wait of a test, so that nobody gets in because a lease ran out. */
         private static final Duration LONG_LEASE = Duration.ofMinutes(5);
@@ -62,6 +65,8 @@ public interface Node extends AutoCloseable {
         long token();
 
         boolean isValid();
+
+        void downgrade();
 
         void release();
     }

@@ -16,16 +16,31 @@ import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Gives a test class its {@link TwoNodes}, and each test a name of its own. */
+/**
+ * Gives a test class its {@link TwoNodes}, and each test a name of its own. Every test runs twice: with the release here
+ * and the current code there, and the other way.
+ */
+@ParameterizedClass(name = "{0} here, {1} there")
+@CsvSource({TwoNodes.RELEASED + "," + TwoNodes.CURRENT, TwoNodes.CURRENT + "," + TwoNodes.RELEASED})
 abstract class OnTwoNodes {
     static final Duration LIMIT = Duration.ofSeconds(20);
 
     private static TwoNodes nodes;
 
     final String name = "dish:{é} " + UUID.randomUUID();
-    Node released;
-    Node current;
+
+    @Parameter(0)
+    String hereName;
+
+    @Parameter(1)
+    String thereName;
+
+    Node here;
+    Node there;
 
     /** Not before all, where a missing release would show as no tests and not as skipped ones. */
     @BeforeEach
@@ -33,8 +48,8 @@ abstract class OnTwoNodes {
         if (nodes == null) {
             nodes = new TwoNodes();
         }
-        released = nodes.named(TwoNodes.RELEASED);
-        current = nodes.named(TwoNodes.CURRENT);
+        here = nodes.named(hereName);
+        there = nodes.named(thereName);
     }
 
     @AfterEach
@@ -68,9 +83,9 @@ abstract class OnTwoNodes {
 
     /** Asks, and returns once Redis has one more waiter. */
     CompletableFuture<Held> queue(Node node, Request request) {
-        int before = current.waiters(name);
+        int before = here.waiters(name);
         CompletableFuture<Held> waiter = node.ask(request);
-        await().until(() -> waiter.isDone() || current.waiters(name) > before);
+        await().until(() -> waiter.isDone() || here.waiters(name) > before);
         assertThat(waiter).isNotDone();
         return waiter;
     }

@@ -18,11 +18,11 @@ final class ReleaseLoader extends URLClassLoader {
                 ClassLoader.getPlatformClassLoader());
     }
 
-    Node startNode(URI redis, String nodeName) throws ReflectiveOperationException {
+    Node startNode(URI redis, String nodeName, boolean backgroundRelease) throws ReflectiveOperationException {
         return loadClass(LibraryNode.class.getName())
                 .asSubclass(Node.class)
-                .getConstructor(URI.class, String.class)
-                .newInstance(redis, nodeName);
+                .getConstructor(URI.class, String.class, boolean.class)
+                .newInstance(redis, nodeName, backgroundRelease);
     }
 
     @Override

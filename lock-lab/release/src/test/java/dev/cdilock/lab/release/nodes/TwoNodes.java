@@ -25,17 +25,31 @@ final class TwoNodes implements AutoCloseable {
                 .orElseThrow();
         redis.command(acl.split(" ", -1));
         url = URI.create("redis://cdilock:secret@127.0.0.1:" + redis.port());
-        released = loader.startNode(url, RELEASED);
-        current = new LibraryNode(url, CURRENT);
+        released = start(RELEASED, url, false);
+        current = start(CURRENT, url, false);
     }
 
     Node named(String nodeName) {
         return nodeName.equals(RELEASED) ? released : current;
     }
 
-    /** Starts another node of the current code, which the caller closes. */
-    Node startWithBackgroundRelease() {
-        return new LibraryNode(url, "background", true);
+    /** Starts another node of that release, which the caller closes. */
+    Node startWithBackgroundRelease(String release) throws ReflectiveOperationException {
+        return start(release, url, true);
+    }
+
+    /** Starts another node of that release on another Redis. The caller closes both. */
+    Node startOn(RedisServer other, String release) throws ReflectiveOperationException {
+        return start(release, other.uri(), false);
+    }
+
+    /** Counts the holders' lines in the lock's value. An inspector shows the callers that they stand for. */
+    long holderLines(String name) {
+        String key = String.valueOf(((List<?>) redis.command("KEYS", "*:lock:" + name)).get(0));
+        return String.valueOf(redis.command("GET", key))
+                .lines()
+                .filter(line -> line.startsWith("h "))
+                .count();
     }
 
     /** Leaves out Jedis's announcement of its version, which it goes on without. */
@@ -45,6 +59,12 @@ final class TwoNodes implements AutoCloseable {
                         .map(Object::toString)
                         .filter(entry -> !entry.matches("(?s).* object, client(\\|setinfo)?,.*"))
                         .toList();
+    }
+
+    private Node start(String release, URI at, boolean backgroundRelease) throws ReflectiveOperationException {
+        return release.equals(RELEASED)
+                ? loader.startNode(at, release, backgroundRelease)
+                : new LibraryNode(at, release, backgroundRelease);
     }
 
     @Override

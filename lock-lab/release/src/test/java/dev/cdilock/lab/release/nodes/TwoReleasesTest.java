@@ -16,37 +16,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A rolling upgrade. Every test runs twice: with the release here and the current code there, and the other way. */
-@ParameterizedClass(name = "{0} here, {1} there")
-@CsvSource({TwoNodes.RELEASED + "," + TwoNodes.CURRENT, TwoNodes.CURRENT + "," + TwoNodes.RELEASED})
+/** A rolling upgrade. */
 class TwoReleasesTest extends OnTwoNodes {
-    private final String hereName;
-    private final String thereName;
-    private Node here;
-    private Node there;
-
-    TwoReleasesTest(String hereName, String thereName) {
-        this.hereName = hereName;
-        this.thereName = thereName;
-    }
-
-    @BeforeEach
-    void takeSides() {
-        here = nodes().named(hereName);
-        there = nodes().named(thereName);
-    }
-
     static Stream<Arguments> conflictingModes() {
         return Stream.of(Mode.values())
                 .flatMap(held -> Stream.of(Mode.values())
@@ -170,6 +151,49 @@ class TwoReleasesTest extends OnTwoNodes {
         });
 
         assertThat(theirs).succeedsWithin(LIMIT).isEqualTo("loaded once");
+    }
+
+    @Test
+    void aDowngradeLetsTheOthersReadersInAndKeepsItsWritersOut() {
+        Held holder = entered(here.ask(request(EXCLUSIVE)));
+        CompletableFuture<Held> reader = queue(there, SHARED, 1);
+        CompletableFuture<Held> writer = queue(there, EXCLUSIVE, 2);
+
+        holder.downgrade();
+
+        entered(reader).release();
+        assertThat(there.holders(name))
+                .extracting(Holder::node, Holder::mode)
+                .containsExactly(tuple(hereName, "shared"));
+        assertThat(writer).isNotDone();
+        holder.release();
+        entered(writer).release();
+    }
+
+    @Test
+    void theOtherLeadsOnlyOnceTheLeaderHasWithdrawn() throws Exception {
+        List<String> terms = new CopyOnWriteArrayList<>();
+        AutoCloseable leader = here.lead(name, () -> terms.add(hereName));
+        await().until(() -> !terms.isEmpty());
+        AutoCloseable candidate = there.lead(name, () -> terms.add(thereName));
+        await().until(() -> here.waiters(name) == 1);
+        assertThat(terms).containsExactly(hereName);
+
+        leader.close();
+
+        await().untilAsserted(() -> assertThat(terms).containsExactly(hereName, thereName));
+        candidate.close();
+    }
+
+    @Test
+    void bothInspectorsCountEachReaderOfASharedGrant() {
+        List<Held> readers = enter(20, here, request(SHARED));
+
+        await().until(() ->
+                here.holders(name).size() == 20 && there.holders(name).size() == 20);
+
+        assertThat(there.holders(name)).extracting(Holder::mode).containsOnly("shared");
+        readers.forEach(Held::release);
     }
 
     /** Takes, here, as many holds as leave no room for a conflicting request. */

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A released node waits its turn, and gets it, whatever the current code does without asking Redis. */
+/** A node waits its turn, and gets it, whatever one of the other release does without asking Redis. */
 class WaitingBehindCrowdsTest extends OnTwoNodes {
     /** More than the fair waiters to which a node gives a place in Redis. */
     private static final int CROWD = 24;
@@ -27,31 +27,31 @@ class WaitingBehindCrowdsTest extends OnTwoNodes {
 
     @Test
     void aWriterIsKeptOutUntilTheLastOfTheSharingReadersHasLeft() {
-        List<Held> readers = enter(CROWD, current, request(SHARED));
-        assertThat(released.holders(name)).as("lines").hasSizeLessThan(CROWD);
-        assertThat(released.tryNow(request(EXCLUSIVE))).isEmpty();
-        CompletableFuture<Held> writer = queue(released, request(EXCLUSIVE));
+        List<Held> readers = enter(CROWD, here, request(SHARED));
+        assertThat(nodes().holderLines(name)).isLessThan(CROWD);
+        assertThat(there.tryNow(request(EXCLUSIVE))).isEmpty();
+        CompletableFuture<Held> writer = queue(there, request(EXCLUSIVE));
 
         for (Held reader : readers) {
-            assertThat(released.holders(name)).extracting(Holder::node).containsOnly(TwoNodes.CURRENT);
+            assertThat(there.holders(name)).extracting(Holder::node).containsOnly(hereName);
             reader.release();
         }
 
         Held inside = entered(writer);
-        assertThat(current.tryNow(request(SHARED))).isEmpty();
+        assertThat(here.tryNow(request(SHARED))).isEmpty();
         inside.release();
     }
 
     @Test
     void aFairWaiterIsServedAfterThePlacesOfACrowdAndBeforeLaterArrivals() {
         List<String> order = new CopyOnWriteArrayList<>();
-        Held holder = entered(released.ask(request(FAIR)));
+        Held holder = entered(there.ask(request(FAIR)));
         List<CompletableFuture<Void>> early = IntStream.range(0, CROWD)
-                .mapToObj(i -> visit(current.ask(request(FAIR)), "early", order))
+                .mapToObj(i -> visit(here.ask(request(FAIR)), "early", order))
                 .toList();
-        await().until(() -> current.waiters(name) == CROWD);
-        CompletableFuture<Void> waiter = visit(queue(released, request(FAIR)), TwoNodes.RELEASED, order);
-        CompletableFuture<Void> late = visit(current.ask(request(FAIR)), "late", order);
+        await().until(() -> here.waiters(name) == CROWD);
+        CompletableFuture<Void> waiter = visit(queue(there, request(FAIR)), thereName, order);
+        CompletableFuture<Void> late = visit(here.ask(request(FAIR)), "late", order);
 
         holder.release();
 
@@ -59,7 +59,7 @@ class WaitingBehindCrowdsTest extends OnTwoNodes {
         assertThat(late).succeedsWithin(LIMIT);
         assertThat(early).allSatisfy(visit -> assertThat(visit).succeedsWithin(LIMIT));
         assertThat(order.subList(0, PLACES)).containsOnly("early");
-        assertThat(order).containsSubsequence(TwoNodes.RELEASED, "late");
+        assertThat(order).containsSubsequence(thereName, "late");
     }
 
     @ParameterizedTest(name = "{1} behind {0}")
@@ -67,22 +67,22 @@ class WaitingBehindCrowdsTest extends OnTwoNodes {
     })
     void aCrowdThatNeverEndsStarvesNoWaiter(Mode crowd, Mode asked) {
         try (Traffic traffic = new Traffic()) {
-            AtomicInteger visits = traffic.add(CROWD, current, request(crowd));
+            AtomicInteger visits = traffic.add(CROWD, here, request(crowd));
             for (int round = 0; round < 3; round++) {
                 int before = visits.get();
                 await().until(() -> visits.get() > before + CROWD);
 
-                entered(released.ask(request(asked))).release();
+                entered(there.ask(request(asked))).release();
             }
         }
     }
 
     @ParameterizedTest
     @EnumSource
-    void aBackgroundReleaseHandsOverToAWaiter(Mode mode) {
-        try (Node background = nodes().startWithBackgroundRelease()) {
+    void aBackgroundReleaseHandsOverToAWaiter(Mode mode) throws Exception {
+        try (Node background = nodes().startWithBackgroundRelease(hereName)) {
             List<Held> holders = enter(request(mode).permits(), background, request(mode));
-            CompletableFuture<Held> waiter = queue(released, request(EXCLUSIVE));
+            CompletableFuture<Held> waiter = queue(there, request(EXCLUSIVE));
 
             holders.forEach(Held::release);
 
@@ -93,11 +93,11 @@ class WaitingBehindCrowdsTest extends OnTwoNodes {
     }
 
     @Test
-    void aBackgroundReleaseJustBeforeShutdownHandsOverToo() {
+    void aBackgroundReleaseJustBeforeShutdownHandsOverToo() throws Exception {
         CompletableFuture<Held> waiter;
-        try (Node background = nodes().startWithBackgroundRelease()) {
+        try (Node background = nodes().startWithBackgroundRelease(hereName)) {
             Held holder = entered(background.ask(request(EXCLUSIVE)));
-            waiter = queue(released, request(EXCLUSIVE));
+            waiter = queue(there, request(EXCLUSIVE));
             holder.release();
         }
         entered(waiter).release();
