@@ -238,7 +238,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
       <plugin>
-        <!-- The history checker plants the same bugs as the simulation. -->
+        <!-- The history checker plants the same bugs as the simulation, and the lab starts the same databases. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
@@ -249,6 +249,9 @@
               <includes>
                 <include>dev/cdilock/internal/planted/**</include>
                 <include>dev/cdilock/internal/database/DatabaseServer.class</include>
+                <include>dev/cdilock/internal/database/MariaDb.class</include>
+                <include>dev/cdilock/internal/database/MySql*.class</include>
+                <include>dev/cdilock/internal/database/PgBouncer.class</include>
                 <include>dev/cdilock/internal/database/Postgres.class</include>
                 <include>dev/cdilock/internal/database/ServerFolder.class</include>
               </includes>

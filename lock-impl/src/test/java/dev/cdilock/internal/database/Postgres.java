@@ -20,7 +20,8 @@ public final class Postgres implements DatabaseServer {
     public Postgres() throws IOException {
         Files.writeString(folder.path.resolve("password"), password);
         run("initdb", "-D", "data", "-U", "test", "--pwfile=password", "-A", "password", "-N");
-        String settings = "-h 127.0.0.1 -p " + port + " -c unix_socket_directories= -c fsync=off";
+        String settings = "-h 127.0.0.1 -p " + port + " -c unix_socket_directories= -c fsync=off"
+                + " -c max_connections=300 -c max_prepared_transactions=100";
         run("pg_ctl", "-D", "data", "-l", "server.log", "-o", settings, "-w", "start");
     }
 

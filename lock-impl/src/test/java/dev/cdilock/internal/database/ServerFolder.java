@@ -1,8 +1,11 @@
 package dev.cdilock.internal.database;
 
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,7 +23,25 @@ final class ServerFolder implements AutoCloseable {
         }
     }
 
-    Process start(List<String> command) throws IOException {
+    /** Returns the path of a program, or fails with the advice if it is not there. */
+    static String program(String path, String advice) throws IOException {
+        if (path == null || !Files.isExecutable(Path.of(path))) {
+            throw new IOException(advice);
+        }
+        return path;
+    }
+
+    /** Starts a server, and returns once it has printed that it is ready. */
+    Process serve(List<String> command, String ready) throws IOException {
+        Process server = start(command);
+        await().atMost(Duration.ofMinutes(1)).until(() -> !server.isAlive() || output().contains(ready));
+        if (!server.isAlive()) {
+            throw new IOException(command + " did not start:\n" + output());
+        }
+        return server;
+    }
+
+    private Process start(List<String> command) throws IOException {
         return new ProcessBuilder(command)
                 .directory(path.toFile())
                 .redirectErrorStream(true)

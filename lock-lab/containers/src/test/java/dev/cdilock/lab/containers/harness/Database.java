@@ -1,81 +1,83 @@
 package dev.cdilock.lab.containers.harness;
 
+import dev.cdilock.internal.database.DatabaseServer;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.UUID;
 
-/** One H2 database that all nodes share. A counter has no version, so only the lock and its fence guard it. */
-public final class Database implements AutoCloseable {
-    static final String USER = "lab";
+/**
+ * One database that all nodes share, and the test's own way into it. It starts with one table, of counters. These have
+ * no version, so only the lock and its fence guard them.
+ */
+public final class Database {
+    private final DatabaseServer server;
+    private final Source source;
 
-    private final String password = UUID.randomUUID().toString();
-    private final Connection connection;
-    private final org.h2.tools.Server server;
-
-    Database() throws SQLException {
-        System.setProperty("h2.bindAddress", "127.0.0.1");
-        connection = DriverManager.getConnection("jdbc:h2:mem:ledger", USER, password);
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("CREATE TABLE counter (id VARCHAR PRIMARY KEY, total INT NOT NULL)");
-            statement.execute("CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL)");
-            statement.execute("SET DEFAULT_LOCK_TIMEOUT 60000");
+    Database(DatabaseServer server, Source source) throws SQLException {
+        this.server = server;
+        this.source = source;
+        execute("CREATE TABLE counter (id VARCHAR(100) PRIMARY KEY, total INT NOT NULL)");
+        if (source.product() == Product.H2) {
+            execute("CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL)");
         }
-        server = org.h2.tools.Server.createTcpServer("-tcpPort", "0").start();
+    }
+
+    public DatabaseServer server() {
+        return server;
+    }
+
+    public Source source() {
+        return source;
+    }
+
+    /** Makes a new database on the same server, which must not be H2. */
+    public Database sibling() throws SQLException {
+        String name = "d" + UUID.randomUUID().toString().replace("-", "");
+        execute("CREATE DATABASE " + name);
+        return new Database(server, source.withDatabase(name));
+    }
+
+    public void execute(String sql, Object... values) throws SQLException {
+        try (Connection connection = source.connect();
+                PreparedStatement statement = prepare(connection, sql, values)) {
+            statement.execute();
+        }
+    }
+
+    /** Returns the first column of a query's first row. */
+    public long number(String sql, Object... values) throws SQLException {
+        try (Connection connection = source.connect();
+                PreparedStatement statement = prepare(connection, sql, values);
+                ResultSet row = statement.executeQuery()) {
+            row.next();
+            return row.getLong(1);
+        }
     }
 
     public void createCounter(String id) throws SQLException {
-        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO counter VALUES (?, 0)")) {
-            insert.setString(1, id);
-            insert.executeUpdate();
-        }
+        execute("INSERT INTO counter VALUES (?, 0)", id);
     }
 
     public int total(String id) throws SQLException {
-        try (PreparedStatement select = connection.prepareStatement("SELECT total FROM counter WHERE id = ?")) {
-            select.setString(1, id);
-            try (ResultSet row = select.executeQuery()) {
-                row.next();
-                return row.getInt(1);
-            }
-        }
+        return (int) number("SELECT total FROM counter WHERE id = ?", id);
     }
 
     /** Writes a name's row as a holder with this token would. */
     public void raiseFence(String name, long token) throws SQLException {
-        try (PreparedStatement insert = connection.prepareStatement(
-                "INSERT INTO cdilock_fence VALUES (LOWER(RAWTOHEX(HASH('SHA-256', 'cdilock/' || ?))), ?)")) {
-            insert.setString(1, name);
-            insert.setLong(2, token);
-            insert.executeUpdate();
-        }
+        execute("INSERT INTO cdilock_fence VALUES (LOWER(RAWTOHEX(HASH('SHA-256', 'cdilock/' || ?))), ?)", name, token);
     }
 
-    /** An insert that waits for another tries again and again, and shows no blocker. */
     public boolean isARowAwaited() throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet waiters =
-                        statement.executeQuery("SELECT 1 FROM information_schema.sessions WHERE blocker_id IS NOT NULL"
-                                + " OR (executing_statement LIKE 'INSERT INTO cdilock_fence%'"
-                                + " AND executing_statement_start < CURRENT_TIMESTAMP - INTERVAL '0.1' SECOND)")) {
-            return waiters.next();
+        return number(server.waitersQuery()) > 0;
+    }
+
+    private static PreparedStatement prepare(Connection connection, String sql, Object... values) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < values.length; i++) {
+            statement.setObject(i + 1, values[i]);
         }
-    }
-
-    String url() {
-        return "jdbc:h2:tcp://127.0.0.1:" + server.getPort() + "/mem:ledger";
-    }
-
-    String password() {
-        return password;
-    }
-
-    @Override
-    public void close() throws SQLException {
-        server.stop();
-        connection.close();
+        return statement;
     }
 }

@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Quarkus in JVM mode. Maven builds each WAR's classes into an application, with {@code lock-quarkus} for its library. */
@@ -28,9 +30,6 @@ public final class Quarkus implements Server {
             "micrometer-registry-prometheus",
             "jakarta.ejb:jakarta.ejb-api:4.0.1",
             "jakarta.enterprise.concurrent:jakarta.enterprise.concurrent-api:3.0.3");
-
-    private static final List<String> FOR_THE_MAIN_APPLICATION =
-            List.of("hibernate-orm", "jdbc-h2", "opentelemetry", "smallrye-fault-tolerance");
 
     private final Map<Archive, Built> builds = new HashMap<>();
     private Path directory;
@@ -66,8 +65,9 @@ public final class Quarkus implements Server {
     }
 
     @Override
-    public void complete(Archive main, Database database) throws IOException {
+    public void complete(Archive main) throws IOException {
         main.packages("quarkus")
+                .quarkusExtensions("opentelemetry", "smallrye-fault-tolerance")
                 .resource(EXTENSIONS, Retrofit.class.getName())
                 .resource(
                         "application.properties",
@@ -75,14 +75,8 @@ public final class Quarkus implements Server {
                         "quarkus.otel.metrics.enabled=true",
                         "quarkus.otel.metrics.exporter=journal",
                         "quarkus.otel.bsp.schedule.delay=100ms",
-                        "quarkus.otel.metric.export.interval=500ms",
-                        "quarkus.datasource.db-version=2.2.224",
-                        "quarkus.datasource.db-kind=h2")
-                .config(
-                        "quarkus.datasource.jdbc.url=" + database.url(),
-                        "quarkus.datasource.username=" + Database.USER,
-                        "quarkus.datasource.password=" + database.password(),
-                        "cdilock.fence.data-source=<default>");
+                        "quarkus.otel.metric.export.interval=500ms")
+                .config("cdilock.fence.data-source=<default>");
     }
 
     /** Returns a project with these dependencies, which is not built yet. */
@@ -95,7 +89,7 @@ public final class Quarkus implements Server {
         Map<String, byte[]> classPath = archive.classPath();
         // Settings are given when a node starts, as an operator would.
         classPath.remove(Archive.CONFIG);
-        classPath.remove("META-INF/persistence.xml");
+        classPath.remove(Archive.PERSISTENCE_XML);
         return new QuarkusProject(
                 Files.createTempDirectory(directory, archive.fileName() + "-"), repository, classPath, dependencies);
     }
@@ -104,14 +98,30 @@ public final class Quarkus implements Server {
         Built built = builds.get(archive);
         if (built == null) {
             List<String> dependencies = new ArrayList<>(BASIC);
-            if (archive.classPath().containsKey("META-INF/persistence.xml")) {
-                dependencies.addAll(FOR_THE_MAIN_APPLICATION);
+            dependencies.addAll(archive.extensions());
+            if (archive.classPath().containsKey(Archive.PERSISTENCE_XML)) {
+                dependencies.add("hibernate-orm");
             }
+            dependencies.addAll(configureSources(archive));
             archive.packages("standins").resource(EXTENSIONS, StandIns.class.getName());
             QuarkusProject project = project(archive, dependencies);
             built = new Built(project, project.maven("quarkus:build"));
             builds.put(archive, built);
         }
         return built;
+    }
+
+    /** Writes the settings of the archive's data sources, and returns the extensions that have their drivers. */
+    private static Set<String> configureSources(Archive archive) {
+        Set<String> drivers = new TreeSet<>();
+        archive.sources().forEach((name, source) -> {
+            String prefix = "quarkus.datasource." + (drivers.isEmpty() ? "" : name + ".");
+            archive.resource("application.properties", source.forQuarkus(prefix).toArray(String[]::new));
+            if (source.product() == Product.H2) {
+                archive.resource("application.properties", prefix + "db-version=2.2.224");
+            }
+            drivers.add("jdbc-" + source.product().kind);
+        });
+        return drivers;
     }
 }

@@ -45,5 +45,5 @@ public interface Server {
     }
 
     /** Adds to the main application what only this server needs. */
-    default void complete(Archive main, Database database) throws IOException {}
+    default void complete(Archive main) throws IOException {}
 }

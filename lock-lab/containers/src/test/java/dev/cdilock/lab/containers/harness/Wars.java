@@ -32,16 +32,6 @@ public final class Wars {
                 </properties>
               </persistence-unit>
             </persistence>""";
-    private static final String WEB = """
-            <web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0">
-              <data-source>
-                <name>java:app/ledger</name>
-                <class-name>org.h2.jdbcx.JdbcDataSource</class-name>
-                <url>%s</url>
-                <user>%s</user>
-                <password>%s</password>
-              </data-source>
-            </web-app>""";
 
     private Wars() {}
 
@@ -73,8 +63,7 @@ public final class Wars {
                         Seats.class.getName() + "/enter/Locked/permits=1",
                         "no.such.Bean/Locked/lease=1s")
                 .resource("META-INF/persistence.xml", PERSISTENCE.formatted(Counter.class.getName()))
-                .text("WEB-INF/web.xml", WEB.formatted(database.url(), Database.USER, database.password()))
-                .text("META-INF/MANIFEST.MF", "Manifest-Version: 1.0", "Dependencies: com.h2database.h2")
+                .dataSource("ledger", database.source())
                 .resource(
                         "META-INF/services/io.opentelemetry.sdk.autoconfigure.spi.traces.ConfigurableSpanExporterProvider",
                         JournalExporter.class.getName())

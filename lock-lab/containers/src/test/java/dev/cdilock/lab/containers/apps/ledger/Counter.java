@@ -4,10 +4,12 @@ import dev.cdilock.lab.containers.apps.stage.Stage;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.PreUpdate;
+import jakarta.persistence.Table;
 import java.util.concurrent.locks.LockSupport;
 
 /** A row with no version, whose update is slow to reach the database. */
 @Entity
+@Table(name = "counter")
 public class Counter {
     @Id
     String id;

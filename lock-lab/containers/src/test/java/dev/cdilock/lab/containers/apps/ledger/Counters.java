@@ -30,13 +30,13 @@ public class Counters {
             locks.current().onLost(() -> Stage.note(id, "lost"));
         }
         Counter counter = entities.find(Counter.class, id);
-        counter.total++;
+        int total = counter.add();
         transaction.registerInterposedSynchronization(new AfterCommit(id));
         while (increment.outlastsTransaction() && transaction.getTransactionStatus() == Status.STATUS_ACTIVE) {
             LockSupport.parkNanos(20_000_000);
         }
         Stage.reach(id, "body");
-        return counter.total;
+        return total;
     }
 
     private record AfterCommit(String id) implements Synchronization {
