@@ -35,14 +35,14 @@ public interface Lease {
     void onLost(Runnable action);
 
     /**
-     * Ties the calling thread's JTA transaction to this lease. Call it straight after beginning a transaction by hand,
-     * before anything is read. The lock is then held until the transaction has ended, a loss rolls the transaction
-     * back, and a fenced lease raises its fence in it.
+     * Ties the calling thread's JTA transaction to this lease, where that does not happen by itself, as on another
+     * thread. Call it straight after the transaction has begun, before anything is read. The lock is then held until the
+     * transaction has ended, a loss rolls the transaction back, and an exclusive lease guards the database in it.
      *
      * @throws IllegalStateException if the thread has no JTA transaction that the library can see, as outside CDI, or
-     *     if the lease is from {@link LockRequest#acquireAsync} or {@link LockRequest#fillOnce}
+     *     if the lease is from {@link LockRequest#acquireAsync}
      * @throws LockLostException if the lease is lost or the fence refuses it; the transaction can then only roll back
-     * @throws LockUnavailableException if the fence could not be raised; the transaction can then only roll back
+     * @throws LockUnavailableException if the fence could not be read; the transaction can then only roll back
      */
     void joinTransaction();
 }

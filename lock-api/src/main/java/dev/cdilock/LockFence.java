@@ -8,8 +8,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks the {@code DataSource} that holds the table {@code cdilock_fence}. It must be the JTA data source that
- * {@linkplain Locked#fenced fenced} code writes to.
+ * Marks the JTA {@code DataSource} that locks {@linkplain Locked#guardsDatabase guard}, and that gets the table
+ * {@code cdilock_fence}. Only an application with several databases needs it.
  */
 @Qualifier
 @Documented

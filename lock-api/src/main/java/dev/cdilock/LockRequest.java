@@ -48,24 +48,28 @@ public interface LockRequest {
     /** Waits in Redis's own queue, so that fair requests from all nodes are served in order of arrival. */
     LockRequest fair();
 
+    /** Says whether an exclusive lease guards the database, as {@link Locked#guardsDatabase} does. It does by default. */
+    LockRequest guardsDatabase(boolean guards);
+
     /**
-     * Has the database refuse the transactions of a holder that has been overtaken, as {@link Locked#fenced} does. Only
-     * for {@link #call}, {@link #run} and {@link #lead}, and only for exclusive requests.
+     * Insists on guarding the database, as {@link Locked#fenced} does. Only for exclusive requests, and not for
+     * {@link #acquireAsync} or {@link #fillOnce}.
      *
-     * @throws IllegalStateException if the application has no JTA or no {@link LockFence} data source
+     * @throws IllegalStateException if the application has no JTA, or it is not clear which database to guard
      */
     LockRequest fenced();
 
     /**
-     * Says that the lease is meant to be closed before the open transaction commits, so that {@link HeldLease#close}
-     * does not warn of it. Not for {@link #call} and {@link #run}, which always hold through the commit.
+     * Keeps the lease out of transactions, unless one {@linkplain Lease#joinTransaction joins by hand}. It is then freed
+     * as soon as it is closed or its block ends, which may be before a commit.
      */
     LockRequest outsideTransaction();
 
     /**
      * Runs a block under the lock, as {@link Locked} runs a method, and returns its result.
      *
-     * <p>If the block runs in a JTA transaction, the lock is held until that has ended, and a lost lease rolls it back.
+     * <p>The lease joins the thread's JTA transaction, and each that begins inside the block: the lock is held until
+     * they have ended, and a lost lease rolls them back.
      * If it returns a {@code CompletionStage}, the lock is held until that has ended too. Inside the block, {@link
      * Locks#current} is its lease. A call that does not get the lock throws what {@link #acquire} throws, and the block
      * does not run.
@@ -79,9 +83,14 @@ public interface LockRequest {
     <X extends Exception> void run(Task<X> task) throws X;
 
     /**
-     * Blocks until the lock is held, for at most {@code maxWait} plus the grace. A thread that already holds a name
-     * re-enters it with no round trip, under the lease, {@code minHold} and {@code maxHold} that it first took it with.
-     * A call that throws leaves nothing held.
+     * Blocks until the lock is held, for at most {@code maxWait} plus the grace. A call that throws leaves nothing held.
+     *
+     * <p>An exclusive lease joins the thread's JTA transaction, and each that begins on the thread until the lease is
+     * closed or the request ends.
+     *
+     * <p>Inside a {@link Locked} method, a block or an {@link #asLock} that holds a name, the thread re-enters it with no
+     * round trip, under the lease, {@code minHold} and {@code maxHold} that it first took it with. The lease that this
+     * method returns cannot be re-entered, as it may have been given to another thread.
      *
      * @throws LockBusyException if others held it for all of {@code maxWait}, or too many wait for it in this node
      * @throws LockUnavailableException if Redis could not answer, or refused
@@ -108,7 +117,8 @@ public interface LockRequest {
      *
      * <p>A hit takes no lock. After a miss, one caller takes the lock, looks again and only then loads. The others keep
      * looking and return once the value is there; if the loader fails or dies, one of them takes over. Both functions
-     * run on the calling thread. Throws what {@link #acquire}, {@link HeldLease#close} and the functions throw.
+     * run on the calling thread. After a load, the lock is held until the thread's JTA transaction has ended.
+     * Throws what {@link #acquire}, {@link HeldLease#close} and the functions throw.
      *
      * @param lookup reads the cache, perhaps many times; empty is a miss, so cache absence as a value of its own.
      *     It must not lock these names: it also runs while its caller is in the queue, and would wait for itself.
@@ -124,7 +134,7 @@ public interface LockRequest {
      *
      * <p>A loss, {@link Leadership#close} or shutdown interrupts the task, and the lock is released only after it has
      * ended. If it returns or throws, the node steps down, and stands again after a second. A JTA transaction that it left open is rolled back. A task that ignores its
-     * interrupt may overlap the next leader's; {@link #fenced} stops its writes. {@link #maxWait} has no effect.
+     * interrupt may overlap the next leader's; the fence stops its writes to the database. {@link #maxWait} has no effect.
      *
      * @throws IllegalArgumentException with {@link #shared}, {@link #permits} or {@link #maxHold}, which would allow several tasks at once
      * @throws LockUnavailableException if this node has shut down
@@ -135,11 +145,11 @@ public interface LockRequest {
      * Returns this request as a {@link Lock}, which belongs to the thread that locked it and is reentrant. All views of
      * the same names and mode in this node are one lock.
      *
-     * <p>{@code lock()} waits without end, whatever {@link #maxWait} says. In an outage, or on a re-entry that cannot work, every way
+     * <p>{@code lock()} waits without end, whatever {@link #maxWait} says. But where that could be for ever, it waits as
+     * {@link #acquire} does: in a transaction that keeps a lease which was closed, and for the thread's own open lease.
+     * In an outage, or on a re-entry that cannot work, every way
      * of locking throws what {@link #acquire} throws. {@code unlock()} does what {@link HeldLease#close} does, and
      * throws {@link IllegalMonitorStateException} on a thread that has not locked. {@code newCondition()} is unsupported.
-     *
-     * @throws IllegalArgumentException if the request is {@link #fenced}
      */
     Lock asLock();
 

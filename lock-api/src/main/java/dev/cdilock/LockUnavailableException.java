@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Redis could not answer or refused, or this node is shutting down, so the lock was not granted. Or the database could
- * not raise the lock's {@linkplain Locked#fenced fence}, so the transaction rolls back.
+ * not read or write the lock's {@linkplain Locked#guardsDatabase fence}, so the transaction rolls back.
  */
 @ApplicationException(rollback = true)
 public final class LockUnavailableException extends LockException {

@@ -3,27 +3,24 @@ package dev.cdilock.internal.block;
 import dev.cdilock.LockRequest;
 import dev.cdilock.internal.call.CommitGuard;
 import dev.cdilock.internal.call.LockedCall;
+import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.call.Work;
 import dev.cdilock.internal.engine.LeaseView;
-import dev.cdilock.internal.fence.Fence;
-import dev.cdilock.internal.jta.Transactions;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a block through the steps that the interceptors put a method through. */
 record Block<X extends Exception>(
-        LockRequest.Body<?, X> block,
-        @Nullable Transactions transactions,
-        @Nullable Fence fence) implements LockedCall.Script<X> {
-
+        LockRequest.Body<?, X> block, @Nullable TransactionRule rule, Joining joining) implements LockedCall.Script<X> {
     @Override
     public @Nullable Object body(LockedCall call) throws X {
         Work<X> work = () -> block.call(new LeaseView(call.hold()));
-        if (fence != null) {
-            return fence.aroundBody(call, work, Block::describe);
+        if (rule == null) {
+            return work.run();
         }
-        return transactions == null ? work.run() : new CommitGuard(call, transactions).aroundBody(work);
+        CommitGuard guard = rule.guard(call, joining.guardsDatabase());
+        return joining.isAutomatic() ? guard.aroundBody(work) : work.run();
     }
 
     @Override
@@ -41,9 +38,5 @@ record Block<X extends Exception>(
     /** The caller may have declared any public type of the stage. The JDK's own have none below the future. */
     private static boolean canStandFor(CompletableFuture<?> callers, CompletionStage<?> stage) {
         return stage.getClass().isInstance(callers) || stage.getClass().getNestHost() == CompletableFuture.class;
-    }
-
-    private static String describe() {
-        return "The block at " + CallSite.find();
     }
 }

@@ -3,12 +3,10 @@ package dev.cdilock.internal.block;
 import dev.cdilock.Lease;
 import dev.cdilock.LockRequest;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.engine.Engine;
 import dev.cdilock.internal.engine.Request;
-import dev.cdilock.internal.fence.Fence;
-import dev.cdilock.internal.jta.Transactions;
 import dev.cdilock.internal.leader.Candidates;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An engine's locks, whose requests can also run blocks. */
@@ -16,31 +14,34 @@ public final class BlockLocks implements Locks {
     private final Engine engine;
     private final Surroundings surroundings;
 
-    /** @param fence gives the fence, or throws an {@code IllegalStateException} that says why there is none */
-    public BlockLocks(Engine engine, @Nullable Transactions transactions, Supplier<Fence> fence) {
-        this(engine, transactions, fence, () -> {});
+    /** For a node whose fence, if it has one, is settled. */
+    public BlockLocks(Engine engine, TransactionRule rule) {
+        this(engine, rule, rule.fences()::require, () -> {});
     }
 
-    /** @param beforeBlocking throws on a thread that must not wait for a lock */
-    public BlockLocks(
-            Engine engine, @Nullable Transactions transactions, Supplier<Fence> fence, Runnable beforeBlocking) {
+    /**
+     * @param rule null without JTA
+     * @param requireFence throws an {@code IllegalStateException} that says why there is no fence, if there is none
+     * @param beforeBlocking throws on a thread that must not wait for a lock
+     */
+    public BlockLocks(Engine engine, @Nullable TransactionRule rule, Runnable requireFence, Runnable beforeBlocking) {
         this.engine = engine;
         Candidates candidates = new Candidates(engine.grace());
         engine.stopAtShutdown(candidates);
-        surroundings =
-                new Surroundings(transactions, fence, new EarlyCloses(), candidates, new LockedViews(), beforeBlocking);
+        surroundings = new Surroundings(engine, rule, requireFence, candidates, new LockedViews(), beforeBlocking);
     }
 
     public static BlockLocks outsideCdi(Engine engine) {
-        return new BlockLocks(engine, null, () -> {
+        Runnable noFence = () -> {
             throw new IllegalStateException("fenced() needs a CDI container with JTA. Outside one, check"
                     + " lease.fencingToken() in your own transaction.");
-        });
+        };
+        return new BlockLocks(engine, null, noFence, () -> {});
     }
 
     @Override
     public LockRequest named(String... names) {
-        return new BlockRequest((Request) engine.named(names), surroundings, null, false);
+        return new BlockRequest((Request) engine.named(names), surroundings, Joining.DEFAULTS);
     }
 
     @Override

@@ -5,10 +5,10 @@ import dev.cdilock.Leadership;
 import dev.cdilock.Lease;
 import dev.cdilock.LockRequest;
 import dev.cdilock.internal.call.LockedCall;
+import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.engine.Hold;
 import dev.cdilock.internal.engine.Request;
 import dev.cdilock.internal.fence.Fence;
-import dev.cdilock.internal.jta.Transactions;
 import dev.cdilock.internal.leader.TidyTask;
 import java.time.Duration;
 import java.util.Objects;
@@ -23,21 +23,15 @@ import org.jspecify.annotations.Nullable;
 final class BlockRequest implements LockRequest {
     private final Request request;
     private final Surroundings surroundings;
-    private final @Nullable Fence fence;
-    private final boolean closesEarly;
+    private final Joining joining;
 
-    BlockRequest(Request request, Surroundings surroundings, @Nullable Fence fence, boolean closesEarly) {
-        if (fence != null) {
+    BlockRequest(Request request, Surroundings surroundings, Joining joining) {
+        if (joining.insists()) {
             Fence.requireExclusive(request.options());
-            if (closesEarly) {
-                throw new IllegalArgumentException(
-                        "fenced works inside transactions, so it cannot be outsideTransaction: drop one");
-            }
         }
         this.request = request;
         this.surroundings = surroundings;
-        this.fence = fence;
-        this.closesEarly = closesEarly;
+        this.joining = joining;
     }
 
     @Override
@@ -86,20 +80,25 @@ final class BlockRequest implements LockRequest {
     }
 
     @Override
+    public LockRequest guardsDatabase(boolean guards) {
+        return new BlockRequest(request, surroundings, joining.guarding(guards));
+    }
+
+    @Override
     public LockRequest fenced() {
-        return new BlockRequest(request, surroundings, surroundings.fence().get(), closesEarly);
+        surroundings.requireFence().run();
+        return new BlockRequest(request, surroundings, joining.insisting());
     }
 
     @Override
     public LockRequest outsideTransaction() {
-        return new BlockRequest(request, surroundings, fence, true);
+        return new BlockRequest(request, surroundings, joining.onlyByHand());
     }
 
     @Override
     @SuppressWarnings({"unchecked", "NullAway"}) // It is the body's own result, or a future that can stand for it.
     public <T, X extends Exception> T call(Body<T, X> body) throws X {
-        requireHeldThroughTheCommit();
-        Block<X> block = new Block<>(Objects.requireNonNull(body, "body"), surroundings.transactions(), fence);
+        Block<X> block = new Block<>(Objects.requireNonNull(body, "body"), surroundings.rule(), joining);
         return (T) LockedCall.run(blocking().acquire(), block);
     }
 
@@ -114,15 +113,19 @@ final class BlockRequest implements LockRequest {
 
     @Override
     public HeldLease acquire() {
-        requireUnfenced("acquire");
-        return handOut(blocking().acquire());
+        Object takenIn = currentRequest();
+        return handOut(blocking().acquire(), takenIn, false);
     }
 
     @Override
     public Optional<HeldLease> tryAcquire() {
-        requireUnfenced("tryAcquire");
-        Optional<HeldLease> hold = blocking().tryAcquire();
-        return hold.isEmpty() || surroundings.transactions() == null ? hold : Optional.of(handOut((Hold) hold.get()));
+        return tryAcquire(blocking(), false);
+    }
+
+    private Optional<HeldLease> tryAcquire(Request asked, boolean isReentrant) {
+        Object takenIn = currentRequest();
+        Optional<HeldLease> hold = asked.tryAcquire();
+        return hold.isEmpty() ? hold : Optional.of(handOut((Hold) hold.get(), takenIn, isReentrant));
     }
 
     @Override
@@ -132,25 +135,29 @@ final class BlockRequest implements LockRequest {
     }
 
     @Override
+    @SuppressWarnings({"unchecked", "NullAway"}) // It is the result of one of the two functions.
     public <T> T fillOnce(Supplier<Optional<T>> lookup, Function<Lease, T> loadAndStore) {
         requireUnfenced("fillOnce");
-        return blocking().fillOnce(lookup, loadAndStore);
+        TransactionRule rule = surroundings.rule();
+        if (rule == null || !joining.isAutomatic()) {
+            return blocking().fillOnce(lookup, loadAndStore);
+        }
+        Fill<T> fill = new Fill<>(lookup, loadAndStore, rule);
+        return blocking().fill(lookup, hold -> (T) LockedCall.run(hold, fill));
     }
 
     @Override
     public Leadership lead(Task<?> task) {
         Objects.requireNonNull(task, "task");
-        requireHeldThroughTheCommit();
         String name = request.names().get(0);
-        Transactions transactions = surroundings.transactions();
-        Task<?> term = transactions == null ? task : new TidyTask(name, task, transactions);
+        TransactionRule rule = surroundings.rule();
+        Task<?> term = rule == null ? task : new TidyTask(name, task, rule.transactions());
         return surroundings.candidates().stand(name, with(request.asCandidate()), term);
     }
 
     @Override
     public Lock asLock() {
-        requireUnfenced("asLock");
-        return new LockView(this, LockedViews.Mode.of(request), surroundings.lockedViews());
+        return new LockView(new ViewedRequest(), LockedViews.Mode.of(request), surroundings.lockedViews());
     }
 
     private Request blocking() {
@@ -158,33 +165,53 @@ final class BlockRequest implements LockRequest {
         return request;
     }
 
-    private void requireHeldThroughTheCommit() {
-        if (closesEarly) {
-            throw new IllegalArgumentException("call, run and lead hold the lock through the commit, so they cannot be"
-                    + " outsideTransaction: drop it, or use acquire()");
-        }
+    /** Asked before the wait, so that it adds nothing to the time for which the lock is held. */
+    private @Nullable Object currentRequest() {
+        TransactionRule rule = surroundings.rule();
+        return rule == null ? null : rule.requests().current();
     }
 
-    private HeldLease handOut(Hold hold) {
+    /** An open lease may be given to another thread, so the one that took it is a stranger unless it is a view's. */
+    private HeldLease handOut(Hold hold, @Nullable Object takenIn, boolean isReentrant) {
         try {
-            Transactions transactions = surroundings.transactions();
-            return transactions == null
-                    ? hold
-                    : OpenLease.of(hold, transactions, closesEarly ? null : surroundings.earlyCloses());
-        } catch (Throwable failure) {
+            if (!isReentrant) {
+                hold.reenterOnlyIf(() -> false);
+            }
+            TransactionRule rule = surroundings.rule();
+            return rule == null ? hold : OpenLease.of(hold, rule, joining, takenIn);
+        } catch (Error full) {
             hold.abandon();
-            throw failure;
+            throw full;
         }
     }
 
     private void requireUnfenced(String method) {
-        if (fence != null) {
-            throw new IllegalArgumentException(
-                    method + " cannot be fenced, as it does not see the transactions under its lease: use call or run");
+        if (joining.insists()) {
+            throw new IllegalArgumentException(method + " is never fenced: drop fenced(), or use call or run");
         }
     }
 
     private LockRequest with(Request changed) {
-        return new BlockRequest(changed, surroundings, fence, closesEarly);
+        return new BlockRequest(changed, surroundings, joining);
+    }
+
+    private final class ViewedRequest implements LockView.Source {
+        @Override
+        public Optional<HeldLease> tryAcquire(Duration maxWait) {
+            return BlockRequest.this.tryAcquire(blocking().maxWait(maxWait), true);
+        }
+
+        @Override
+        public HeldLease acquire() {
+            Object takenIn = currentRequest();
+            return handOut(blocking().acquire(), takenIn, true);
+        }
+
+        @Override
+        public boolean mayDeadlock() {
+            TransactionRule rule = surroundings.rule();
+            return (rule != null && rule.keepsAClosedLease())
+                    || surroundings.engine().wasAnyTakenOnThisThread(request.names());
+        }
     }
 }

@@ -2,7 +2,6 @@ package dev.cdilock.internal.block;
 
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockInterruptedException;
-import dev.cdilock.LockRequest;
 import dev.cdilock.internal.engine.Options;
 import dev.cdilock.internal.store.Names;
 import java.time.Duration;
@@ -16,11 +15,21 @@ final class LockView implements Lock {
     /** A caller beyond {@code max-waiters} is turned away at once, and comes back after this long. */
     private static final long CROWDED_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private final LockRequest request;
+    private final Source request;
     private final LockedViews.Mode mode;
     private final LockedViews locked;
 
-    LockView(LockRequest request, LockedViews.Mode mode, LockedViews locked) {
+    /** The request, for leases that their thread can re-enter. */
+    interface Source {
+        Optional<HeldLease> tryAcquire(Duration maxWait);
+
+        HeldLease acquire();
+
+        /** Tells whether a wait could last for ever because of a hold that the caller cannot see or give up. */
+        boolean mayDeadlock();
+    }
+
+    LockView(Source request, LockedViews.Mode mode, LockedViews locked) {
         this.request = request;
         this.mode = mode;
         this.locked = locked;
@@ -66,7 +75,7 @@ final class LockView implements Lock {
     private boolean within(long nanos) throws InterruptedException {
         long start = System.nanoTime();
         long left = nanos;
-        while (!askOnce(Math.min(left, Options.LONGEST.toNanos()))) {
+        while (!askOnce(Math.min(left, Options.LONGEST.toNanos()), nanos == Long.MAX_VALUE)) {
             TimeUnit.NANOSECONDS.sleep(Math.min(CROWDED_PAUSE, nanos - (System.nanoTime() - start)));
             left = nanos - (System.nanoTime() - start);
             if (left <= 0) {
@@ -76,13 +85,15 @@ final class LockView implements Lock {
         return true;
     }
 
-    private boolean askOnce(long nanos) throws InterruptedException {
+    private boolean askOnce(long nanos, boolean isEndless) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
         Optional<HeldLease> lease;
         try {
-            lease = request.maxWait(Duration.ofNanos(nanos)).tryAcquire();
+            lease = isEndless && request.mayDeadlock()
+                    ? Optional.of(request.acquire())
+                    : request.tryAcquire(Duration.ofNanos(nanos));
         } catch (LockInterruptedException e) {
             Thread.interrupted();
             throw (InterruptedException) new InterruptedException(e.getMessage()).initCause(e);
@@ -94,14 +105,11 @@ final class LockView implements Lock {
     @Override
     public void unlock() {
         HeldLease lease = locked.pop(mode);
-        if (lease instanceof OpenLease open) {
-            open.close("unlock()");
-        } else if (lease != null) {
-            lease.close();
-        } else {
+        if (lease == null) {
             throw new IllegalMonitorStateException("This thread has not locked "
                     + Names.quoted(mode.names().get(0)) + " in this mode through asLock(), so it cannot unlock it");
         }
+        lease.close();
     }
 
     @Override

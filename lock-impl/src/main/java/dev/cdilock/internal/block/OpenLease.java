@@ -1,38 +1,46 @@
 package dev.cdilock.internal.block;
 
 import dev.cdilock.HeldLease;
+import dev.cdilock.LockLostException;
 import dev.cdilock.internal.call.CommitGuard;
 import dev.cdilock.internal.call.LockedCall;
+import dev.cdilock.internal.call.Requests;
+import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.engine.Hold;
-import dev.cdilock.internal.jta.Transactions;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A lease from {@code acquire} where there is JTA. It is its hold, until a transaction joins it: from then on it is a
- * {@link LockedCall} that returns when the lease is closed.
- */
+/** A lease from {@code acquire} where there is JTA: a {@link LockedCall} that returns when the lease is closed. */
 final class OpenLease implements HeldLease {
     private final Hold hold;
     private final LockedCall call;
-    private final Transactions transactions;
-    private final @Nullable EarlyCloses earlyCloses;
-    private final @Nullable Object transactionAtAcquire;
+    private final CommitGuard guard;
+    private final Requests requests;
+    private final Thread taker = Thread.currentThread();
+    private final @Nullable Object takenIn;
     private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile boolean joined;
 
-    private OpenLease(Hold hold, Transactions transactions, @Nullable EarlyCloses earlyCloses) {
+    private OpenLease(Hold hold, TransactionRule rule, boolean guardsDatabase, @Nullable Object takenIn) {
         this.hold = hold;
-        this.transactions = transactions;
-        this.earlyCloses = earlyCloses;
+        this.takenIn = takenIn;
         call = new LockedCall(hold);
-        transactionAtAcquire = earlyCloses == null ? null : transactions.currentKey();
+        guard = rule.guard(call, guardsDatabase);
+        requests = rule.requests();
     }
 
-    /** @param earlyCloses null if a close before the commit is meant */
-    static OpenLease of(Hold hold, Transactions transactions, @Nullable EarlyCloses earlyCloses) {
-        OpenLease lease = new OpenLease(hold, transactions, earlyCloses);
-        hold.joinTransactionsWith(lease::joinTransaction);
+    /**
+     * Returns the lease, or closes it and throws. One that is shared or has permits joins only by hand, so that its
+     * transaction can go on to take the name as a writer.
+     */
+    static OpenLease of(Hold hold, TransactionRule rule, Joining joining, @Nullable Object takenIn) {
+        OpenLease lease = new OpenLease(hold, rule, joining.guardsDatabase(), takenIn);
+        try {
+            lease.guard.open(takenIn, joining.isAutomatic() && hold.options().exclusive());
+        } catch (RuntimeException refused) {
+            try (lease) {
+                throw refused;
+            }
+        }
         return lease;
     }
 
@@ -48,12 +56,16 @@ final class OpenLease implements HeldLease {
 
     @Override
     public boolean isValid() {
-        return hold.isValid();
+        return !closed.get() && hold.isValid();
     }
 
     @Override
     public void ensureValid() {
         hold.ensureValid();
+        if (closed.get()) {
+            // A transaction keeps the hold, and may release it at any moment.
+            throw new LockLostException(hold.names().get(0), "this lease is closed");
+        }
     }
 
     @Override
@@ -63,53 +75,30 @@ final class OpenLease implements HeldLease {
 
     @Override
     public void joinTransaction() {
-        new CommitGuard(call, transactions, () -> joined = true).joinByHand();
+        guard.joinByHand();
     }
 
     @Override
     public void downgrade() {
-        if (call.isKeptByATransaction()) {
-            throw new IllegalStateException("This lease has joined a transaction, so it must keep readers out until"
-                    + " that has ended: call downgrade() after the commit");
-        }
-        warnIfEarly("downgrade()");
-        hold.downgrade();
+        ensureValid();
+        call.downgrade();
+        guard.stopJoining();
     }
 
     @Override
     public void close() {
-        close("close()");
-    }
-
-    /** @param how what the application has called, for a warning */
-    void close(String how) {
         try {
-            if (!joined) {
-                closeAtOnce(how);
-            } else if (closed.compareAndSet(false, true)) {
+            if (!closed.compareAndSet(false, true)) {
+                return;
+            }
+            if (taker.equals(Thread.currentThread()) && (!hold.committed() || requests.isStill(takenIn))) {
                 call.returned();
+            } else {
+                call.closedElsewhere();
             }
         } catch (Error full) {
             hold.abandon();
             throw full;
-        }
-    }
-
-    private void closeAtOnce(String how) {
-        try {
-            warnIfEarly(how);
-        } finally {
-            hold.close();
-        }
-    }
-
-    private void warnIfEarly(String how) {
-        if (earlyCloses != null
-                && transactionAtAcquire != null
-                && transactionAtAcquire.equals(transactions.currentKey())
-                && hold.isValid()
-                && hold.isLastOnAName()) {
-            earlyCloses.warn(how);
         }
     }
 }

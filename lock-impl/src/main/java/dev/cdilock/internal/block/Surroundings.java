@@ -1,22 +1,21 @@
 package dev.cdilock.internal.block;
 
-import dev.cdilock.internal.fence.Fence;
-import dev.cdilock.internal.jta.Transactions;
+import dev.cdilock.internal.call.TransactionRule;
+import dev.cdilock.internal.engine.Engine;
 import dev.cdilock.internal.leader.Candidates;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What all requests of one node share.
  *
- * @param transactions null without JTA
- * @param fence throws if the application has none
+ * @param rule null without JTA
+ * @param requireFence throws if the application has none
  * @param beforeBlocking throws on a thread that must not wait for a lock
  */
 record Surroundings(
-        @Nullable Transactions transactions,
-        Supplier<Fence> fence,
-        EarlyCloses earlyCloses,
+        Engine engine,
+        @Nullable TransactionRule rule,
+        Runnable requireFence,
         Candidates candidates,
         LockedViews lockedViews,
         Runnable beforeBlocking) {}

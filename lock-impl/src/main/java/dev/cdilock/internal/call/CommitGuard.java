@@ -1,84 +1,172 @@
 package dev.cdilock.internal.call;
 
 import dev.cdilock.LockLostException;
+import dev.cdilock.internal.engine.TransactionJoiner;
+import dev.cdilock.internal.fence.Fence;
+import dev.cdilock.internal.jta.Participant;
 import dev.cdilock.internal.jta.Transactions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Ties transactions to one call: it keeps its lock until they end, and they commit only under a valid lease. */
-public final class CommitGuard {
+/**
+ * Ties transactions to one call: it keeps its lock until they end, they commit only under a valid lease, and they are
+ * fenced if the call guards the database. Every failure here leaves the transaction unable to commit, since the
+ * application may catch it.
+ */
+public final class CommitGuard implements TransactionJoiner {
     private final LockedCall call;
     private final Transactions transactions;
-    private final Runnable onJoin;
+    private final Requests requests;
+    private final Set<Object> keeping;
 
-    public CommitGuard(LockedCall call, Transactions transactions) {
-        this(call, transactions, () -> {});
-    }
+    /** The open transactions that have joined, and whether a method's interceptor checks each after its work. */
+    private final Map<Object, Boolean> joined = new HashMap<>(2);
 
-    /** {@code onJoin} runs in each transaction that is tied to the call, before the application's code does. */
-    public CommitGuard(LockedCall call, Transactions transactions, Runnable onJoin) {
+    private volatile @Nullable Fences fences;
+    private volatile boolean isInBody;
+    private volatile boolean isOpenLease;
+    private volatile @Nullable Object request;
+
+    /** The caller's transaction, while it is not yet known whether that will join. */
+    private volatile @Nullable Object postponed;
+
+    /** @param keeping the node's open transactions that keep a lease whose call has finished */
+    CommitGuard(
+            LockedCall call,
+            Transactions transactions,
+            @Nullable Fences fences,
+            Requests requests,
+            Set<Object> keeping) {
         this.call = call;
         this.transactions = transactions;
-        this.onJoin = onJoin;
+        this.fences = fences;
+        this.requests = requests;
+        this.keeping = keeping;
+        call.whenOnlyKept(this::onlyKept);
     }
 
     /** Runs the call's body, in whichever transaction the thread has. */
     public <X extends Exception> @Nullable Object aroundBody(Work<X> body) throws X {
-        call.hold().joinTransactionsWith(this::joinByHand);
-        return around(body, true);
+        Object result;
+        try {
+            isInBody = true;
+            if (!join(true, true)) {
+                call.hold().ensureValid();
+            }
+            result = body.run();
+        } catch (Throwable failure) {
+            endBody();
+            afterWork();
+            throw failure;
+        }
+        endBody();
+        throwIfLost(afterWork());
+        return result;
     }
 
-    /** Runs a part of the body that has a transaction of its own. */
-    public <X extends Exception> @Nullable Object aroundPart(Work<X> part) throws X {
-        return around(part, false);
+    /** Like {@link #aroundBody}, but the thread's transaction joins only if the body returns. */
+    public <X extends Exception> @Nullable Object aroundLoader(Work<X> loader) throws X {
+        Object result;
+        try {
+            postponed = transactions.currentKey();
+            isInBody = true;
+            result = loader.run();
+        } finally {
+            endBody();
+        }
+        join(false, true);
+        return result;
     }
 
-    /** Does what {@link dev.cdilock.Lease#joinTransaction} says. */
+    /** Starts the body of a lease that its taker closes. That lasts until then, or until the given request ends. */
+    public void open(@Nullable Object takenIn, boolean joinsByItself) {
+        isOpenLease = true;
+        request = takenIn;
+        isInBody = joinsByItself;
+        if (joinsByItself) {
+            join(true, true);
+        }
+    }
+
+    /** For a lease that is becoming shared: from now on it joins only by hand, and has no token to fence with. */
+    public void stopJoining() {
+        isInBody = false;
+        fences = null;
+    }
+
+    @Override
     public void joinByHand() {
-        if (!transactions.join(call)) {
+        if (!join(true, false)) {
             throw new IllegalStateException(
                     "This thread has no transaction to join: call joinTransaction() after begin()");
         }
+    }
+
+    void joinBegun() {
+        join(false, false);
+    }
+
+    /** Runs a part of these calls' bodies that has a transaction of its own. */
+    static <X extends Exception> @Nullable Object aroundPart(List<CommitGuard> guards, Work<X> part) throws X {
+        Object result;
         try {
-            prepare(true);
+            guards.forEach(guard -> guard.join(false, true));
+            result = part.run();
+        } catch (Throwable failure) {
+            guards.forEach(CommitGuard::afterWork);
+            throw failure;
+        }
+        guards.forEach(guard -> throwIfLost(guard.afterWork()));
+        return result;
+    }
+
+    /** Tells whether this transaction has begun inside the body, and is not yet checked after a method's work. */
+    boolean awaits(Object transaction) {
+        return isInBody && !transaction.equals(postponed) && !isWatched(transaction) && requests.isStill(request);
+    }
+
+    boolean isFenced() {
+        return fences != null;
+    }
+
+    /** Returns false if the thread has no transaction. */
+    private boolean join(boolean mayHaveRead, boolean isWatched) {
+        try {
+            if (!register(isWatched)) {
+                return false;
+            }
+            call.hold().ensureValid();
+            Fence fence = fence();
+            if (fence != null) {
+                fence.join(call.hold(), mayHaveRead);
+                // The database may have taken longer than the lease.
+                call.hold().ensureValid();
+            }
+            return true;
         } catch (Throwable failure) {
             transactions.preventCommit();
             throw failure;
         }
     }
 
-    private <X extends Exception> @Nullable Object around(Work<X> work, boolean isWholeBody) throws X {
-        boolean joined = transactions.join(call);
-        Object result;
-        try {
-            prepare(joined);
-            result = work.run();
-        } catch (Throwable failure) {
-            afterWork(isWholeBody);
-            throw failure;
-        }
-        LockLostException lost = afterWork(isWholeBody);
-        if (lost != null) {
-            throw lost;
-        }
-        return result;
-    }
-
-    private void prepare(boolean joined) {
-        call.ensureValid();
-        if (joined) {
-            onJoin.run();
-        }
-    }
-
     /** Returns the loss if it has cost the work its transaction. */
-    private @Nullable LockLostException afterWork(boolean isWholeBody) {
-        if (isWholeBody) {
-            call.endBody();
-        }
-        // Joining again puts a check behind the callbacks that the work added, such as a persistence context's flush,
-        // and covers a transaction that it began and left open.
-        if (!transactions.join(call)) {
-            return null;
+    private @Nullable LockLostException afterWork() {
+        try {
+            // Joining again puts the checks behind the callbacks that the work added, such as a persistence context's
+            // flush, and covers a transaction that it began and left open.
+            if (!register(false)) {
+                return null;
+            }
+            Fence fence = fence();
+            if (fence != null) {
+                fence.writeLast();
+            }
+        } catch (Throwable failure) {
+            transactions.preventCommit();
+            throw failure;
         }
         LockLostException lost = call.loss();
         if (lost != null) {
@@ -86,5 +174,89 @@ public final class CommitGuard {
             transactions.preventCommit();
         }
         return lost;
+    }
+
+    private boolean register(boolean isWatched) {
+        Object key = transactions.currentKey();
+        if (key == null) {
+            // There is none, or it can only roll back.
+            return transactions.join(call);
+        }
+        note(key, isWatched);
+        boolean isOpen = transactions.join(new Joined(key));
+        if (!isOpen) {
+            forget(key);
+        }
+        return isOpen;
+    }
+
+    private @Nullable Fence fence() {
+        Fences source = fences;
+        return source == null ? null : source.find();
+    }
+
+    private void endBody() {
+        isInBody = false;
+        call.endBody();
+    }
+
+    /** The thread may go on to serve another request while the transaction that keeps the lease is suspended. */
+    private void onlyKept() {
+        Object takenIn = isOpenLease ? request : requests.current();
+        call.hold().reenterOnlyIf(() -> hasJoined(transactions.currentKey()) || requests.isStill(takenIn));
+        synchronized (this) {
+            keeping.addAll(joined.keySet());
+        }
+    }
+
+    private synchronized void note(Object transaction, boolean isWatched) {
+        joined.merge(transaction, isWatched, Boolean::logicalOr);
+    }
+
+    private synchronized void forget(Object transaction) {
+        joined.remove(transaction);
+        keeping.remove(transaction);
+    }
+
+    private synchronized boolean hasJoined(@Nullable Object transaction) {
+        return joined.containsKey(transaction);
+    }
+
+    private synchronized boolean isWatched(Object transaction) {
+        return joined.getOrDefault(transaction, false);
+    }
+
+    private static void throwIfLost(@Nullable LockLostException lost) {
+        if (lost != null) {
+            throw lost;
+        }
+    }
+
+    /** The call, in one transaction. */
+    private final class Joined implements Participant {
+        private final Object transaction;
+
+        Joined(Object transaction) {
+            this.transaction = transaction;
+        }
+
+        @Override
+        public void transactionJoined() {
+            call.transactionJoined();
+        }
+
+        @Override
+        public void beforeCommit() {
+            call.beforeCommit();
+        }
+
+        @Override
+        public void transactionEnded(boolean committed) {
+            try {
+                forget(transaction);
+            } finally {
+                call.transactionEnded(committed);
+            }
+        }
     }
 }

@@ -29,6 +29,8 @@ public final class LockedCall implements Participant {
 
     private final Hold hold;
     private final AtomicInteger keepers = new AtomicInteger(1);
+    private volatile @Nullable Runnable whenOnlyKept;
+    private volatile boolean isDowngradeDue;
 
     /** What runs under a hold. Make it before the acquire, so that nothing can fail between that and {@link #run}. */
     public interface Script<X extends Exception> {
@@ -77,9 +79,22 @@ public final class LockedCall implements Participant {
         return hold;
     }
 
-    /** Tells whether a transaction that has joined the call is still open. */
-    public boolean isKeptByATransaction() {
-        return keepers.get() > (isFinished ? 0 : 1);
+    /** Says what to do if the call finishes while a transaction keeps its hold. It runs on the finishing thread. */
+    void whenOnlyKept(Runnable action) {
+        whenOnlyKept = action;
+    }
+
+    /** Downgrades the hold once no transaction keeps it, since readers must not enter before the commit. */
+    public void downgrade() {
+        if (keepers.get() > 1 && !isFinished) {
+            hold.ensureValid();
+            hold.requireDowngradable();
+            isDowngradeDue = true;
+            if (keepers.get() > 1) {
+                return;
+            }
+        }
+        hold.downgrade();
     }
 
     @Override
@@ -88,7 +103,7 @@ public final class LockedCall implements Participant {
     }
 
     @Override
-    public void ensureValid() {
+    public void beforeCommit() {
         hold.ensureValid();
     }
 
@@ -99,9 +114,20 @@ public final class LockedCall implements Participant {
                 hold.markCommitted();
             }
         } finally {
-            if (keepers.decrementAndGet() == 0) {
+            int left = keepers.decrementAndGet();
+            if (left == 0) {
                 unlessCommitted(hold.release());
+            } else if (left == 1 && isDowngradeDue && !isFinished) {
+                downgradeIfStillPossible();
             }
+        }
+    }
+
+    private void downgradeIfStillPossible() {
+        try {
+            hold.downgrade();
+        } catch (LockLostException | IllegalStateException lostOrReentered) {
+            // The close reports a loss, and a hold that stays exclusive lets nobody in too soon.
         }
     }
 
@@ -112,16 +138,33 @@ public final class LockedCall implements Participant {
 
     /** Finishes a call that returned its result, or throws the loss. */
     public void returned() {
-        hold.leaveStack();
+        leaveScope();
         LockLostException lost = finish();
         if (lost != null) {
             throw lost;
         }
     }
 
+    /** Like {@link #returned}, for a stranger to the transactions that have committed, whose own work may have none. */
+    public void closedElsewhere() {
+        leaveScope();
+        LockLostException lost = stopKeeping();
+        if (lost != null) {
+            throw lost;
+        }
+    }
+
+    private void leaveScope() {
+        hold.leaveStack();
+        Runnable action = whenOnlyKept;
+        if (action != null && keepers.get() > 1) {
+            action.run();
+        }
+    }
+
     /** Finishes a call that threw. A loss goes under its exception. */
     private void threw(Throwable failure) {
-        hold.leaveStack();
+        leaveScope();
         suppress(failure, finish());
     }
 
@@ -130,7 +173,7 @@ public final class LockedCall implements Participant {
      * cancelling a dependent stage would skip the release, and cancelling the body's would release under its work.
      */
     public <T> void returnedStage(CompletionStage<? extends T> stage, CompletableFuture<T> callers) {
-        hold.leaveStack();
+        leaveScope();
         AtomicBoolean ended = new AtomicBoolean();
         stage.whenComplete((value, failure) -> {
             ended.set(true);
@@ -170,11 +213,15 @@ public final class LockedCall implements Participant {
     }
 
     private @Nullable LockLostException finish() {
+        return unlessCommitted(stopKeeping());
+    }
+
+    private @Nullable LockLostException stopKeeping() {
         // Looked at while still a keeper: once another has released, a sound lease is not valid either.
         LockLostException lostSoFar = keepers.get() > 1 ? loss() : null;
         LockLostException lost = keepers.decrementAndGet() == 0 ? hold.release() : lostSoFar;
         isFinished = true;
-        return unlessCommitted(lost);
+        return lost;
     }
 
     private @Nullable LockLostException unlessCommitted(@Nullable LockLostException lost) {

@@ -4,6 +4,7 @@ import dev.cdilock.LockFence;
 import dev.cdilock.LockListener;
 import dev.cdilock.LockRedis;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.fence.OwnTransactions;
 import dev.cdilock.internal.monitor.Adapter;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.context.spi.CreationalContext;
@@ -42,6 +43,8 @@ final class ApplicationBeans {
                 || has(bean, LockFence.class)
                 || bean.getTypes().contains(LockSettings.class)
                 || bean.getTypes().contains(LockListener.class)
+                || bean.getTypes().contains(OwnTransactions.class)
+                || bean.getTypes().contains(RequestMark.class)
                 || bean.getTypes().contains(Adapter.class)) {
             offered.add(bean);
         }
@@ -72,7 +75,7 @@ final class ApplicationBeans {
                 "Leave it on one of them");
         if (marked.isPresent() && !marked.get().getTypes().contains(DataSource.class)) {
             throw new DeploymentException("The bean qualified @LockFence is not a javax.sql.DataSource: " + marked.get()
-                    + ". Produce the JTA data source that fenced code writes to.");
+                    + ". Produce the JTA data source that locked code writes to.");
         }
         return marked;
     }
@@ -97,6 +100,15 @@ final class ApplicationBeans {
         return offered.stream()
                 .filter(bean -> bean.getTypes().contains(Adapter.class))
                 .toList();
+    }
+
+    /** Returns another of the library's own beans. */
+    <T> T own(Class<T> type) {
+        return offered.stream()
+                .filter(bean -> bean.getTypes().contains(type))
+                .findFirst()
+                .map(bean -> reference(bean, type))
+                .orElseThrow(() -> new DeploymentException("The container has no bean of the type " + type.getName()));
     }
 
     /** Returns the object itself and not a proxy, which Jedis's classes do not allow. */

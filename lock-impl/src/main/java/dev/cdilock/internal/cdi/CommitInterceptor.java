@@ -1,8 +1,7 @@
 package dev.cdilock.internal.cdi;
 
 import dev.cdilock.Locked;
-import dev.cdilock.internal.call.CommitGuard;
-import dev.cdilock.internal.jta.Transactions;
+import dev.cdilock.internal.call.TransactionRule;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
 import jakarta.interceptor.Interceptor;
@@ -27,18 +26,14 @@ public class CommitInterceptor extends LockedMethodInterceptor {
     @Override
     @Nullable
     Object intercept(InvocationContext invocation, Deployment deployment) throws Exception {
-        Transactions transactions = deployment.transactions();
-        if (transactions == null) {
+        TransactionRule rule = deployment.transactionRule();
+        if (rule == null) {
             return invocation.proceed();
         }
         if (!(invocation.getContextData().get(MethodCall.KEY) instanceof MethodCall method)) {
             throw new IllegalStateException(
                     Findings.describe(invocation.getMethod()) + " was reached without its lock, and does not run");
         }
-        return method.isFenced()
-                ? deployment
-                        .fence()
-                        .aroundBody(method.call(), invocation::proceed, () -> Findings.describe(invocation.getMethod()))
-                : new CommitGuard(method.call(), transactions).aroundBody(invocation::proceed);
+        return rule.guard(method.call(), method.guardsDatabase()).aroundBody(invocation::proceed);
     }
 }

@@ -2,9 +2,10 @@ package dev.cdilock.internal.cdi;
 
 import dev.cdilock.LockListener;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.call.Requests;
+import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.config.SettingSource;
 import dev.cdilock.internal.config.SettingsReader;
-import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.jta.Transactions;
 import dev.cdilock.internal.monitor.Monitoring;
 import dev.cdilock.internal.monitor.Outcome;
@@ -15,6 +16,7 @@ import jakarta.enterprise.inject.spi.DeploymentException;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +38,12 @@ public final class Deployment {
     private final ReentrantLock lifecycle = new ReentrantLock();
 
     private volatile @Nullable LockSettings settings;
-    private volatile @Nullable Transactions transactions;
-    private volatile @Nullable Fence fence;
+    private volatile @Nullable TransactionRule transactionRule;
+    private volatile @Nullable FenceSetup fenceSetup;
     private volatile @Nullable Node node;
     private volatile @Nullable Monitoring monitoring;
     private volatile boolean idle;
+    private volatile boolean injected;
     private boolean closed;
 
     public Deployment(BeanManager beans, Container container, Platform platform) {
@@ -67,33 +70,24 @@ public final class Deployment {
         application.offer(bean);
     }
 
-    /** Null in a container that has none. Settled by the time that {@link #node} returns. */
+    /** Null in a container that has no JTA. Settled by the time that {@link #node} returns. */
     @Nullable
-    Transactions transactions() {
-        return transactions;
+    TransactionRule transactionRule() {
+        return transactionRule;
     }
 
-    /** Throws, saying what to add, if the application has none. Settled by the time that {@link #node} returns. */
-    Fence fence() {
-        Fence started = fence;
-        if (started == null) {
-            throw new IllegalStateException(
-                    "A lock is fenced. " + fenceSetup(transactions).missing());
-        }
-        return started;
-    }
-
-    @Nullable
-    Fence fenceIfStarted() {
-        return fence;
+    /** Throws, saying what to add, if the application has no fence. Call it after {@link #node}. */
+    void requireFence() {
+        Objects.requireNonNull(fenceSetup).require();
     }
 
     /**
-     * Throws if the settings are bad, or if the application needs a Redis or a fence and it is not clear which.
+     * Throws if the settings are bad, or if the application needs a Redis and it is not clear which.
      *
      * @param injected whether the application injects {@code Locks} or {@code LockInspector}
      */
     public void validate(boolean injected) {
+        this.injected = injected;
         plans.unmatchedOverrides().forEach(warning -> LOG.log(Level.WARNING, warning));
         LockSettings effective = settings();
         try {
@@ -105,7 +99,7 @@ public final class Deployment {
             idle = true;
             LOG.log(Level.INFO, "cdi-lock stays idle, as no bean uses it. " + e.getMessage());
         }
-        validateFence();
+        var unused = FenceSetup.named(application, effective, platform);
     }
 
     private Supplier<?> findRedis(LockSettings effective) {
@@ -113,27 +107,31 @@ public final class Deployment {
                 application, application.client().isPresent() ? effective : platform.withItsRedis(effective));
     }
 
-    private void validateFence() {
-        List<String> fenced = plans.fencedMethods();
-        String missing = fenceSetup(
-                        fenced.isEmpty() ? null : Transactions.find(beans).orElse(null))
-                .missing();
-        if (!fenced.isEmpty() && !missing.isEmpty()) {
-            throw new DeploymentException(missing + " These methods are fenced:\n  - " + String.join("\n  - ", fenced));
+    /** Joins a transaction that this thread has just begun by hand to the leases in whose body it runs. */
+    public void transactionBegun() {
+        TransactionRule rule = transactionRule;
+        if (rule != null) {
+            rule.transactionBegun();
         }
     }
-
-    private FenceSetup fenceSetup(@Nullable Transactions found) {
-        return new FenceSetup(
-                found, FenceSource.find(application, settings(), platform).orElse(null), platform.hasFenceHook());
-    }
-
-    /** Joins a transaction that this thread has just begun by hand to the leases in whose body it runs. */
-    public void transactionBegun() {}
 
     public void applicationStarted() {
         if (!idle) {
             node();
+        }
+    }
+
+    /** Comes at the very end of the application's start, and throws if its database can never be guarded. */
+    public void applicationReady() {
+        FenceSetup fences = fenceSetup;
+        try {
+            if (fences != null) {
+                fences.tryDatabase();
+            }
+        } catch (RuntimeException refused) {
+            // Not every container says that a start has failed.
+            close();
+            throw refused;
         }
     }
 
@@ -170,6 +168,10 @@ public final class Deployment {
         if (running != null) {
             running.close();
         }
+        FenceSetup fences = fenceSetup;
+        if (fences != null) {
+            fences.close();
+        }
         Monitoring watching = monitoring;
         if (watching != null) {
             watching.close();
@@ -201,20 +203,25 @@ public final class Deployment {
     private Node startNode() {
         LockSettings effective = settings();
         Supplier<?> client = findRedis(effective);
-        transactions = Transactions.find(beans).orElse(null);
+        Transactions transactions = Transactions.find(beans).orElse(null);
         if (transactions == null && plans.anyHas("jakarta.transaction.Transactional")) {
             LOG.log(
                     Level.WARNING,
                     "A @Locked method is @Transactional, but there is no TransactionSynchronizationRegistry in JNDI or"
                             + " as a bean, so a lost lease cannot roll a transaction back. Produce one as a bean.");
         }
-        FenceSetup fenceSetup = fenceSetup(transactions);
+        FenceSetup fences = new FenceSetup(application, effective, platform, transactions);
+        fences.start(plans, injected);
+        fenceSetup = fences;
         Monitoring watching = new Monitoring(beans, application.adapters(), effective);
         try {
             List<LockListener> listeners = new ArrayList<>(watching.listeners());
             listeners.addAll(application.listeners());
             Node started = Node.start(client, effective, listeners);
-            fence = fenceSetup.start(effective, started.engine());
+            if (transactions != null) {
+                Requests requests = RequestMark.requestsOf(application.own(RequestMark.class));
+                transactionRule = new TransactionRule(started.engine(), transactions, fences, requests);
+            }
             watching.start(started);
             monitoring = watching;
             return started;

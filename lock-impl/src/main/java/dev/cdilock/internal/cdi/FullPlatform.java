@@ -5,12 +5,7 @@ import javax.naming.NamingException;
 import javax.sql.DataSource;
 
 /** A container with CDI Full, where any thread may block and JNDI has the data sources. */
-record FullPlatform(FenceHook fenceHook) implements Platform {
-    @Override
-    public boolean hasFenceHook() {
-        return fenceHook.isInstalled();
-    }
-
+record FullPlatform() implements Platform {
     @Override
     @SuppressWarnings("BanJNDI") // The name is the operator's setting, and no caller's input.
     public DataSource dataSource(String name) {

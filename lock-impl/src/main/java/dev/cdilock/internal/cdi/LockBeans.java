@@ -24,7 +24,10 @@ public class LockBeans {
     public Locks locks() {
         Engine engine = deployment.node().engine();
         return new BlockLocks(
-                engine, deployment.transactions(), deployment::fence, deployment.platform()::beforeLocksBlock);
+                engine,
+                deployment.transactionRule(),
+                deployment::requireFence,
+                deployment.platform()::beforeLocksBlock);
     }
 
     @Produces

@@ -1,14 +1,11 @@
 package dev.cdilock.internal.cdi;
 
-import dev.cdilock.LockFence;
 import dev.cdilock.LockInspector;
-import dev.cdilock.Locked;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.monitor.Monitoring;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
 import jakarta.enterprise.inject.spi.AfterDeploymentValidation;
-import jakarta.enterprise.inject.spi.AfterTypeDiscovery;
 import jakarta.enterprise.inject.spi.AnnotatedType;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.enterprise.inject.spi.BeforeBeanDiscovery;
@@ -20,7 +17,6 @@ import jakarta.enterprise.inject.spi.ProcessBean;
 import jakarta.enterprise.inject.spi.ProcessInjectionPoint;
 import jakarta.enterprise.inject.spi.ProcessInjectionTarget;
 import jakarta.enterprise.inject.spi.ProcessManagedBean;
-import jakarta.enterprise.inject.spi.WithAnnotations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 public class LockExtension implements Extension, DeploymentSource {
     private final Map<Class<?>, AnnotatedType<?>> discovered = new ConcurrentHashMap<>();
-    private final FenceHook fenceHook = new FenceHook();
     private volatile @Nullable Deployment deployment;
     private volatile @Nullable ContextBeans namedBeans;
     private volatile List<AnnotatedClass> namingBeans = List.of();
@@ -45,10 +40,10 @@ public class LockExtension implements Extension, DeploymentSource {
     void register(@Observes BeforeBeanDiscovery event, BeanManager beans) {
         ContextBeans named = new ContextBeans(beans);
         namedBeans = named;
-        deployment = new Deployment(beans, new FullContainer(beans, named), new FullPlatform(fenceHook));
+        deployment = new Deployment(beans, new FullContainer(beans, named), new FullPlatform());
         List<Class<?>> classes = new ArrayList<>(
                 List.of(LockInterceptor.class, CommitInterceptor.class, LockBeans.class, Lifetime.class));
-        classes.addAll(fenceHook.interceptors());
+        classes.addAll(JoinHook.beanClasses());
         classes.addAll(Monitoring.beanClasses());
         for (Class<?> type : classes) {
             event.addAnnotatedType(beans.createAnnotatedType(type), type.getName());
@@ -56,17 +51,7 @@ public class LockExtension implements Extension, DeploymentSource {
     }
 
     void noteType(@Observes ProcessAnnotatedType<?> event) {
-        fenceHook.markIfEjb(event);
-    }
-
-    void noteLockingType(
-            @Observes @WithAnnotations({Locked.class, LockFence.class}) ProcessAnnotatedType<?> event,
-            BeanManager beans) {
-        fenceHook.lookForFence(event.getAnnotatedType(), new FullContainer(beans, namedBeans()));
-    }
-
-    void chooseInterceptors(@Observes AfterTypeDiscovery event) {
-        fenceHook.decide(event.getInterceptors());
+        JoinHook.markIfEjb(event);
     }
 
     /** Shows components that are not beans too, such as servlets and message-driven beans. */

@@ -2,7 +2,6 @@ package dev.cdilock.internal.cdi;
 
 import dev.cdilock.Locked;
 import dev.cdilock.internal.engine.Engine;
-import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.guard.KnownOptions;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
@@ -73,13 +72,13 @@ public class LockInterceptor extends LockedMethodInterceptor {
         Plan plan = deployment.plans().of(invocation.getTarget().getClass(), invocation.getMethod());
         List<String> names = plan.names(invocation);
         Engine engine = deployment.node().engine();
-        if (plan.fenced()) {
+        if (plan.database().insists()) {
             // A class that no event showed has not been checked at deployment.
-            Fence unused = deployment.fence();
+            deployment.requireFence();
         }
         return deployment
                 .platform()
                 .dispatch(new PendingCall(
-                        invocation, plan, names, engine, deployment.transactions() != null, deployment.skips()));
+                        invocation, plan, names, engine, deployment.transactionRule() != null, deployment.skips()));
     }
 }

@@ -31,8 +31,8 @@ final class MethodCall implements LockedCall.Script<Exception> {
         return Objects.requireNonNull(call);
     }
 
-    boolean isFenced() {
-        return plan.fenced();
+    boolean guardsDatabase() {
+        return plan.database().guards();
     }
 
     @Override

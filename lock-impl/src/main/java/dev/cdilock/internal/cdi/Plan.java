@@ -12,7 +12,7 @@ record Plan(
         Options options,
         boolean skipIfBusy,
         boolean skipIfUnavailable,
-        boolean fenced,
+        DatabaseUse database,
         Result result) {
     /** What the method returns, as far as the lock cares. */
     enum Result {

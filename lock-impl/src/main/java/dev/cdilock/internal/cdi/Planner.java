@@ -39,6 +39,9 @@ final class Planner {
         }
         Plan.Result result = new ReturnType(bean, method, findings).check(locked);
         Habits.check(bean, method, locked, findings);
+        if (Binding.isFenced(locked) && !locked.guardsDatabase()) {
+            problem("fenced insists on guarding the database, so it cannot have guardsDatabase = false: drop one");
+        }
         boolean unnamed = locked.value().length == 0;
         String template = unnamed ? bean.defaultName(method) : String.join(",", locked.value());
         List<Template> templates = unnamed ? List.of(Template.constant(template)) : templates(locked);
@@ -51,7 +54,7 @@ final class Planner {
                 options,
                 locked.skipIfBusy(),
                 Binding.skipsIfUnavailable(locked),
-                Binding.isFenced(locked),
+                DatabaseUse.of(bean, method, locked.guardsDatabase() && options.exclusive(), Binding.isFenced(locked)),
                 result);
     }
 

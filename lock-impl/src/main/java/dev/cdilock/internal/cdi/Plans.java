@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of one deployment's locked methods. After a method's first call, finding its plan is two map reads. */
@@ -72,11 +73,11 @@ public final class Plans {
         return checked.isEmpty();
     }
 
-    /** Describes the fenced methods, sorted. */
-    List<String> fencedMethods() {
+    /** Describes the methods that use the database in this way, sorted. */
+    List<String> methodsThat(Predicate<DatabaseUse> use) {
         return checked.values().stream()
                 .flatMap(type -> type.plans().entrySet().stream())
-                .filter(entry -> entry.getValue().fenced())
+                .filter(entry -> use.test(entry.getValue().database()))
                 .map(entry -> Findings.describe(entry.getKey()))
                 .distinct()
                 .sorted()

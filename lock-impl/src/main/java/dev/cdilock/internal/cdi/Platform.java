@@ -6,9 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** All that differs at run time between a container with CDI Full and Quarkus. The defaults are the former's. */
 public interface Platform {
-    /** Tells whether the {@link FenceInterceptor}s are in place. */
-    boolean hasFenceHook();
-
     /** Throws, saying what to set, if {@code cdilock.fence.data-source} names none. */
     DataSource dataSource(String name);
 

@@ -7,7 +7,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** The binding that the extension puts on each session EJB, for {@link FenceInterceptor.OnEjb}. */
+/** The binding that the extension puts on each session EJB, for {@link JoinInterceptor.OnEjb}. */
 @InterceptorBinding
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.engine;
 
+import dev.cdilock.LockBusyException;
 import dev.cdilock.LockInterruptedException;
 import dev.cdilock.LockUnavailableException;
 import dev.cdilock.internal.store.Terms;
@@ -141,6 +142,11 @@ final class Acquisition {
             }
         }
         RuntimeException refusal = waiter.refusal();
+        if (refusal instanceof LockBusyException busy
+                && thread != null
+                && current.lock().wasTakenOn(thread)) {
+            throw Refusals.busyForItsOwnThread(busy);
+        }
         if (refusal != null) {
             // It was made on whichever thread settled the wait.
             refusal.fillInStackTrace();

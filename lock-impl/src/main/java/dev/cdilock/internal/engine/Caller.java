@@ -1,5 +1,6 @@
 package dev.cdilock.internal.engine;
 
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One call, as the locks that it waits for and owns see it. Its {@link Hold} is the same call as its user sees it. */
@@ -36,6 +37,7 @@ final class Caller {
     private volatile boolean neverReturned;
     private volatile boolean committed;
     private volatile @Nullable Thread thread;
+    private volatile @Nullable BooleanSupplier mayReenter;
     private long openedAt;
 
     Caller(
@@ -146,7 +148,15 @@ final class Caller {
     }
 
     boolean runsOn(Thread other) {
-        return other.equals(thread) && !abandoned;
+        if (!other.equals(thread) || abandoned) {
+            return false;
+        }
+        BooleanSupplier condition = mayReenter;
+        return condition == null || condition.getAsBoolean();
+    }
+
+    void reenterOnlyIf(BooleanSupplier condition) {
+        mayReenter = condition;
     }
 
     void leaveThread() {

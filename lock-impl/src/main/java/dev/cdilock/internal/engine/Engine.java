@@ -9,7 +9,6 @@ import dev.cdilock.Locks;
 import dev.cdilock.internal.store.Names;
 import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Store;
-import dev.cdilock.internal.store.Tokens;
 import dev.cdilock.internal.time.Initializers;
 import dev.cdilock.internal.time.Scheduler;
 import java.time.Duration;
@@ -32,7 +31,6 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
     private static final long SHUTDOWN_POLL = TimeUnit.MILLISECONDS.toNanos(2);
 
     final Acquisitions acquisitions;
-    private final Store store;
     private final Scheduler scheduler;
     private final long grace;
     private final Lifecycle lifecycle = new Lifecycle();
@@ -44,7 +42,6 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
 
     public Engine(Store store, Scheduler scheduler, LockSettings settings, List<LockListener> listeners) {
         Initializers.run(Preload.CLASSES);
-        this.store = store;
         this.scheduler = scheduler;
         grace = settings.grace().toNanos();
         WaitLimits limits = WaitLimits.of(settings);
@@ -86,9 +83,16 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
         return request(names, options).acquireAsync();
     }
 
-    /** Makes the name's next grant from the store have a greater token than this one. It does not wait, and may fail. */
-    public void raiseTokens(String name, long token) {
-        store.raiseTokens(name, Tokens.baseOf(token)).send();
+    /** Returns the holds in whose scope this thread is, innermost first. */
+    public List<Hold> holdsOfThisThread() {
+        return stacks.liveHoldsOf(Thread.currentThread());
+    }
+
+    /** Tells whether this thread has taken one of the names, even if it cannot re-enter it. */
+    public boolean wasAnyTakenOnThisThread(List<String> names) {
+        return names.stream()
+                .map(locks::find)
+                .anyMatch(lock -> lock != null && lock.wasTakenOn(Thread.currentThread()));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.cdilock.internal.engine;
 
-import dev.cdilock.Lease;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.LockException;
 import dev.cdilock.LockInterruptedException;
@@ -34,7 +33,7 @@ final class Fills {
             List<String> names,
             Options options,
             Supplier<Optional<T>> lookup,
-            Function<Lease, T> loadAndStore,
+            Function<Hold, T> underLock,
             long start) {}
 
     Fills(Acquisitions acquisitions, LocalLocks locks, Flights flights, Scheduler scheduler, WaitLimits limits) {
@@ -45,8 +44,8 @@ final class Fills {
         this.limits = limits;
     }
 
-    <T> T fill(List<String> names, Options options, Supplier<Optional<T>> lookup, Function<Lease, T> loadAndStore) {
-        Fill<T> fill = new Fill<>(names, options, lookup, loadAndStore, scheduler.now());
+    <T> T fill(List<String> names, Options options, Supplier<Optional<T>> lookup, Function<Hold, T> underLock) {
+        Fill<T> fill = new Fill<>(names, options, lookup, underLock, scheduler.now());
         // A thread that holds one of the names must not follow a leader that waits for that name.
         boolean mustLead = names.stream().anyMatch(name -> locks.isHeldBy(name, Thread.currentThread()));
         try {
@@ -82,11 +81,13 @@ final class Fills {
                     return found.get();
                 }
             }
+            // A loader that stalls past its lease must not keep this node's followers from taking over.
+            hold.onLost(flight::end);
         } catch (Error error) {
             acquisition.abandon();
             throw error;
         }
-        return load(fill, hold, flight);
+        return fill.underLock().apply(hold);
     }
 
     private @Nullable Hold awaitBriefly(Acquisition acquisition, Flight flight) {
@@ -110,14 +111,6 @@ final class Fills {
             if (!stillNeeded) {
                 acquisition.abort(new CancellationException("The fill no longer needs the lock"));
             }
-        }
-    }
-
-    private static <T> T load(Fill<T> fill, Hold hold, Flight flight) {
-        try (hold) {
-            // A loader that stalls past its lease must not keep this node's followers from taking over.
-            hold.onLost(flight::end);
-            return fill.lookup().get().orElseGet(() -> fill.loadAndStore().apply(new LeaseView(hold)));
         }
     }
 

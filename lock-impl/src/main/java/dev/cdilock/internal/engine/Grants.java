@@ -247,6 +247,10 @@ final class Grants {
         return null;
     }
 
+    boolean wasTakenOn(Thread thread) {
+        return open.stream().anyMatch(grant -> grant.ownership.wasTakenOn(thread));
+    }
+
     @Nullable
     Grant joinable(Terms wanted, long now) {
         for (int i = 0; i < open.size(); i++) {

@@ -3,12 +3,13 @@ package dev.cdilock.internal.engine;
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockLostException;
 import dev.cdilock.internal.store.Names;
+import dev.cdilock.internal.store.Tokens;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,7 @@ public final class Hold implements HeldLease {
     /** This hold's entry among its thread's, while it is one that {@code current()} may return. */
     private volatile HoldStacks.@Nullable Entry entry;
 
-    private volatile @Nullable Runnable transactionJoiner;
+    private volatile @Nullable TransactionJoiner transactionJoiner;
 
     private record Part(LocalLock lock, Share share, long token) {}
 
@@ -100,11 +101,32 @@ public final class Hold implements HeldLease {
         if (!caller.options.exclusive() || downgraded) {
             throw new IllegalStateException("Only an exclusive lease has a fencing token; this one admits others");
         }
+        return part(name).token();
+    }
+
+    /** Returns what {@link #drawFenceValue} would. Every value that this lease or an earlier one has drawn is lower. */
+    public long nextFenceValue(String name) {
+        Part part = part(name);
+        return part.lock().nextFenceValue(part.share());
+    }
+
+    /** Returns a value for one transaction to write to the name's fence. The first is the lease's token. */
+    public long drawFenceValue(String name) {
+        Part part = part(name);
+        return part.lock().drawFenceValue(part.share());
+    }
+
+    /** Makes the name's next grant from the store have a greater token than this one. It does not wait, and may fail. */
+    public void raiseTokens(String name, long token) {
+        node.store().raiseTokens(name, Tokens.baseOf(token)).send();
+    }
+
+    private Part part(String name) {
         int index = Collections.binarySearch(names, name);
         if (index < 0) {
             throw new IllegalArgumentException("This lease does not cover " + Names.quoted(name));
         }
-        return parts[index].token();
+        return parts[index];
     }
 
     @Override
@@ -130,12 +152,12 @@ public final class Hold implements HeldLease {
 
     @Override
     public void joinTransaction() {
-        Runnable joiner = transactionJoiner;
+        TransactionJoiner joiner = transactionJoiner;
         if (joiner == null) {
             throw new IllegalStateException("This lease cannot join a transaction. That needs a CDI container with JTA,"
-                    + " and a lease from @Locked, call, run, acquire or tryAcquire.");
+                    + " and a lease that a thread took: not one from acquireAsync.");
         }
-        joiner.run();
+        joiner.joinByHand();
     }
 
     @Override
@@ -166,7 +188,8 @@ public final class Hold implements HeldLease {
         return receipts;
     }
 
-    private void requireDowngradable() {
+    /** Throws what a first {@link #downgrade} of a valid lease would. */
+    public void requireDowngradable() {
         if (!caller.options.exclusive()) {
             throw new IllegalStateException("Only an exclusive lease can be downgraded; this one admits others");
         }
@@ -183,19 +206,22 @@ public final class Hold implements HeldLease {
     }
 
     /** Says what {@link #joinTransaction} does. */
-    public void joinTransactionsWith(Runnable joiner) {
+    public void joinTransactionsWith(TransactionJoiner joiner) {
         transactionJoiner = joiner;
+    }
+
+    public @Nullable TransactionJoiner transactionJoiner() {
+        return transactionJoiner;
+    }
+
+    /** Limits when its thread may re-enter. The condition is asked on that thread, and must neither block nor throw. */
+    public void reenterOnlyIf(BooleanSupplier condition) {
+        caller.reenterOnlyIf(condition);
     }
 
     /** Ends the lease for a reason that the store does not know. The hold must still be closed. */
     public void lose(String name, String reason) {
         caller.lost(name, reason);
-    }
-
-    /** Tells whether closing this hold would free a name, which it does not while the thread has another hold on it. */
-    public boolean isLastOnAName() {
-        return Arrays.stream(parts)
-                .anyMatch(part -> part.lock().callersOf(part.share()).equals(List.of(caller)));
     }
 
     /** Ends {@code interruptOnLoss}. On the body's thread, it also clears the interrupt that a loss caused. */

@@ -88,11 +88,16 @@ final class HoldStacks {
         if (top == null || !top.hold.caller.isAbandoned()) {
             return top == null ? null : top.hold;
         }
-        return entriesOf(thread).stream()
-                .map(entry -> entry.hold)
-                .filter(hold -> !hold.caller.isAbandoned())
-                .findFirst()
-                .orElse(null);
+        return liveHoldsOf(thread).stream().findFirst().orElse(null);
+    }
+
+    /** Leaves out the abandoned ones. */
+    List<Hold> liveHoldsOf(Thread thread) {
+        return tops.containsKey(thread)
+                ? holdsOf(thread).stream()
+                        .filter(hold -> !hold.caller.isAbandoned())
+                        .toList()
+                : List.of();
     }
 
     int size() {

@@ -240,6 +240,19 @@ final class LocalLock {
         return grants.shareOf(thread) != null;
     }
 
+    /** Unlike {@link #isHeldBy}, it also counts a hold that the thread cannot re-enter. */
+    synchronized boolean wasTakenOn(Thread thread) {
+        return grants.wasTakenOn(thread);
+    }
+
+    synchronized long nextFenceValue(Share share) {
+        return share.grant.ownership.nextFenceValue(node.scheduler().now());
+    }
+
+    synchronized long drawFenceValue(Share share) {
+        return share.grant.ownership.drawFenceValue(node.scheduler().now());
+    }
+
     synchronized boolean knowsAHolder(Waiter waiter) {
         return waiter.isSettled() ? waiter.share() != null : queue != null && queue.knowsAHolder(waiter);
     }

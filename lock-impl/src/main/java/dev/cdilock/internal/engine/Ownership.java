@@ -1,6 +1,8 @@
 package dev.cdilock.internal.engine;
 
+import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cdilock.internal.store.Tokens;
 import java.util.ArrayList;
@@ -18,12 +20,19 @@ final class Ownership {
 
     private static final long BURST_HAND_OFFS = 64;
 
+    /** How far the fence values of an old grant stay behind the store's clock, and so below a successor's token. */
+    private static final long FENCE_LAG = DAYS.toNanos(1);
+
     final long tokenBase;
     final long grantedAt;
     private final int mostHandOffs;
     private @Nullable Share newest;
     private int size;
     private int handOffs;
+
+    /** How far above the grant's first token the unused fence values begin. */
+    private long fenceValuesUsed;
+
     private boolean wasReceived;
     private String method = "";
 
@@ -97,12 +106,43 @@ final class Ownership {
         return Tokens.of(tokenBase, handOffs);
     }
 
+    /**
+     * The least value that the owner may still write to the fence. It is the owner's token at first, and then counts up
+     * into the room below the store's next token, which is 1,024 for each microsecond. An old grant's keeps up with the
+     * clock, so that its row is never old enough to be pruned.
+     */
+    long nextFenceValue(long now) {
+        long byCount = Tokens.of(tokenBase, 0) + Math.max(handOffs, fenceValuesUsed);
+        long age = now - grantedAt;
+        return age < FENCE_LAG
+                ? byCount
+                : Math.max(byCount, Tokens.of(tokenBase + NANOSECONDS.toMicros(age - FENCE_LAG), 0));
+    }
+
+    long drawFenceValue(long now) {
+        long value = nextFenceValue(now);
+        fenceValuesUsed = value + 1 - Tokens.of(tokenBase, 0);
+        return value;
+    }
+
     boolean mayHandOff(long now) {
-        return handOffs < mostHandOffs && now - grantedAt < BURST;
+        return nextHandOff() <= mostHandOffs && now - grantedAt < BURST;
     }
 
     void countHandOff() {
-        handOffs++;
+        handOffs = (int) nextHandOff();
+    }
+
+    private long nextHandOff() {
+        return Math.max(handOffs + 1L, fenceValuesUsed);
+    }
+
+    boolean wasTakenOn(Thread thread) {
+        Share share = newest;
+        while (share != null && share.callers().stream().noneMatch(caller -> thread.equals(caller.thread()))) {
+            share = share.next;
+        }
+        return share != null;
     }
 
     @Nullable

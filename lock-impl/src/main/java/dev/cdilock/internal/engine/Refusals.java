@@ -17,6 +17,14 @@ public final class Refusals {
         return new LockBusyException(name, holder, "maxWait is over");
     }
 
+    static LockBusyException busyForItsOwnThread(LockBusyException busy) {
+        return new LockBusyException(
+                busy.lockName(),
+                busy.holder(),
+                "the calling thread took it itself, as a HeldLease that is still open or in another request, and"
+                        + " cannot re-enter that. To nest locks, take the outer one with call, run or asLock()");
+    }
+
     static LockBusyException tooManyWaiters(String name, String holder, int maxWaiters) {
         return new LockBusyException(
                 name, holder, maxWaiters + " callers in this node wait for it (cdilock.max-waiters)");

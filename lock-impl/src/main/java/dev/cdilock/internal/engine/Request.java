@@ -133,10 +133,24 @@ public final class Request implements LockRequest {
 
     @Override
     public <T> T fillOnce(Supplier<Optional<T>> lookup, Function<Lease, T> loadAndStore) {
+        return fill(lookup, hold -> {
+            try (hold) {
+                return lookup.get().orElseGet(() -> loadAndStore.apply(new LeaseView(hold)));
+            }
+        });
+    }
+
+    /** Like {@link #fillOnce}. {@code underLock} must look again, load on a miss, and see to it that the hold ends. */
+    public <T> T fill(Supplier<Optional<T>> lookup, Function<Hold, T> underLock) {
         if (!options.exclusive()) {
             throw new IllegalArgumentException("fillOnce admits one loader, so it cannot be shared or have permits");
         }
-        return lookup.get().orElseGet(() -> fills.fill(names, options, lookup, loadAndStore));
+        return lookup.get().orElseGet(() -> fills.fill(names, options, lookup, underLock));
+    }
+
+    @Override
+    public LockRequest guardsDatabase(boolean guards) {
+        throw needsBlocks();
     }
 
     @Override

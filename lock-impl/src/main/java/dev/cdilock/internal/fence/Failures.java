@@ -2,43 +2,52 @@ package dev.cdilock.internal.fence;
 
 import dev.cdilock.LockUnavailableException;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
-import java.util.Set;
+import java.util.Optional;
 
-/** What a caller is told when the fence cannot be raised. A driver's text is left out, as it may quote a password. */
+/** What a caller is told when the fence fails. A driver's text is left out, as it may quote a password. */
 final class Failures {
-    private static final Set<String> NO_TABLE = Set.of("42P01", "42S02", "42S03", "42S04");
-    private static final Set<String> TIMED_OUT = Set.of("57014", "55P03", "70100", "HYT00");
-
     private Failures() {}
 
     static RuntimeException of(String name, SQLException failure) {
-        String state = String.valueOf(failure.getSQLState());
-        if (NO_TABLE.contains(state)) {
-            return new IllegalStateException(
-                    "The fence's table is missing. Create it in the database that fenced code writes to:"
-                            + " CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL);"
-                            + " INSERT INTO cdilock_fence VALUES (REPEAT('0', 64), 0);",
-                    failure);
-        }
-        String reason;
-        if (failure instanceof SQLTimeoutException || TIMED_OUT.contains(state)) {
-            reason = "the wait for its row in cdilock_fence is over; an earlier holder's transaction may still be open";
-        } else if (state.startsWith("40")) {
-            reason = "another transaction changed its row in cdilock_fence meanwhile; try again in a new transaction";
-        } else {
-            reason = "the database could not raise its row in cdilock_fence (SQL state " + state + ")";
-        }
-        return new LockUnavailableException(name, reason, failure);
+        return lasting(failure).orElseGet(() -> new LockUnavailableException(name, passing(failure), failure));
+    }
+
+    /** Returns the error for a set-up that will never work. */
+    static Optional<RuntimeException> lasting(SQLException failure) {
+        String problem = switch (Cause.of(failure)) {
+            case NO_TABLE, NO_RIGHT ->
+                "The database's user may not create or use the table cdilock_fence. Have its owner run: "
+                        + Dialect.OTHER.createTable()
+                        + "; GRANT SELECT, INSERT, UPDATE, DELETE ON cdilock_fence TO <user>;";
+            case READ_ONLY ->
+                "The database or the transaction is read-only, but a lock that guards it writes to the table"
+                        + " cdilock_fence. For a reader, take the lock as shared.";
+            case WRONG_TABLE ->
+                "The database refuses the statements for the table cdilock_fence (SQL state "
+                        + failure.getSQLState() + "). The table must be as this makes it: "
+                        + Dialect.OTHER.createTable() + ";";
+            default -> null;
+        };
+        return Optional.ofNullable(problem).map(text -> new IllegalStateException(text + " " + Fence.OPT_OUT, failure));
+    }
+
+    private static String passing(SQLException failure) {
+        String reason = switch (Cause.of(failure)) {
+            case TIMED_OUT -> "the wait for its row in cdilock_fence is over; an earlier holder is stuck in its commit";
+            case CHANGED ->
+                "another transaction changed its row in cdilock_fence meanwhile; try again in a new"
+                        + " transaction. At repeatable read, take the lock before the transaction begins, or"
+                        + " use read committed";
+            default ->
+                "the database could not read or write its row in cdilock_fence (SQL state " + failure.getSQLState()
+                        + ")";
+        };
+        return reason + ". " + Fence.OPT_OUT;
     }
 
     static IllegalStateException notEnlisted() {
         return new IllegalStateException("The fence's data source gave a connection that is not part of the JTA"
-                + " transaction, so the fence would not last until the commit. Name the JTA data source that fenced code"
-                + " writes to, with @LockFence or cdilock.fence.data-source.");
-    }
-
-    static boolean isDuplicate(SQLException failure) {
-        return String.valueOf(failure.getSQLState()).startsWith("23");
+                + " transaction, so the fence would not commit with the work. Name the JTA data source that locked code"
+                + " writes to, with @LockFence or cdilock.fence.data-source. " + Fence.OPT_OUT);
     }
 }

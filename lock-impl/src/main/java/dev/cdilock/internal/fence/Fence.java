@@ -1,43 +1,61 @@
 package dev.cdilock.internal.fence;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cdilock.LockSettings;
-import dev.cdilock.internal.call.LockedCall;
-import dev.cdilock.internal.call.Work;
+import dev.cdilock.internal.engine.Hold;
 import dev.cdilock.internal.engine.Options;
+import dev.cdilock.internal.jta.Participant;
 import dev.cdilock.internal.jta.Transactions;
-import java.util.Set;
+import java.lang.System.Logger.Level;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One application's fence. It knows which fenced bodies each thread is in, so that a transaction which begins inside
- * them is fenced too.
+ * One application's fence.
  *
- * <p>A transaction raises a name's row before it reads, and keeps the row locked until it ends. So a holder that stalls
- * before the raise finds a higher token and is refused, and one that stalls after it makes its successor wait.
+ * <p>A transaction reads a name's row when it joins the lease, and is refused if a later holder has written it. Just
+ * before its commit it replaces the value that it read with a greater one, and rolls back if that value is gone. Every
+ * commit changes the row, so of two transactions that overlap only the first commits, whatever Redis does. A row is locked
+ * only during the commit, so a holder that hangs in its body blocks nobody.
  */
-public final class Fence {
+public final class Fence implements AutoCloseable {
+    /** Ends every failure that the fence causes. */
+    public static final String OPT_OUT = "If the lock guards no database, give it guardsDatabase = false,"
+            + " or set cdilock.guards-database=false for all.";
+
     private static final System.Logger LOG = System.getLogger(Fence.class.getName());
 
     private final Transactions transactions;
-    private final HeldRows rows;
-    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+    private final FenceDatabase database;
+    private final String prefix;
+    private final Runnable refresh;
+    private final Pruner pruner;
+    private final Claims claims = new Claims();
 
-    @SuppressWarnings("ThreadLocalUsage") // Applications may share this class, and must not see each other's calls.
-    private final ThreadLocal<FencedCall> innermost = new ThreadLocal<>();
+    /** The check that each open transaction runs last, by the transaction's key. */
+    private final Map<Object, Check> lastChecks = new ConcurrentHashMap<>();
 
-    /** @param raiseTokens has Redis give a name only tokens above the given one from now on */
+    /** @param refresh brings up to date what the thread's transaction has read */
     public Fence(
             Transactions transactions,
+            OwnTransactions own,
             Supplier<DataSource> dataSource,
             LockSettings settings,
-            ObjLongConsumer<String> raiseTokens) {
+            Runnable refresh) {
         this.transactions = transactions;
-        rows = new HeldRows(
-                transactions, new FenceTable(dataSource, settings.prefix()), settings.maxWait(), raiseTokens);
+        this.refresh = refresh;
+        prefix = settings.prefix();
+        // JDBC counts whole seconds, and 0 is no limit.
+        int waitSeconds = (int) Math.max(1, settings.maxWait().plusMillis(999).toSeconds());
+        database = new FenceDatabase(dataSource, transactions, own, waitSeconds);
+        pruner = new Pruner(database, settings.grace());
     }
 
     /** Returns the options, or throws an {@link IllegalArgumentException} if their lease would have no token. */
@@ -49,45 +67,121 @@ public final class Fence {
         return options;
     }
 
-    /**
-     * Runs the body of a fenced call.
-     *
-     * @param who names the method or block for a warning
-     */
-    public <X extends Exception> @Nullable Object aroundBody(LockedCall call, Work<X> body, Supplier<String> who)
-            throws X {
-        FencedCall outer = innermost.get();
-        FencedCall fenced = new FencedCall(call, outer, transactions, rows);
-        Object result;
+    /** Makes and tries the table, and throws if that can never work. Without a connection, the first use does it. */
+    public void tryDatabase() {
         try {
-            innermost.set(fenced);
-            result = fenced.aroundBody(body);
-        } finally {
-            if (outer == null) {
-                innermost.remove();
-            } else {
-                innermost.set(outer);
+            database.connect().close();
+        } catch (SQLException | RuntimeException awayOrNeedsATenant) {
+            logNotTried();
+            return;
+        }
+        try {
+            database.tryOnce();
+        } catch (SQLException e) {
+            RuntimeException lasting = Failures.lasting(e).orElse(null);
+            if (lasting != null) {
+                throw lasting;
+            }
+            logNotTried();
+        }
+    }
+
+    private static void logNotTried() {
+        LOG.log(Level.INFO, "cdi-lock cannot reach the database now, and will look for cdilock_fence at its first use");
+    }
+
+    /**
+     * Fences the thread's transaction, which the hold must have joined.
+     *
+     * @param mayHaveRead false if the transaction has only just begun
+     */
+    public void join(Hold hold, boolean mayHaveRead) {
+        // One that can only roll back needs no fence, and a server may refuse it a connection.
+        Object key = transactions.currentKey();
+        if (key == null) {
+            return;
+        }
+        Check last = lastChecks.get(key);
+        FencedTransaction transaction = last != null ? last.transaction : new FencedTransaction(database, claims);
+        checkLast(key, transaction);
+        boolean isAnyNew = false;
+        for (String name : hold.names()) {
+            if (!transaction.has(name)) {
+                transaction.read(hold, name, keyOf(name));
+                isAnyNew = true;
             }
         }
-        if (!fenced.sawTransaction()) {
-            warnOfNoTransaction(who.get());
+        if (isAnyNew && mayHaveRead) {
+            refresh.run();
         }
-        return result;
     }
 
-    /** Runs a method for which the container may just have begun a transaction. */
-    public <X extends Exception> @Nullable Object aroundTransactional(Work<X> method) throws X {
-        FencedCall fenced = innermost.get();
-        return fenced == null ? method.run() : fenced.aroundTransactional(method);
+    /** Moves the write behind what the transaction has been given to do at its commit so far, such as a flush. */
+    public void writeLast() {
+        Object key = transactions.currentKey();
+        Check last = key == null ? null : lastChecks.get(key);
+        if (last != null) {
+            checkLast(last.key, last.transaction);
+        }
     }
 
-    private void warnOfNoTransaction(String who) {
-        if (warned.add(who)) {
-            LOG.log(
-                    System.Logger.Level.WARNING,
-                    who
-                            + " is fenced, but saw no transaction, so the fence guarded nothing. Write to the database under"
-                            + " @Transactional or in an EJB, or call joinTransaction() on the lease after begin().");
+    /** Tells whether the thread's transaction is the fence's own, which no lease must join. */
+    public boolean isInOwnTransaction() {
+        return database.isInOwnTransaction();
+    }
+
+    @Override
+    public void close() {
+        pruner.stop();
+    }
+
+    /** If this throws, the transaction must not commit. */
+    private void checkLast(Object key, FencedTransaction transaction) {
+        Check check = new Check(key, transaction);
+        lastChecks.put(key, check);
+        if (!transactions.join(check)) {
+            check.transactionEnded(false);
+        }
+    }
+
+    /** No prefix has a slash, so no two pairs are spelled alike. */
+    private String keyOf(String name) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest((prefix + "/" + name).getBytes(UTF_8));
+            return HexFormat.of().formatHex(digest);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("The fence needs SHA-256, which this JVM lacks", e);
+        }
+    }
+
+    /** JTA cannot move a callback, so a later one takes over from an earlier. */
+    private final class Check implements Participant {
+        private final Object key;
+        private final FencedTransaction transaction;
+
+        Check(Object key, FencedTransaction transaction) {
+            this.key = key;
+            this.transaction = transaction;
+        }
+
+        @Override
+        public void transactionJoined() {}
+
+        @Override
+        public void beforeCommit() {
+            Check last = lastChecks.get(key);
+            if (last == null) {
+                throw new IllegalStateException("The fence could not follow this transaction, so it rolls back");
+            }
+            if (equals(last)) {
+                pruner.startIfDue(transaction.write());
+            }
+        }
+
+        @Override
+        public void transactionEnded(boolean committed) {
+            lastChecks.remove(key);
+            transaction.end(committed);
         }
     }
 }

@@ -4,117 +4,126 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLTransactionRollbackException;
-import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
+import java.sql.Statement;
 
-/**
- * The fence's SQL on one connection, under one deadline.
- *
- * <p>Above read committed, every query here locks what it reads. On MariaDB a plain one would fix the transaction's
- * snapshot, perhaps before it has waited for the row of another name.
- */
+/** The SQL for single rows of {@code cdilock_fence}, on one connection. No query here locks what it reads. */
 final class Statements {
-    private static final String FLOOR = "0".repeat(64);
-    private static final String UPDATE = "UPDATE cdilock_fence SET token = ? WHERE name_hash = ? AND token <= ?";
-    private static final String INSERT = "INSERT INTO cdilock_fence (name_hash, token) VALUES (?, ?)";
-    private static final String SELECT = "SELECT token FROM cdilock_fence WHERE name_hash = ?";
+    /** The key of the row below whose value all others may have been pruned. */
+    static final String FLOOR = "0".repeat(64);
 
-    /** What MariaDB counts for an insert that changed an existing row. */
-    private static final int UPDATED_INSTEAD = 2;
+    /** Stands for the value of a row that is not there. */
+    static final long NO_ROW = -1;
+
+    private static final String SELECT = "SELECT name_hash, token FROM cdilock_fence WHERE name_hash IN (?, ?)";
+    private static final String UPDATE = "UPDATE cdilock_fence SET token = ? WHERE name_hash = ? AND token = ?";
+    private static final String INSERT = "INSERT INTO cdilock_fence (name_hash, token) VALUES (?, ?)";
 
     private final Connection connection;
     private final Dialect dialect;
-    private final long deadline;
+    private final int waitSeconds;
 
-    /** A row after a raise. Unless its token is higher than was asked for, this transaction has it locked. */
-    record Row(long token, boolean mayBeNew) {}
+    /** A name's row and the floor, as one query saw them. */
+    record Reading(long value, long floor) {
+        long highest() {
+            return Math.max(value, floor);
+        }
+    }
 
-    Statements(Connection connection, long deadline) throws SQLException {
+    /** @param waitSeconds how long a write may wait for another transaction's row */
+    Statements(Connection connection, int waitSeconds) throws SQLException {
         this.connection = connection;
-        this.deadline = deadline;
+        this.waitSeconds = waitSeconds;
         dialect = Dialect.of(connection);
     }
 
-    Row raise(String hash, long token) throws SQLException {
-        return dialect == Dialect.MARIADB ? insertOrUpdate(hash, token) : updateOrInsert(hash, token);
+    Reading read(String key) throws SQLException {
+        return read(SELECT, key);
     }
 
-    /** An update that found no row would lock the gap around it, and first inserts of two names would deadlock. */
-    private Row insertOrUpdate(String hash, long token) throws SQLException {
-        return insert(hash, token) == UPDATED_INSTEAD
-                ? new Row(token, false)
-                : new Row(lock(hash).orElseThrow(Statements::changedMeanwhile), true);
-    }
-
-    private Row updateOrInsert(String hash, long token) throws SQLException {
-        if (update(hash, token)) {
-            return new Row(token, false);
+    /** Like {@link #read}, but a transaction that finds no table can go on. It is still one round trip. */
+    Reading readFromATableThatMayBeMissing(String key) throws SQLException {
+        if (dialect != Dialect.POSTGRESQL) {
+            return read(key);
         }
-        // The second update is for a first insert that has lost a race.
-        if (insert(hash, token) == 1 || update(hash, token)) {
-            return new Row(token, true);
-        }
-        long found = lock(hash).orElseThrow(Statements::changedMeanwhile);
-        if (found <= token) {
-            throw changedMeanwhile();
-        }
-        return new Row(found, false);
-    }
-
-    OptionalLong lock(String hash) throws SQLException {
-        return select(hash, " FOR UPDATE");
-    }
-
-    long floor() throws SQLException {
-        boolean hasSnapshot = connection.getTransactionIsolation() != Connection.TRANSACTION_READ_COMMITTED;
-        return select(FLOOR, hasSnapshot ? dialect.latest : "").orElse(0);
-    }
-
-    private boolean update(String hash, long token) throws SQLException {
-        try (PreparedStatement update = connection.prepareStatement(UPDATE)) {
-            limit(update);
-            update.setLong(1, token);
-            update.setString(2, hash);
-            update.setLong(3, token);
-            return update.executeUpdate() == 1;
-        }
-    }
-
-    private int insert(String hash, long token) throws SQLException {
-        try (PreparedStatement insert = connection.prepareStatement(INSERT + dialect.onDuplicate)) {
-            limit(insert);
-            insert.setString(1, hash);
-            insert.setLong(2, token);
-            return insert.executeUpdate();
+        try {
+            return read("SAVEPOINT cdilock; " + SELECT + "; RELEASE SAVEPOINT cdilock", key);
         } catch (SQLException e) {
-            if (dialect.onDuplicate.isEmpty() && Failures.isDuplicate(e)) {
-                return 0;
+            if (Cause.of(e) == Cause.NO_TABLE) {
+                execute("ROLLBACK TO SAVEPOINT cdilock; RELEASE SAVEPOINT cdilock");
             }
             throw e;
         }
     }
 
-    private OptionalLong select(String hash, String locking) throws SQLException {
-        try (PreparedStatement select = connection.prepareStatement(SELECT + locking)) {
-            limit(select);
-            select.setString(1, hash);
-            try (ResultSet row = select.executeQuery()) {
-                return row.next() ? OptionalLong.of(row.getLong(1)) : OptionalLong.empty();
+    private Reading read(String query, String key) throws SQLException {
+        try (PreparedStatement select = connection.prepareStatement(query)) {
+            select.setString(1, key);
+            select.setString(2, FLOOR);
+            if (!select.execute()) {
+                // Past the savepoint's result.
+                select.getMoreResults();
             }
+            long value = NO_ROW;
+            long floor = NO_ROW;
+            try (ResultSet rows = select.getResultSet()) {
+                while (rows.next()) {
+                    if (rows.getString(1).equals(FLOOR)) {
+                        floor = rows.getLong(2);
+                    } else {
+                        value = rows.getLong(2);
+                    }
+                }
+            }
+            return new Reading(value, floor);
         }
     }
 
-    /** JDBC counts whole seconds, and 0 is no limit. */
-    private void limit(PreparedStatement statement) throws SQLException {
+    /** Returns false unless the row had the expected value. */
+    boolean replace(String key, long expected, long value) throws SQLException {
+        try (PreparedStatement update = prepare(UPDATE)) {
+            update.setLong(1, value);
+            update.setString(2, key);
+            update.setLong(3, expected);
+            return update.executeUpdate() == 1;
+        }
+    }
+
+    /** Returns false if the row is there. */
+    boolean insert(String key, long value) throws SQLException {
+        try (PreparedStatement insert =
+                prepare(dialect == Dialect.POSTGRESQL ? INSERT + " ON CONFLICT DO NOTHING" : INSERT)) {
+            insert.setString(1, key);
+            insert.setLong(2, value);
+            return insert.executeUpdate() == 1;
+        } catch (SQLException e) {
+            if (Cause.of(e) == Cause.DUPLICATE) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    void createTable() throws SQLException {
+        execute(dialect.createTable());
+    }
+
+    PreparedStatement prepareUnlimited(String sql) throws SQLException {
+        return connection.prepareStatement(sql);
+    }
+
+    /** Returns a statement whose wait for a row ends. */
+    PreparedStatement prepare(String sql) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
         // H2's would stay on the pooled connection, and not end a wait for a row. Its LOCK_TIMEOUT does that.
         if (dialect != Dialect.H2) {
-            long millisLeft = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
-            statement.setQueryTimeout((int) Math.max(1, (millisLeft + 999) / 1_000));
+            statement.setQueryTimeout(waitSeconds);
         }
+        return statement;
     }
 
-    private static SQLException changedMeanwhile() {
-        return new SQLTransactionRollbackException("The row changed while it was being raised", "40001");
+    private void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
     }
 }

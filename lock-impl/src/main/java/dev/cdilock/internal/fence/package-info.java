@@ -1,4 +1,4 @@
-/** The fence in the database: a row for each name, which a transaction raises to its lease's token before it reads. */
+/** The fence in the database: a row for each name, which a transaction reads when it joins and changes when it commits. */
 @NullMarked
 package dev.cdilock.internal.fence;
 

@@ -1,12 +1,12 @@
 package dev.cdilock.internal.jta;
 
-/** A locked call, as the transaction that its body runs in sees it. */
+/** A locked call or its fence, as a transaction that has joined sees it. */
 public interface Participant {
-    /** Keeps the lock until a matching {@link #transactionEnded}. */
+    /** Each call is followed by one of {@link #transactionEnded}. */
     void transactionJoined();
 
-    /** Throws if the lease is lost, and the transaction then rolls back. */
-    void ensureValid();
+    /** Throws if the transaction must roll back, as it must once the lease is lost. */
+    void beforeCommit();
 
     /** May be called on any thread, and while the body still runs: a timeout ends a transaction that way. */
     void transactionEnded(boolean committed);

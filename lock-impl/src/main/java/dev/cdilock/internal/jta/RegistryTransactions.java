@@ -113,8 +113,8 @@ final class RegistryTransactions implements Transactions {
         @Override
         public void beforeCompletion() {
             try {
-                participant.ensureValid();
-            } catch (RuntimeException lost) {
+                participant.beforeCommit();
+            } catch (RuntimeException | Error lost) {
                 // The mark is what stops the commit; the exception becomes the cause of the container's own.
                 preventCommit();
                 throw lost;

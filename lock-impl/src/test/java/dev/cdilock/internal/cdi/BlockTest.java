@@ -85,18 +85,19 @@ class BlockTest {
     }
 
     @Test
-    void aLeaseThatIsClosedBeforeTheCommitSellsItAgainAndWarnsOnce() throws Exception {
-        try (Logs logs = new Logs()) {
-            rushForASeat(sell -> {
-                try (HeldLease unused = locks.named("seat").acquire()) {
-                    sell.run();
-                }
-            });
-            assertThat(logs.warnings())
-                    .singleElement()
-                    .asString()
-                    .contains("BlockTest.java:", "call(", "outsideTransaction()");
-        }
+    void aLeaseThatIsClosedBeforeTheCommitSellsItOnceToo() throws Exception {
+        rushForASeat(sell -> {
+            try (HeldLease unused = locks.named("seat").acquire()) {
+                sell.run();
+            }
+        });
+
+        assertThat(books.deposits("seat")).isOne();
+    }
+
+    @Test
+    void aLeaseOutsideTheTransactionSellsItAgain() throws Exception {
+        rushForASeat(sell -> locks.named("seat").outsideTransaction().run(lease -> sell.run()));
 
         assertThat(books.deposits("seat")).isGreaterThan(1);
     }
@@ -199,13 +200,6 @@ class BlockTest {
         assertThatThrownBy(() -> locks.named("a").run(Lease::joinTransaction))
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContaining("after begin()");
-    }
-
-    @Test
-    void aBlockCannotBeOutsideTheTransaction() {
-        assertThatThrownBy(() -> locks.named("a").outsideTransaction().run(lease -> {}))
-                .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageContaining("acquire()");
     }
 
     @Test

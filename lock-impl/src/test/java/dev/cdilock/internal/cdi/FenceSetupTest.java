@@ -2,6 +2,7 @@ package dev.cdilock.internal.cdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.arjuna.ats.jta.cdi.TransactionExtension;
 import dev.cdilock.LockFence;
@@ -11,23 +12,21 @@ import dev.cdilock.Locked;
 import dev.cdilock.internal.database.Books;
 import dev.cdilock.internal.database.H2Database;
 import dev.cdilock.internal.database.Teller;
-import dev.cdilock.internal.database.Transactor;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.Produces;
-import jakarta.enterprise.inject.Stereotype;
-import jakarta.enterprise.inject.spi.BeanManager;
-import jakarta.enterprise.inject.spi.InterceptionType;
-import jakarta.transaction.Transactional;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,14 +54,9 @@ class FenceSetupTest {
         String source = "java:app/shop";
     }
 
-    @Stereotype
-    @Locked(fenced = true)
-    @Retention(RetentionPolicy.RUNTIME)
-    @interface Guarded {}
-
-    @Guarded
     @ApplicationScoped
-    public static class ByStereotype {
+    public static class Insisting {
+        @Locked(fenced = true)
         public void work() {}
     }
 
@@ -70,6 +64,9 @@ class FenceSetupTest {
     public static class Offenders {
         @Locked(fenced = true, shared = true)
         public void reader() {}
+
+        @Locked(fenced = true, guardsDatabase = false)
+        public void undecided() {}
 
         @Locked(fenced = true, permits = 2)
         public void pair() {}
@@ -84,27 +81,30 @@ class FenceSetupTest {
         public void elsewhere() {}
     }
 
-    @AfterEach
-    void unset() {
-        System.clearProperty(KEY);
-    }
-
     @Test
     void sharedPermitsAndAsynchronousMethodsFailTheDeployment() {
         assertThat(App.failure(redis.settings(), Offenders.class))
                 .contains(
                         "reader(): fenced admits one holder",
+                        "undecided(): fenced insists",
                         "pair(): fenced admits one holder",
                         "later(): fenced cannot follow",
                         "elsewhere(): fenced cannot follow");
     }
 
     @Test
-    void noJtaAndNoDataSourceFailTheDeployment() {
-        String failure = App.failure(redis.settings(), Teller.class);
-        assertThat(failure).contains("@LockFence", KEY, "Teller#fenced(String, Action)");
+    void aFencedMethodFailsTheDeploymentWhereNoFenceIsPossible() {
         // OpenWebBeans loads every extension on the class path, so there it has Narayana's JTA.
-        assertThat(failure.contains("needs JTA")).isEqualTo(App.CONTAINER.startsWith("Weld"));
+        assertThat(App.failure(redis.settings(), Insisting.class))
+                .contains(App.CONTAINER.startsWith("Weld") ? "needs JTA" : "@LockFence", "Insisting#work()");
+        assertThat(App.failure(redis.settings(), Insisting.class, TransactionExtension.class))
+                .contains("@LockFence", KEY, "Insisting#work()");
+        assertThat(App.failure(
+                        redis.settings().withGuardsDatabase(false),
+                        Insisting.class,
+                        Source.class,
+                        TransactionExtension.class))
+                .contains("cdilock.guards-database is false", "Insisting#work()");
     }
 
     @Test
@@ -122,9 +122,12 @@ class FenceSetupTest {
     }
 
     @Test
-    void anApplicationWithNoSignOfTheFenceGetsNoInterceptorOnItsTransactions() {
-        try (App app = App.on(redis, Transactor.class, TransactionExtension.class)) {
-            assertThat(hasHook(app)).isFalse();
+    void withNoDatabaseTheStartSaysSoOnceAndOnlyAFencedRequestFails() throws Exception {
+        try (Logs logs = new Logs();
+                App app = App.on(redis, Teller.class, TransactionExtension.class)) {
+            app.get(Teller.class).guarded("a", () -> {});
+
+            assertThat(logs.infos()).singleElement().asString().contains("fence no database");
             assertThatThrownBy(() -> app.locks().named("a").fenced())
                     .isInstanceOf(IllegalStateException.class)
                     .hasMessageContaining("@LockFence");
@@ -132,83 +135,132 @@ class FenceSetupTest {
     }
 
     @Test
-    void aDataSourceBeanOrTheSettingOrAFencedMethodBringsTheInterceptor() {
-        LockSettings named = redis.settings().withFenceDataSource("java:app/shop");
-        try (App app = App.start(redis.settings(), Source.class, TransactionExtension.class)) {
-            assertThat(hasHook(app)).isTrue();
+    void theSettingKeepsEveryLockAwayFromTheDatabase() throws Exception {
+        AtomicInteger connections = new AtomicInteger();
+        dataSource = Books.dataSourceOf(() -> {
+            connections.incrementAndGet();
+            throw new SQLException();
+        });
+
+        try (App app = App.start(
+                redis.settings().withGuardsDatabase(false), Teller.class, Source.class, TransactionExtension.class)) {
+            app.get(Teller.class).guarded("a", () -> {});
         }
-        try (App app = App.start(named, ByStereotype.class, TransactionExtension.class)) {
-            assertThat(hasHook(app)).isTrue();
-        }
-        System.setProperty(KEY, "java:app/shop");
-        try (App app = App.start(named, TransactionExtension.class)) {
-            assertThat(hasHook(app)).isTrue();
-        }
+
+        assertThat(connections).hasValue(0);
     }
 
     @Test
-    void aSettingsBeanAloneComesTooLateForBlocks() {
-        try (App app = App.start(redis.settings().withFenceDataSource("java:app/shop"), TransactionExtension.class)) {
-            assertThatThrownBy(() -> app.locks().named("a").fenced()).hasMessageContaining("too late");
-        }
-    }
-
-    @Test
-    void aNameThatJndiDoesNotHaveFailsTheCall() {
-        LockSettings named = redis.settings().withFenceDataSource("java:app/shop");
-        try (App app = App.start(named, Teller.class, TransactionExtension.class)) {
-            assertThatThrownBy(() -> app.get(Teller.class).fenced("a", () -> {}))
-                    .isInstanceOf(IllegalStateException.class)
-                    .hasMessageContaining(KEY + " is \"java:app/shop\"");
-        }
+    void aNameThatJndiDoesNotHaveFailsTheDeployment() {
+        assertThat(App.failure(
+                        redis.settings().withFenceDataSource("java:app/shop"),
+                        Teller.class,
+                        TransactionExtension.class))
+                .contains(KEY + " is \"java:app/shop\"");
     }
 
     @ParameterizedTest(name = "auto-commit: {0}")
     @ValueSource(booleans = {true, false})
-    void aDataSourceOutsideJtaIsRefused(boolean autoCommit) throws Exception {
-        try (H2Database database = new H2Database();
-                App app = App.on(redis, Teller.class, Source.class, TransactionExtension.class)) {
-            Books books = Books.open(database, false);
-            books.empty();
+    void aDataSourceOutsideJtaFailsTheDeployment(boolean autoCommit) throws Exception {
+        try (H2Database database = new H2Database()) {
             dataSource = Books.dataSourceOf(() -> {
                 Connection connection = DriverManager.getConnection(database.url());
                 connection.setAutoCommit(autoCommit);
                 return connection;
             });
 
-            assertThatThrownBy(() -> app.get(Teller.class).fenced("a", () -> books.deposit("a")))
-                    .isInstanceOf(IllegalStateException.class)
-                    .hasMessageContaining("not part of the JTA transaction");
-
-            assertThat(books.deposits("a")).isZero();
-            assertThat(books.highestToken()).isZero();
+            assertThat(App.failure(redis.settings(), Teller.class, Source.class, TransactionExtension.class))
+                    .contains("not part of the JTA transaction", "guardsDatabase = false");
         }
     }
 
     @Test
-    void aDatabaseThatIsAwayMakesTheLockUnavailableWithoutQuotingItsUrl() {
-        dataSource = Books.dataSourceOf(() -> DriverManager.getConnection("jdbc:none:shop?password=secret"));
+    void theTableIsMadeAfterTheApplicationsOwnStart() throws Exception {
+        try (H2Database database = new H2Database()) {
+            Books books = Books.open(database, false);
+            dataSource = books.dataSource();
+
+            try (App app = App.on(redis, Teller.class, Source.class, Migration.class, TransactionExtension.class)) {
+                assertThat(app.get(Migration.class).sawATable()).isFalse();
+                assertThat(books.number("SELECT COUNT(*) FROM cdilock_fence"))
+                        .as("the floor")
+                        .isOne();
+            }
+        }
+    }
+
+    @ApplicationScoped
+    public static class Migration {
+        private boolean sawATable = true;
+
+        void migrate(@Observes Startup event) throws SQLException {
+            try (Connection connection = dataSource.getConnection();
+                    ResultSet tables = connection.getMetaData().getTables(null, "PUBLIC", "%", null)) {
+                sawATable = tables.next();
+            }
+        }
+
+        public boolean sawATable() {
+            return sawATable;
+        }
+    }
+
+    @Test
+    void aDatabaseThatIsAwayFailsNoStartAndMakesTheLockUnavailableUntilItIsBack() throws Exception {
+        try (H2Database database = new H2Database()) {
+            DataSource real = Books.open(database, false).dataSource();
+            AtomicBoolean isBack = new AtomicBoolean();
+            dataSource = Books.dataSourceOf(() -> isBack.get()
+                    ? real.getConnection()
+                    : DriverManager.getConnection("jdbc:none:shop?password=secret"));
+
+            try (App app = App.on(redis, Teller.class, Source.class, TransactionExtension.class)) {
+                assertThatThrownBy(() -> app.get(Teller.class).guarded("a", () -> {}))
+                        .isInstanceOf(LockUnavailableException.class)
+                        .hasMessageNotContaining("secret");
+                isBack.set(true);
+                app.get(Teller.class).guarded("a", () -> {});
+            }
+        }
+    }
+
+    @Test
+    @SuppressWarnings("ThreadLocalUsage")
+    void eachDatabaseBehindARoutingSourceGetsItsTable() throws Exception {
+        ThreadLocal<Books> tenant = new ThreadLocal<>();
+        dataSource = Books.dataSourceOf(() -> tenant.get().dataSource().getConnection());
+
         try (App app = App.on(redis, Teller.class, Source.class, TransactionExtension.class)) {
-            assertThatThrownBy(() -> app.get(Teller.class).fenced("a", () -> {}))
-                    .isInstanceOf(LockUnavailableException.class)
-                    .hasMessageNotContaining("secret");
+            for (int i = 0; i < 2; i++) {
+                try (H2Database database = new H2Database()) {
+                    tenant.set(Books.open(database, false));
+                    app.get(Teller.class).guarded("a", () -> {});
+                    assertThat(tenant.get().highestToken()).isPositive();
+                }
+            }
+        } finally {
+            tenant.remove();
         }
     }
 
     @Test
-    void anImplementationOfTheAnnotationFromBeforeTheFenceIsNotFenced() {
-        Object older = Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Locked.class}, (proxy, method, arguments) -> {
-                    throw new AbstractMethodError(method.getName());
-                });
+    void aNodePrunesRowsOfOverAWeekByItself() throws Exception {
+        try (H2Database database = new H2Database()) {
+            Books books = Books.open(database, false);
+            books.empty();
+            long day = TimeUnit.DAYS.toMicros(1) << 10;
+            long now = TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis()) << 10;
+            books.execute("INSERT INTO cdilock_fence VALUES (REPEAT('8', 64), %d), (REPEAT('6', 64), %d)"
+                    .formatted(now - 8 * day, now - 6 * day));
+            dataSource = books.dataSource();
 
-        assertThat(Binding.isFenced((Locked) older)).isFalse();
-        assertThat(Binding.skipsIfUnavailable((Locked) older)).isFalse();
-    }
+            try (App app = App.on(redis, Teller.class, Source.class, TransactionExtension.class)) {
+                app.get(Teller.class).guarded("a", () -> {});
 
-    private static boolean hasHook(App app) {
-        Transactional required = Transactor.class.getAnnotation(Transactional.class);
-        return app.get(BeanManager.class).resolveInterceptors(InterceptionType.AROUND_INVOKE, required).stream()
-                .anyMatch(interceptor -> FenceInterceptor.class.isAssignableFrom(interceptor.getBeanClass()));
+                String count = "SELECT COUNT(*) FROM cdilock_fence WHERE name_hash = ?";
+                await().until(() -> books.number(count, "8".repeat(64)) == 0);
+                assertThat(books.number(count, "6".repeat(64))).isOne();
+            }
+        }
     }
 }

@@ -1,11 +1,12 @@
 package dev.cdilock.internal.cdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.arjuna.ats.jta.cdi.TransactionExtension;
+import dev.cdilock.HeldLease;
 import dev.cdilock.Lease;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockRequest;
@@ -17,14 +18,17 @@ import dev.cdilock.internal.database.Teller;
 import dev.cdilock.internal.database.Transactor;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.transaction.Status;
-import jakarta.transaction.Transaction;
+import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionManager;
+import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -76,28 +80,126 @@ class FencedTransactionsTest {
     }
 
     @Test
-    void everyTransactionInTheBodyHasTheFenceBeforeItsFirstStatement() throws Exception {
-        teller.fencedWithNoTransaction("a", () -> {
+    void everyTransactionInTheBodyRaisesTheRowAtItsCommit() throws Exception {
+        teller.guardedWithNoTransaction("a", () -> {
             long token = locks.current().fencingToken();
-            Action check = () -> assertThat(books.highestToken()).isEqualTo(token);
-            transactor.required(check);
-            books.setEveryToken(1);
-            transactor.requiresNew(check);
-            books.setEveryToken(1);
+
+            transactor.required(() -> assertThat(books.highestToken()).isZero());
+            assertThat(books.highestToken()).isEqualTo(token);
+            transactor.requiresNew(() -> {});
+            assertThat(books.highestToken()).isEqualTo(token + 1);
             manager.begin();
             locks.current().joinTransaction();
-            check.run();
             manager.commit();
+            assertThat(books.highestToken()).isEqualTo(token + 2);
+            assertThat(locks.current().fencingToken()).isEqualTo(token);
         });
 
         books.setEveryToken(1);
-        transactor.required(
-                () -> assertThat(books.highestToken()).as("after the call").isOne());
+        transactor.required(() -> {});
+        assertThat(books.highestToken()).as("after the call").isOne();
+    }
+
+    @Test
+    void aLeaseHasValuesForAnyNumberOfTransactionsAndItsSuccessorsAreAboveThem() throws Exception {
+        for (int transactions : new int[] {3, 1_100}) {
+            CompletableFuture<Void> successor;
+            try (HeldLease unused = locks.named("a").acquire()) {
+                successor = Action.start(() -> teller.guarded("a", () -> books.deposit("a")));
+                for (int i = 0; i < transactions; i++) {
+                    transactor.required(() -> {});
+                }
+            }
+            successor.join();
+        }
+
+        assertThat(books.balance("a")).isEqualTo(2);
+    }
+
+    @Test
+    void theRowIsWrittenAfterWhatTheBodyLeftForTheCommit() throws Exception {
+        CompletableFuture<Long> atTheFlush = new CompletableFuture<>();
+
+        teller.guarded(
+                "a",
+                () -> app.get(TransactionSynchronizationRegistry.class)
+                        .registerInterposedSynchronization(new Synchronization() {
+                            @Override
+                            public void beforeCompletion() {
+                                assertThatCode(() -> atTheFlush.complete(books.highestToken()))
+                                        .doesNotThrowAnyException();
+                            }
+
+                            @Override
+                            public void afterCompletion(int status) {}
+                        }));
+
+        assertThat(atTheFlush).isCompletedWithValue(0L);
+        assertThat(books.highestToken()).isPositive();
+    }
+
+    @Test
+    void transactionsOfOneLeaseOnSeveralThreadsDoNotRefuseEachOther() throws Exception {
+        teller.guarded("a", () -> {});
+        CyclicBarrier allHaveRead = new CyclicBarrier(4);
+
+        locks.named("a")
+                .run(lease -> IntStream.range(0, 4)
+                        .mapToObj(i -> Action.start(() -> transactor.required(() -> {
+                            lease.joinTransaction();
+                            books.write("a", i);
+                            allHaveRead.await();
+                        })))
+                        .toList()
+                        .forEach(CompletableFuture::join));
+
+        assertThat(books.deposits("a")).isEqualTo(4);
+    }
+
+    @Test
+    @SuppressWarnings("LockNotBeforeTry")
+    void everyWayToTakeAnExclusiveLeaseIsFenced() throws Exception {
+        transactor.required(() -> {
+            locks.named("run").run(lease -> {});
+            locks.named("acquire").fenced().acquire().close();
+            locks.named("tryAcquire").tryAcquire().orElseThrow().close();
+            locks.named("view").asLock().lock();
+            locks.named("view").asLock().unlock();
+        });
+
+        assertThat(books.number("SELECT COUNT(*) FROM cdilock_fence WHERE token > 0"))
+                .isEqualTo(4);
+    }
+
+    @Test
+    void otherLeasesAreNotFenced() throws Exception {
+        transactor.required(() -> {
+            teller.unguarded("method", () -> {});
+            locks.named("block").guardsDatabase(false).run(lease -> {});
+            locks.named("outside").outsideTransaction().run(lease -> transactor.requiresNew(() -> {}));
+            locks.named("shared").shared().run(lease -> {});
+            locks.named("permit").permits(2).run(lease -> {});
+            locks.named("fill").fillOnce(Optional::empty, lease -> 1);
+        });
+
+        assertThat(books.highestToken()).isZero();
+    }
+
+    @Test
+    void oneTransactionMakesAThousandLockedCalls() throws Exception {
+        transactor.required(() -> {
+            for (int i = 0; i < 1_000; i++) {
+                teller.guarded("account:" + i, () -> {});
+            }
+        });
+
+        assertThat(books.number("SELECT COUNT(*) FROM cdilock_fence WHERE token > 0"))
+                .isEqualTo(1_000);
     }
 
     @Test
     void aTransactionInsideTwoFencedCallsHasBothFences() throws Exception {
-        teller.fencedWithNoTransaction(
+        teller.guardedWithNoTransaction(
                 "a", () -> locks.named("b").fenced().run(lease -> transactor.required(() -> {})));
 
         assertThat(books.number("SELECT COUNT(*) FROM cdilock_fence WHERE token > 0"))
@@ -106,7 +208,7 @@ class FencedTransactionsTest {
 
     @Test
     void aRowIsNamedByTheHashOfThePrefixAndTheName() throws Exception {
-        teller.fenced("dish:7", () -> {});
+        teller.guarded("dish:7", () -> {});
 
         assertThat(books.number(
                         "SELECT COUNT(*) FROM cdilock_fence WHERE name_hash = ?",
@@ -116,7 +218,7 @@ class FencedTransactionsTest {
 
     @Test
     void aLossRollsBackATransactionThatBeganInsideTheBody() throws Exception {
-        assertThatThrownBy(() -> teller.fencedWithNoTransaction(
+        assertThatThrownBy(() -> teller.guardedWithNoTransaction(
                         "a",
                         () -> transactor.required(() -> {
                             books.deposit("a");
@@ -129,7 +231,7 @@ class FencedTransactionsTest {
 
     @Test
     void aLossAfterThatTransactionHasCommittedDoesNotFailTheCall() throws Exception {
-        teller.fencedWithNoTransaction("a", () -> {
+        teller.guardedWithNoTransaction("a", () -> {
             transactor.required(() -> books.deposit("a"));
             redis.loseLease("a");
         });
@@ -139,10 +241,11 @@ class FencedTransactionsTest {
 
     @Test
     void aCallerThatCatchesTheFencesFailureCannotCommit() throws Exception {
-        books.execute("DROP TABLE cdilock_fence");
+        books.execute("DROP TABLE cdilock_fence", "CREATE TABLE cdilock_fence (id INT)");
         manager.begin();
 
-        assertThatThrownBy(() -> locks.named("a").fenced().run(lease -> {})).hasMessageContaining("table is missing");
+        assertThatThrownBy(() -> locks.named("a").fenced().run(lease -> {}))
+                .hasMessageContaining("refuses the statements");
 
         assertThat(manager.getStatus()).isEqualTo(Status.STATUS_MARKED_ROLLBACK);
     }
@@ -151,7 +254,7 @@ class FencedTransactionsTest {
     void aRefusalEndsTheLease() throws Exception {
         CompletableFuture<Void> told = new CompletableFuture<>();
 
-        assertThatThrownBy(() -> teller.fencedWithNoTransaction("a", () -> {
+        assertThatThrownBy(() -> teller.guardedWithNoTransaction("a", () -> {
                     Lease lease = locks.current();
                     lease.onLost(() -> told.complete(null));
                     books.execute("UPDATE cdilock_fence SET token = " + (lease.fencingToken() + 1));
@@ -165,57 +268,25 @@ class FencedTransactionsTest {
 
     @Test
     void aRowFromAClockThatWasAheadRefusesHoldersOnlyUntilRedisHasBeenTold() throws Exception {
-        teller.fenced("ahead", () -> {});
+        teller.guarded("ahead", () -> {});
         long aDayAhead = books.highestToken() + (TimeUnit.DAYS.toMicros(1) << 10);
         books.setEveryToken(aDayAhead);
 
-        assertThatThrownBy(() -> teller.fenced("ahead", () -> {})).isInstanceOf(LockLostException.class);
+        assertThatThrownBy(() -> teller.guarded("ahead", () -> {})).isInstanceOf(LockLostException.class);
 
         await().ignoreException(LockLostException.class)
-                .untilAsserted(() -> teller.fenced("ahead", () -> books.deposit("ahead")));
+                .untilAsserted(() -> teller.guarded("ahead", () -> books.deposit("ahead")));
         assertThat(books.highestToken()).isGreaterThan(aDayAhead);
     }
 
     @Test
     void aNewTransactionDoesNotWaitForARowThatTheCallersTransactionKeptFromAnEarlierCall() throws Exception {
         manager.begin();
-        teller.fenced("a", () -> {});
+        teller.guarded("a", () -> {});
 
-        transactor.requiresNew(() -> teller.fenced("a", () -> books.deposit("a")));
+        transactor.requiresNew(() -> teller.guarded("a", () -> books.deposit("a")));
 
         assertThat(books.balance("a")).isOne();
-    }
-
-    @Test
-    void aNewTransactionDoesNotCommitOnceTheOneThatHeldItsRowHasEnded() throws Exception {
-        Throwable thrown = catchThrowable(() -> teller.fencedWithNoTransaction("a", () -> {
-            manager.begin();
-            locks.current().joinTransaction();
-            Transaction outer = manager.suspend();
-            transactor.required(() -> {
-                books.deposit("a");
-                Action.start(outer::rollback).join();
-            });
-        }));
-
-        assertThat(thrown).hasStackTraceContaining("the outer transaction that held its fence has ended");
-        assertThat(books.deposits("a")).isZero();
-    }
-
-    @Test
-    void aFencedCallThatSawNoTransactionWarnsOnce() throws Exception {
-        try (Logs logs = new Logs()) {
-            for (int i = 0; i < 2; i++) {
-                teller.fenced("a", () -> {});
-                teller.fencedWithNoTransaction("a", () -> {});
-                locks.named("a").fenced().run(lease -> {});
-            }
-            assertThat(logs.warnings())
-                    .allMatch(warning -> warning.contains("saw no transaction"))
-                    .satisfiesExactly(
-                            method -> assertThat(method).contains("Teller#fencedWithNoTransaction"),
-                            block -> assertThat(block).contains("FencedTransactionsTest.java:"));
-        }
     }
 
     @Test
@@ -226,8 +297,7 @@ class FencedTransactionsTest {
                         fenced::shared,
                         () -> locks.named("a").permits(2).fenced(),
                         fenced::outsideTransaction,
-                        fenced::acquire,
-                        fenced::tryAcquire,
+                        () -> fenced.guardsDatabase(false),
                         fenced::acquireAsync,
                         () -> fenced.fillOnce(Optional::empty, lease -> 1)))
                 .allSatisfy(misuse -> assertThatThrownBy(misuse::run)

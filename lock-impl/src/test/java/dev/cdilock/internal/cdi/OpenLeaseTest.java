@@ -1,25 +1,39 @@
 package dev.cdilock.internal.cdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.arjuna.ats.jta.cdi.TransactionExtension;
 import dev.cdilock.HeldLease;
 import dev.cdilock.Leadership;
+import dev.cdilock.LockBusyException;
 import dev.cdilock.LockLostException;
+import dev.cdilock.LockRequest;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.database.Action;
 import dev.cdilock.internal.database.Books;
 import dev.cdilock.internal.database.H2Database;
+import dev.cdilock.internal.database.Transactor;
 import dev.cdilock.testkit.LockTestExtension;
+import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.transaction.RollbackException;
 import jakarta.transaction.Status;
 import jakarta.transaction.Transaction;
 import jakarta.transaction.TransactionManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,7 +56,7 @@ class OpenLeaseTest {
     static void start() throws SQLException {
         database = new H2Database();
         books = Books.open(database, false);
-        app = App.on(redis, TransactionExtension.class);
+        app = App.on(redis, Transactor.class, TransactionExtension.class);
         locks = app.locks();
         manager = app.get(TransactionManager.class);
     }
@@ -67,58 +81,157 @@ class OpenLeaseTest {
     }
 
     @Test
-    void eachLineThatClosesBeforeTheCommitFreesTheLockAndWarnsOnce() throws Exception {
+    void aCloseOrAnUnlockInATransactionFreesTheLockWhenThatEnds() throws Exception {
         manager.begin();
-        try (Logs logs = new Logs()) {
-            for (int i = 0; i < 3; i++) {
-                locks.named("a").acquire().close();
-                locks.named("b").tryAcquire().orElseThrow().close();
-            }
-            assertThat(logs.warnings())
-                    .hasSize(2)
-                    .doesNotHaveDuplicates()
-                    .allMatch(text -> text.contains("OpenLeaseTest.java:"));
-        }
-        assertThat(app.held()).isEmpty();
+        HeldLease lease = locks.named("a").acquire();
+        lease.close();
+        lease.close();
+        locks.named("b").tryAcquire().orElseThrow().close();
+        lockAndUnlock(locks.named("c"));
+
+        assertThat(lease.isValid()).isFalse();
+        assertThat(app.held()).containsExactly("a", "b", "c");
+        manager.commit();
     }
 
     @Test
-    void anUnlockOrADowngradeBeforeTheCommitWarnsToo() throws Exception {
-        manager.begin();
-        try (Logs logs = new Logs()) {
-            Lock lock = locks.named("a").asLock();
-            lock.lock();
-            try {
-                assertThat(app.held()).containsExactly("a");
-            } finally {
-                lock.unlock();
-            }
-            HeldLease writer = locks.named("b").acquire();
-            writer.downgrade();
-            manager.commit();
-            writer.close();
+    void aTransactionThatBeginsWhileTheLeaseIsOpenJoinsIt() throws Exception {
+        HeldLease lease = locks.named("a").acquire();
 
-            assertThat(logs.warnings())
-                    .satisfiesExactly(
-                            first -> assertThat(first).contains("unlock() at", "OpenLeaseTest.java:"),
-                            second -> assertThat(second).contains("downgrade() at", "OpenLeaseTest.java:"));
-        }
+        assertThatThrownBy(() -> app.get(Transactor.class).required(() -> {
+                    books.deposit("a");
+                    redis.loseLease("a");
+                }))
+                .isInstanceOf(LockLostException.class);
+
+        assertThat(books.deposits("a")).isZero();
+        assertThatThrownBy(lease::close).isInstanceOf(LockLostException.class);
     }
 
     @Test
-    void aLeaseThatATransactionHasJoinedCanBeDowngradedOnlyAfterTheCommit() throws Exception {
-        try (HeldLease writer = locks.named("a").acquire()) {
+    void aLossAfterTheCommitIsReportedOnlyToAnotherThread() throws Exception {
+        manager.begin();
+        HeldLease own = locks.named("a").acquire();
+        HeldLease handedOver = locks.named("b").acquire();
+        manager.commit();
+        redis.loseLease("a");
+        redis.loseLease("b");
+
+        own.close();
+        assertThatThrownBy(Action.start(handedOver::close)::join).hasCauseInstanceOf(LockLostException.class);
+    }
+
+    @Test
+    void theNextRequestOnTheThreadIsAStrangerToAnOpenLease() throws Exception {
+        HeldLease lease = inARequest(() -> locks.named("a").acquire());
+        redis.loseLease("a");
+
+        inARequest(() -> {
+            app.get(Transactor.class).required(() -> books.deposit("a"));
+            return true;
+        });
+
+        assertThat(books.deposits("a")).isOne();
+        assertThatThrownBy(lease::close).isInstanceOf(LockLostException.class);
+    }
+
+    @Test
+    void onlyTheRequestWhoseTransactionKeepsALeaseReentersIt() throws Exception {
+        LockRequest once = locks.named("a").maxWait(Duration.ZERO);
+        Transaction suspended = inARequest(() -> {
             manager.begin();
-            writer.joinTransaction();
+            once.run(lease -> {});
+            app.get(Transactor.class).requiresNew(() -> once.run(lease -> books.deposit("a")));
+            return manager.suspend();
+        });
 
-            assertThatThrownBy(writer::downgrade).hasMessageContaining("after the commit");
+        assertThatThrownBy(() -> inARequest(() -> once.call(lease -> true)))
+                .isInstanceOf(LockBusyException.class)
+                .hasMessageContaining("in another request");
+
+        inARequest(() -> {
+            manager.resume(suspended);
+            once.run(lease -> books.deposit("a"));
+            manager.commit();
+            return true;
+        });
+        assertThat(books.balance("a")).isEqualTo(2);
+    }
+
+    @Test
+    void aDowngradeInATransactionLetsReadersInWhenThatEnds() throws Exception {
+        manager.begin();
+        try (HeldLease writer = locks.named("a").acquire()) {
+            writer.downgrade();
+            assertThat(app.holders("a"))
+                    .singleElement()
+                    .matches(holder -> holder.mode().equals("exclusive"));
 
             manager.commit();
-            writer.downgrade();
+
             assertThat(app.holders("a"))
                     .singleElement()
                     .matches(holder -> holder.mode().equals("shared"));
         }
+    }
+
+    @Test
+    void aTransactionGoesFromAReadLockToAWriteLock() throws Exception {
+        manager.begin();
+        lockAndUnlock(locks.named("a").shared());
+        assertThat(app.held()).isEmpty();
+
+        lockAndUnlock(locks.named("a"));
+
+        manager.commit();
+    }
+
+    @Test
+    void transactionsThatLockAndUnlockInOppositeOrdersDoNotHang() {
+        CyclicBarrier bothKeepOne = new CyclicBarrier(2);
+        List<CompletableFuture<Void>> both = Stream.of("ab", "ba")
+                .map(order -> Action.start(() -> app.get(Transactor.class).required(() -> {
+                    lockAndUnlock(locks.named(order.substring(0, 1)));
+                    bothKeepOne.await();
+                    lockAndUnlock(locks.named(order.substring(1)).maxWait(Duration.ofMillis(200)));
+                })))
+                .toList();
+
+        assertThat(both.stream().map(each -> catchThrowable(each::join)).filter(Objects::nonNull))
+                .isNotEmpty()
+                .allSatisfy(failure -> assertThat(failure).hasCauseInstanceOf(LockBusyException.class));
+    }
+
+    @Test
+    void aFillIsHeldUntilWhatItLoadedHasCommitted() throws Exception {
+        AtomicInteger loads = new AtomicInteger();
+        Action fill = () -> locks.named("a").fillOnce(OpenLeaseTest::stored, lease -> {
+            assertThatCode(() -> books.deposit("a")).doesNotThrowAnyException();
+            return (long) loads.incrementAndGet();
+        });
+        manager.begin();
+        fill.run();
+
+        CompletableFuture<Void> other = Action.start(fill);
+        assertThat(app.held()).containsExactly("a");
+        manager.commit();
+
+        other.join();
+        assertThat(loads).hasValue(1);
+    }
+
+    @Test
+    void aFillWhoseLoaderThrowsFreesTheLockAtOnce() throws Exception {
+        manager.begin();
+
+        assertThatThrownBy(() -> locks.named("a").fillOnce(Optional::empty, lease -> {
+                    assertThatCode(() -> app.get(Transactor.class).required(() -> {}))
+                            .doesNotThrowAnyException();
+                    throw new ArithmeticException();
+                }))
+                .isInstanceOf(ArithmeticException.class);
+
+        assertThat(app.held()).isEmpty();
     }
 
     @Test
@@ -135,37 +248,25 @@ class OpenLeaseTest {
     }
 
     @Test
-    void aCloseThatIsMeantOrHarmlessDoesNotWarn() throws Exception {
-        try (Logs logs = new Logs()) {
-            manager.begin();
-            locks.named("meant")
-                    .outsideTransaction()
-                    .maxWait(Duration.ofSeconds(5))
-                    .acquire()
-                    .close();
-            locks.named("outer").run(lease -> locks.named("outer").acquire().close());
-            HeldLease throughTheCommit = locks.named("a").acquire();
-            manager.commit();
+    void aLeaseOutsideTheTransactionIsFreedAtOnce() throws Exception {
+        manager.begin();
+        LockRequest outside = locks.named("a").outsideTransaction();
 
-            HeldLease beforeTheTransaction = locks.named("b").acquire();
-            manager.begin();
-            throughTheCommit.close();
-            beforeTheTransaction.close();
+        outside.acquire().close();
+        outside.run(lease -> {});
+        outside.fillOnce(Optional::empty, lease -> 1);
+        lockAndUnlock(outside);
 
-            assertThat(logs.warnings()).isEmpty();
-        }
+        assertThat(app.held()).isEmpty();
     }
 
     @Test
-    void aLeaseThatHasJoinedIsHeldUntilTheCommit() throws Exception {
-        manager.begin();
-        try (Logs logs = new Logs()) {
-            HeldLease lease = locks.named("a").acquire();
+    void aLeaseThatHasJoinedByHandIsHeldUntilTheCommit() throws Exception {
+        try (HeldLease unused = locks.named("a").shared().acquire()) {
+            manager.begin();
             locks.current().joinTransaction();
-            lease.close();
-            lease.close();
-            assertThat(logs.warnings()).isEmpty();
         }
+
         assertThat(app.held()).containsExactly("a");
         manager.commit();
     }
@@ -212,6 +313,34 @@ class OpenLeaseTest {
         try (HeldLease lease =
                 locks.named("a").acquireAsync().toCompletableFuture().join()) {
             assertThatThrownBy(lease::joinTransaction).isInstanceOf(IllegalStateException.class);
+        }
+    }
+
+    private static void lockAndUnlock(LockRequest request) {
+        Lock lock = request.asLock();
+        lock.lock();
+        try {
+            locks.current().ensureValid();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static Optional<Long> stored() {
+        try {
+            return Optional.of(books.balance("a")).filter(balance -> balance > 0);
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static <T> T inARequest(Callable<T> work) throws Exception {
+        RequestContextController request = app.get(RequestContextController.class);
+        request.activate();
+        try {
+            return work.call();
+        } finally {
+            request.deactivate();
         }
     }
 }

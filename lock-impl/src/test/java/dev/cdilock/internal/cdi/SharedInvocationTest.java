@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 
 /** Every subscription to one {@code Uni} runs on the same invocation. */
 class SharedInvocationTest {
-    private static final Plan UNI = new Plan(List.of(), Options.DEFAULTS, false, false, false, Plan.Result.UNI);
+    private static final Plan UNI =
+            new Plan(List.of(), Options.DEFAULTS, false, false, new DatabaseUse(false, false, false), Plan.Result.UNI);
 
     private final Map<String, Object> contextData = new ConcurrentHashMap<>();
     private final InvocationContext invocation = (InvocationContext) Proxy.newProxyInstance(

@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Callable;
 import javax.sql.DataSource;
@@ -17,6 +18,8 @@ import javax.sql.DataSource;
 public final class Books {
     public static final String FENCE_TABLE =
             "CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL)";
+
+    public static final String FLOOR = "0".repeat(64);
 
     private static volatile Books current;
 
@@ -60,10 +63,22 @@ public final class Books {
         return dataSourceOf(connections::get);
     }
 
+    /** Leaves the fence's table as a user of the first fence made it. */
     public void empty() throws Exception {
-        execute("DROP TABLE IF EXISTS entry", "DROP TABLE IF EXISTS cdilock_fence");
+        drop("entry");
+        drop("cdilock_fence");
         execute("CREATE TABLE entry (account VARCHAR(100) NOT NULL, balance INT NOT NULL)");
-        execute(FENCE_TABLE, "INSERT INTO cdilock_fence VALUES (REPEAT('0', 64), 0)");
+        execute(FENCE_TABLE, "INSERT INTO cdilock_fence VALUES ('" + FLOOR + "', 0)");
+    }
+
+    public void drop(String table) throws Exception {
+        try {
+            execute("DROP TABLE " + table);
+        } catch (SQLException e) {
+            if (!e.getSQLState().startsWith("42")) {
+                throw e;
+            }
+        }
     }
 
     public void deposit(String account) throws Exception {
@@ -93,7 +108,7 @@ public final class Books {
     }
 
     public void setEveryToken(long token) throws Exception {
-        execute("UPDATE cdilock_fence SET token = " + token + " WHERE name_hash <> REPEAT('0', 64)");
+        execute("UPDATE cdilock_fence SET token = " + token + " WHERE name_hash <> '" + FLOOR + "'");
     }
 
     public boolean isARowAwaited() throws Exception {

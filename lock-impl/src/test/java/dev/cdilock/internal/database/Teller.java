@@ -7,20 +7,20 @@ import jakarta.transaction.Transactional;
 /** Locked methods. Their leases are so long that no renewal tells them of a key that has gone. */
 @ApplicationScoped
 public class Teller {
-    @Locked(value = "{account}", lease = "10m", fenced = true)
+    @Locked(value = "{account}", lease = "10m")
     @Transactional
-    public void fenced(String account, Action body) throws Exception {
+    public void guarded(String account, Action body) throws Exception {
+        body.run();
+    }
+
+    @Locked(value = "{account}", lease = "10m", guardsDatabase = false)
+    @Transactional
+    public void unguarded(String account, Action body) throws Exception {
         body.run();
     }
 
     @Locked(value = "{account}", lease = "10m")
-    @Transactional
-    public void unfenced(String account, Action body) throws Exception {
-        body.run();
-    }
-
-    @Locked(value = "{account}", lease = "10m", fenced = true)
-    public void fencedWithNoTransaction(String account, Action body) throws Exception {
+    public void guardedWithNoTransaction(String account, Action body) throws Exception {
         body.run();
     }
 }

@@ -4,18 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.arjuna.ats.jta.cdi.TransactionExtension;
+import dev.cdilock.HeldLease;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockRequest;
-import dev.cdilock.LockUnavailableException;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.block.BlockLocks;
+import dev.cdilock.internal.call.Fences;
+import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.cdi.App;
+import dev.cdilock.internal.cdi.ContainerTransactions;
 import dev.cdilock.internal.database.Action;
 import dev.cdilock.internal.database.Books;
 import dev.cdilock.internal.database.DatabaseServer;
-import dev.cdilock.internal.database.H2Database;
+import dev.cdilock.internal.database.Derby;
 import dev.cdilock.internal.database.Teller;
 import dev.cdilock.internal.database.Transactor;
 import dev.cdilock.internal.jta.Transactions;
@@ -24,9 +28,13 @@ import dev.cdilock.testkit.LockTestExtension;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.transaction.TransactionManager;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -40,20 +48,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What the fence promises on every database. The application is one node, and a second takes its locks from it. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class FenceOnADatabase {
-    /** What becomes of a transaction whose snapshot is older than the last holder's commit. */
-    enum OldSnapshot {
-        /** Each statement has a new one. */
-        NONE,
-        REFUSED,
-        LOSES_UPDATES
-    }
-
     @RegisterExtension
     static final LockTestExtension redis = new LockTestExtension();
 
     private final Callable<DatabaseServer> starter;
     private final boolean repeatableRead;
-    private final OldSnapshot oldSnapshot;
     private DatabaseServer server;
     private Books books;
     private App app;
@@ -61,12 +60,13 @@ abstract class FenceOnADatabase {
     private Transactor transactor;
     private Node secondNode;
     private Locks second;
+    private Fence secondFence;
+    private TransactionManager manager;
     private CompletableFuture<Void> resume;
 
-    FenceOnADatabase(Callable<DatabaseServer> starter, boolean repeatableRead, OldSnapshot oldSnapshot) {
+    FenceOnADatabase(Callable<DatabaseServer> starter, boolean repeatableRead) {
         this.starter = starter;
         this.repeatableRead = repeatableRead;
-        this.oldSnapshot = oldSnapshot;
     }
 
     @BeforeAll
@@ -76,11 +76,19 @@ abstract class FenceOnADatabase {
         app = App.on(redis, Teller.class, Transactor.class, Books.FenceProducer.class, TransactionExtension.class);
         teller = app.get(Teller.class);
         transactor = app.get(Transactor.class);
+        manager = app.get(TransactionManager.class);
         secondNode = Node.start(redis::uri, redis.settings(), List.of());
         Transactions transactions =
                 Transactions.find(app.get(BeanManager.class)).orElseThrow();
-        Fence fence = new Fence(transactions, books::dataSource, redis.settings(), secondNode.engine()::raiseTokens);
-        second = new BlockLocks(secondNode.engine(), transactions, () -> fence);
+        secondFence = new Fence(
+                transactions,
+                app.get(ContainerTransactions.class),
+                books::dataSource,
+                redis.settings().withMaxWait(Duration.ofSeconds(3)),
+                () -> {});
+        second = new BlockLocks(
+                secondNode.engine(),
+                new TransactionRule(secondNode.engine(), transactions, Fences.of(secondFence), () -> null));
     }
 
     @BeforeEach
@@ -99,6 +107,7 @@ abstract class FenceOnADatabase {
     void stop() throws Exception {
         try (DatabaseServer unused = server) {
             secondNode.close();
+            secondFence.close();
             app.close();
         }
     }
@@ -107,59 +116,108 @@ abstract class FenceOnADatabase {
     @ValueSource(booleans = {true, false})
     void aHolderThatLosesItsKeyAndCommitsSlowlyCostsNoUpdate(boolean hasRow) throws Exception {
         if (hasRow) {
-            teller.fenced("a", () -> {});
+            teller.guarded("a", () -> {});
         }
-        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.fenced("a", body), "a");
+        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.guarded("a", body), "a");
 
-        overtake(stalled, () -> depositOnSecond(second.named("a").fenced(), "a"));
+        overtake(stalled, () -> depositOnSecond(second.named("a"), "a"));
 
-        assertThat(List.of(books.deposits("a"), books.balance("a"))).containsExactly(2L, 2L);
+        assertExactly(2, "a");
     }
 
     @Test
     void withoutTheFenceTheSameHolderCostsAnUpdate() throws Exception {
-        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.unfenced("a", body), "a");
+        assumeReadersDoNotWait();
+        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.unguarded("a", body), "a");
 
-        overtake(stalled, () -> depositOnSecond(second.named("a"), "a"));
+        overtake(stalled, () -> depositOnSecond(second.named("a").guardsDatabase(false), "a"));
 
         assertThat(List.of(books.deposits("a"), books.balance("a"))).containsExactly(2L, 1L);
     }
 
     @Test
-    void aTransactionThatBeginsInsideTheBodyIsFencedToo() throws Exception {
-        CompletableFuture<Void> stalled =
-                stallAtCommit(body -> teller.fencedWithNoTransaction("a", () -> transactor.required(body)), "a");
+    void theSecondTransactionOfALeaseIsFencedLikeItsFirst() throws Exception {
+        CompletableFuture<Void> stalled = stallAtCommit(
+                body -> teller.guardedWithNoTransaction("a", () -> {
+                    transactor.required(() -> books.deposit("a"));
+                    transactor.required(body);
+                }),
+                "a");
 
-        overtake(stalled, () -> depositOnSecond(second.named("a").fenced(), "a"));
+        overtake(stalled, () -> depositOnSecond(second.named("a"), "a"));
 
-        assertThat(List.of(books.deposits("a"), books.balance("a"))).containsExactly(2L, 2L);
+        assertExactly(3, "a");
     }
 
     @Test
-    void theSecondOfTwoNamesIsWaitedForBeforeAnythingIsRead() throws Exception {
-        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.fenced("b", body), "b");
+    void theTransactionOfALeaseThatIsClosedInsideItIsFenced() throws Exception {
+        CompletableFuture<Void> stalled = stallAtCommit(
+                body -> transactor.required(() -> {
+                    try (HeldLease unused =
+                            app.locks().named("a").lease(Duration.ofMinutes(10)).acquire()) {
+                        body.run();
+                    }
+                }),
+                "a");
 
-        overtake(stalled, () -> depositOnSecond(second.named("b", "a").fenced(), "b"));
+        overtake(stalled, () -> depositOnSecond(second.named("a"), "a"));
 
-        assertThat(List.of(books.deposits("b"), books.balance("b"))).containsExactly(2L, 2L);
+        assertExactly(2, "a");
     }
 
     @Test
-    void theFencesOwnQueriesDoNotAgeTheSnapshotOfANestedCall() throws Exception {
-        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.fenced("b", body), "b");
+    void everyNameOfALeaseIsFenced() throws Exception {
+        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.guarded("b", body), "b");
 
-        overtake(
-                stalled,
-                () -> transactor.required(() -> second.named("a")
-                        .fenced()
-                        .run(outer -> second.named("b").fenced().run(inner -> books.deposit("b")))));
+        overtake(stalled, () -> depositOnSecond(second.named("b", "a"), "b"));
 
-        assertThat(List.of(books.deposits("b"), books.balance("b"))).containsExactly(2L, 2L);
+        assertExactly(2, "b");
+    }
+
+    @ParameterizedTest(name = "the name has a row: {0}")
+    @ValueSource(booleans = {true, false})
+    void aHolderThatHangsInItsBodyBlocksNobodyAndThenRollsBack(boolean hasRow) throws Exception {
+        if (hasRow) {
+            teller.guarded("a", () -> {});
+        }
+
+        assertThatThrownBy(() -> teller.guarded("a", () -> {
+                    long stale = books.balance("a");
+                    letTheSecondNodeIn("a");
+                    books.write("a", stale + 1);
+                }))
+                .hasStackTraceContaining("try again")
+                .hasStackTraceContaining("guardsDatabase = false");
+
+        assertExactly(1, "a");
+    }
+
+    @Test
+    void holdersThatAllLoseTheirKeysStoreExactlyWhatTheyConfirmed() throws Exception {
+        server.shortenWaits(true);
+        AtomicInteger confirmed = new AtomicInteger();
+        List<CompletableFuture<Void>> writers = new ArrayList<>();
+        for (Locks node : List.of(app.locks(), second)) {
+            writers.add(Action.start(() -> {
+                for (int i = 0; i < 15; i++) {
+                    Throwable refusal = catchThrowable(() -> transactor.required(
+                            () -> node.named("a").lease(Duration.ofMinutes(10)).run(lease -> {
+                                dropTheKey("a");
+                                books.deposit("a");
+                            })));
+                    confirmed.addAndGet(refusal == null ? 1 : 0);
+                }
+            }));
+        }
+        writers.forEach(CompletableFuture::join);
+
+        assertThat(confirmed).hasPositiveValue();
+        assertExactly(confirmed.get(), "a");
     }
 
     @Test
     void aHolderThatWasOvertakenBeforeItsTransactionIsRefused() throws Exception {
-        assertThatThrownBy(() -> teller.fencedWithNoTransaction("a", () -> {
+        assertThatThrownBy(() -> teller.guardedWithNoTransaction("a", () -> {
                     letTheSecondNodeIn("a");
                     assertThat(app.locks().current().isValid()).isTrue();
                     transactor.required(() -> books.deposit("a"));
@@ -172,9 +230,9 @@ abstract class FenceOnADatabase {
 
     @Test
     void aPrunedRowStillKeepsAnOvertakenHolderOutAndLetsTheNextOneIn() throws Exception {
-        assertThatThrownBy(() -> teller.fencedWithNoTransaction("a", () -> {
+        assertThatThrownBy(() -> teller.guardedWithNoTransaction("a", () -> {
                     letTheSecondNodeIn("a");
-                    pruneEveryRow();
+                    pruneBelow(books.highestToken() + 1);
                     transactor.required(() -> books.deposit("a"));
                 }))
                 .isInstanceOf(LockLostException.class)
@@ -183,43 +241,78 @@ abstract class FenceOnADatabase {
                 .as("the floor alone")
                 .isOne();
 
-        teller.fenced("a", () -> books.deposit("a"));
+        teller.guarded("a", () -> books.deposit("a"));
         assertThat(books.deposits("a")).isEqualTo(2);
     }
 
     @Test
-    void aFloorThatRoseAfterTheSnapshotStillKeepsAnOvertakenHolderOut() throws Exception {
-        Throwable thrown = catchThrowable(() -> teller.fencedWithNoTransaction("a", () -> {
-            TransactionManager manager = app.get(TransactionManager.class);
-            manager.begin();
-            try {
-                long unused = books.highestToken();
-                Action.start(() -> {
-                            letTheSecondNodeIn("a");
-                            pruneEveryRow();
-                        })
-                        .join();
-                app.locks().current().joinTransaction();
-            } finally {
-                manager.rollback();
-            }
-        }));
+    void aSuccessorsRowThatIsPrunedBeforeTheCommitStillRefusesIt() throws Exception {
+        assumeFalse(
+                repeatableRead, "A snapshot hides the floor. Pruning leaves a row for days, which no lease outlasts.");
 
-        assertThat(thrown).isInstanceOfAny(LockLostException.class, LockUnavailableException.class);
-        assertThat(thrown).hasMessageContaining("fence");
+        assertThatThrownBy(() -> teller.guarded("a", () -> {
+                    letTheSecondNodeIn("a");
+                    pruneBelow(books.highestToken() + 1);
+                    books.write("a", 1);
+                }))
+                .hasStackTraceContaining("later token");
+
+        assertExactly(1, "a");
     }
 
     @Test
-    void theWaitForARowEnds() throws Exception {
-        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.fenced("a", body), "a");
+    void anOldRowThatIsPrunedUnderAValidHolderDoesNotRefuseIt() throws Exception {
+        assumeFalse(repeatableRead, "There the database itself may refuse a row that has changed");
+        teller.guarded("a", () -> {});
+        books.setEveryToken(1);
+
+        teller.guarded("a", () -> {
+            pruneBelow(2);
+            books.deposit("a");
+        });
+
+        assertExactly(1, "a");
+    }
+
+    @Test
+    void pruningDeletesTheOldRowsAloneAndWaitsForNoCommit() throws Exception {
+        assumeReadersDoNotWait();
+        addOldRowsBesideAnOld("a");
+        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.guarded("a", body), "a");
+
+        pruneBelow(2);
+
+        assertThat(books.number("SELECT COUNT(*) FROM cdilock_fence"))
+                .as("the floor and the locked row")
+                .isEqualTo(2);
+        resume.complete(null);
+        stalled.join();
+        assertExactly(1, "a");
+    }
+
+    @Test
+    void pruningKeepsTheRowsAboveTheFloor() throws Exception {
+        addOldRowsBesideAnOld("a");
+        teller.guarded("b", () -> {});
+
+        pruneBelow(2);
+
+        assertThat(books.number("SELECT COUNT(*) FROM cdilock_fence"))
+                .as("the floor and the new row")
+                .isEqualTo(2);
+        assertThat(books.number("SELECT MIN(token) FROM cdilock_fence")).isEqualTo(2);
+    }
+
+    @Test
+    void theWaitForAHolderThatIsStuckInItsCommitEnds() throws Exception {
+        assumeReadersDoNotWait();
+        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.guarded("a", body), "a");
         server.shortenWaits(true);
 
-        assertThat(Action.start(() -> depositOnSecond(second.named("a").fenced().maxWait(Duration.ofSeconds(1)), "a")))
-                .failsWithin(Duration.ofSeconds(15))
+        assertThat(Action.start(() -> depositOnSecond(second.named("a"), "a")))
+                .failsWithin(Duration.ofSeconds(30))
                 .withThrowableThat()
-                .havingCause()
-                .isInstanceOf(LockUnavailableException.class)
-                .withMessageContaining("the wait for its row");
+                .withStackTraceContaining("the wait for its row");
 
         resume.complete(null);
         stalled.join();
@@ -227,22 +320,48 @@ abstract class FenceOnADatabase {
     }
 
     @Test
-    void aNewTransactionDoesNotWaitForTheOneAroundIt() throws Exception {
-        teller.fenced("a", () -> transactor.requiresNew(() -> books.deposit("a")));
+    void aNewTransactionCommitsInsideTheOneAroundItAndBothAreFenced() throws Exception {
+        Throwable thrown = catchThrowable(() -> teller.guarded("a", () -> {
+            transactor.requiresNew(() -> books.deposit("a"));
+            transactor.requiresNew(() -> books.deposit("a"));
+        }));
 
-        assertThat(books.balance("a")).isOne();
+        assertExactly(2, "a");
+        if (repeatableRead && thrown != null) {
+            assertThat(thrown).hasStackTraceContaining("use read committed");
+        } else {
+            assertThat(thrown).isNull();
+        }
+    }
+
+    @Test
+    void aNewTransactionDoesNotHideAStrangersCommitFromTheOneAroundIt() throws Exception {
+        assumeReadersDoNotWait();
+        CompletableFuture<Void> stalled = stallAtCommit(
+                body -> transactor.required(
+                        () -> second.named("a").lease(Duration.ofMinutes(10)).run(lease -> body.run())),
+                "a");
+
+        assertThatThrownBy(() -> teller.guarded("a", () -> {
+                    long stale = books.balance("a");
+                    resume.complete(null);
+                    stalled.join();
+                    transactor.requiresNew(() -> {});
+                    books.write("a", stale + 1);
+                }))
+                .hasStackTraceContaining("try again");
+
+        assertExactly(1, "a");
     }
 
     @Test
     void aStalledHolderOfANewNameDelaysNoOtherName() throws Exception {
-        teller.fenced("old", () -> {});
-        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.fenced("a", body), "a");
-        // H2 has no shared row lock, so above read committed its new names take turns at the floor.
-        boolean newNamesWait = repeatableRead && server instanceof H2Database;
+        assumeReadersDoNotWait();
+        teller.guarded("old", () -> {});
+        CompletableFuture<Void> stalled = stallAtCommit(body -> teller.guarded("a", body), "a");
 
-        for (String name :
-                newNamesWait ? List.of("old") : List.of("old", "b", "c", "d", "e", "'; DROP TABLE entry; --")) {
-            teller.fenced(name, () -> books.deposit(name));
+        for (String name : List.of("old", "b", "c", "d", "e", "'; DROP TABLE entry; --")) {
+            teller.guarded(name, () -> books.deposit(name));
             assertThat(books.balance(name)).isOne();
         }
 
@@ -251,46 +370,80 @@ abstract class FenceOnADatabase {
     }
 
     @Test
-    void aCallerThatReadBeforeTheLockIsOutsideThePromise() throws Exception {
+    void aCallerWhoseSnapshotIsOlderThanTheLastCommitRollsBack() throws Exception {
+        assumeFalse(
+                server instanceof H2Database && repeatableRead,
+                "H2 has a snapshot for each table, from its first read");
+        teller.guarded("a", () -> {});
+
         Throwable thrown = catchThrowable(() -> transactor.required(() -> {
-            long unused = books.balance("another account");
-            Action.start(() -> depositOnSecond(second.named("a").fenced(), "a")).join();
-            teller.fenced("a", () -> books.deposit("a"));
+            long unused = books.balance("a");
+            Action.start(() -> depositOnSecond(second.named("a"), "a")).join();
+            teller.guarded("a", () -> books.deposit("a"));
         }));
 
-        if (oldSnapshot == OldSnapshot.REFUSED) {
-            assertThat(thrown).isInstanceOf(LockUnavailableException.class);
-            assertThat(books.deposits("a")).isOne();
+        if (repeatableRead) {
+            assertThat(thrown).hasStackTraceContaining("use read committed");
         } else {
             assertThat(thrown).isNull();
-            assertThat(books.deposits("a")).isEqualTo(2);
-            assertThat(books.balance("a")).isEqualTo(oldSnapshot == OldSnapshot.NONE ? 2 : 1);
         }
+        assertExactly(repeatableRead ? 1 : 2, "a");
     }
 
     @Test
-    void aMissingTableIsAnErrorWithTheStatementsThatCreateIt() throws Exception {
-        books.execute("DROP TABLE cdilock_fence");
+    void aMissingTableIsMadeOutsideTheCallersTransaction() throws Exception {
+        books.drop("cdilock_fence");
 
-        Throwable thrown = catchThrowable(() -> teller.fenced("a", () -> books.deposit("a")));
+        manager.begin();
+        books.deposit("rolled back");
+        teller.guarded("a", () -> books.deposit("a"));
+        manager.rollback();
+        teller.guarded("a", () -> books.deposit("a"));
 
-        assertThat(thrown).isInstanceOf(IllegalStateException.class).hasMessageContaining(Books.FENCE_TABLE);
-        books.execute(thrown.getMessage().replaceFirst(".*CREATE", "CREATE").split(";", 0));
-        teller.fenced("a", () -> books.deposit("a"));
-        assertThat(books.deposits("a")).isOne();
+        assertExactly(0, "rolled back");
+        assertExactly(1, "a");
+    }
+
+    @Test
+    void callersThatAllMissTheTableAllCommit() throws Exception {
+        books.drop("cdilock_fence");
+
+        IntStream.range(0, 6)
+                .mapToObj(i -> Action.start(() -> teller.guarded("n" + i, () -> books.write("all", i))))
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        assertThat(books.deposits("all")).isEqualTo(6);
     }
 
     @Test
     void aTableWithNoFloorWorks() throws Exception {
         books.execute("DELETE FROM cdilock_fence");
 
-        teller.fenced("a", () -> books.deposit("a"));
+        teller.guarded("a", () -> books.deposit("a"));
 
         assertThat(books.balance("a")).isOne();
     }
 
+    @Test
+    void aTableOfAnotherShapeIsNoOutage() throws Exception {
+        books.execute("DROP TABLE cdilock_fence", "CREATE TABLE cdilock_fence (id INT)");
+
+        assertThatThrownBy(() -> teller.guarded("a", () -> books.deposit("a")))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("CREATE TABLE cdilock_fence");
+    }
+
     private interface Call {
         void with(Action body) throws Exception;
+    }
+
+    private void assumeReadersDoNotWait() {
+        assumeFalse(server instanceof Derby, "Derby's readers wait for an open write");
+    }
+
+    private void assertExactly(long count, String account) throws Exception {
+        assertThat(List.of(books.deposits(account), books.balance(account))).containsExactly(count, count);
     }
 
     /** Returns once a deposit has passed its last check, and Redis has lost its key. */
@@ -304,11 +457,11 @@ abstract class FenceOnADatabase {
             });
         }));
         CompletableFuture.anyOf(atCommit, stalled).join();
-        redis.server().command("FLUSHALL");
+        dropTheKey(account);
         return stalled;
     }
 
-    /** Lets the successor get as far as it can, and then the stalled holder commit. */
+    /** Lets the successor get as far as it can, and then the stalled holder commit. A successor that is refused tries again. */
     private void overtake(CompletableFuture<Void> stalled, Action successor) throws Exception {
         CompletableFuture<Void> next = Action.start(successor);
         await().pollDelay(Duration.ZERO)
@@ -319,31 +472,40 @@ abstract class FenceOnADatabase {
         stalled.join();
         Throwable refusal = catchThrowable(next::join);
         if (refusal != null) {
-            assertThat(refusal)
-                    .cause()
-                    .isInstanceOf(LockUnavailableException.class)
-                    .hasMessageContaining("try again");
-            assertThat(repeatableRead)
-                    .as("only a snapshot makes the successor fail")
-                    .isTrue();
+            assertThat(refusal).hasStackTraceContaining("try again");
             successor.run();
         }
     }
 
     private void letTheSecondNodeIn(String account) {
-        redis.server().command("FLUSHALL");
-        Action.start(() -> depositOnSecond(second.named(account).fenced(), account))
-                .join();
+        dropTheKey(account);
+        Action.start(() -> depositOnSecond(second.named(account), account)).join();
+    }
+
+    /** As an eviction does: the holder is not told. */
+    private static void dropTheKey(String name) {
+        redis.server()
+                .command(
+                        "EVAL",
+                        "for _, key in ipairs(redis.call('KEYS', ARGV[1])) do redis.call('DEL', key) end",
+                        "0",
+                        "*:lock:" + name);
     }
 
     private void depositOnSecond(LockRequest request, String account) throws Exception {
         transactor.required(() -> request.run(lease -> books.deposit(account)));
     }
 
-    private void pruneEveryRow() throws Exception {
-        long floor = books.highestToken() + 1;
-        books.execute(
-                "UPDATE cdilock_fence SET token = " + floor + " WHERE name_hash = REPEAT('0', 64)",
-                "DELETE FROM cdilock_fence WHERE token < " + floor);
+    private void addOldRowsBesideAnOld(String name) throws Exception {
+        teller.guarded(name, () -> {});
+        books.setEveryToken(1);
+        books.execute(IntStream.range(0, 500)
+                .mapToObj(i -> "('%03x%s', 1)".formatted(i * 8 + 7, "f".repeat(61)))
+                .collect(Collectors.joining(", ", "INSERT INTO cdilock_fence VALUES ", "")));
+    }
+
+    /** On a thread of its own, which has no transaction. */
+    private void pruneBelow(long floor) {
+        Action.start(() -> Prunings.run(books.dataSource(), floor)).join();
     }
 }

@@ -7,14 +7,14 @@ class H2FenceTest {
     @Nested
     class AtReadCommitted extends FenceOnADatabase {
         AtReadCommitted() {
-            super(H2Database::new, false, OldSnapshot.NONE);
+            super(H2Database::new, false);
         }
     }
 
     @Nested
     class AtRepeatableRead extends FenceOnADatabase {
         AtRepeatableRead() {
-            super(H2Database::new, true, OldSnapshot.LOSES_UPDATES);
+            super(H2Database::new, true);
         }
     }
 }

@@ -10,14 +10,14 @@ class MariaDbFenceTest {
     @Nested
     class AtReadCommitted extends FenceOnADatabase {
         AtReadCommitted() {
-            super(MariaDb::new, false, OldSnapshot.NONE);
+            super(MariaDb::new, false);
         }
     }
 
     @Nested
     class AtRepeatableRead extends FenceOnADatabase {
         AtRepeatableRead() {
-            super(MariaDb::new, true, OldSnapshot.LOSES_UPDATES);
+            super(MariaDb::new, true);
         }
     }
 }

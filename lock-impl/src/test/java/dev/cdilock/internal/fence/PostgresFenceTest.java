@@ -9,14 +9,14 @@ class PostgresFenceTest {
     @Nested
     class AtReadCommitted extends FenceOnADatabase {
         AtReadCommitted() {
-            super(Postgres::new, false, OldSnapshot.NONE);
+            super(Postgres::new, false);
         }
     }
 
     @Nested
     class AtRepeatableRead extends FenceOnADatabase {
         AtRepeatableRead() {
-            super(Postgres::new, true, OldSnapshot.REFUSED);
+            super(Postgres::new, true);
         }
     }
 }

@@ -56,6 +56,10 @@ public final class QuarkusDeployment implements DeploymentSource {
         deployment().applicationStarted();
     }
 
+    void tryDatabase(@Observes @Priority(Integer.MAX_VALUE) StartupEvent event) {
+        deployment().applicationReady();
+    }
+
     /** After the application's own observers, and before Quarkus waits for its worker threads, which may be waiters. */
     void stop(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) ShutdownEvent event) {
         close();

@@ -51,12 +51,6 @@ record QuarkusPlatform(BeanManager beans, Releasers releasers) implements Platfo
         }
     }
 
-    /** The fence's settings are known only at the start, so the build adds the hook wherever there is JTA. */
-    @Override
-    public boolean hasFenceHook() {
-        return true;
-    }
-
     @Override
     public DataSource dataSource(String name) {
         Instance<DataSource> found = beans.createInstance()

@@ -1,9 +1,11 @@
 package dev.cdilock.internal.quarkus.build;
 
 import dev.cdilock.internal.cdi.CommitInterceptor;
-import dev.cdilock.internal.cdi.FenceInterceptor;
+import dev.cdilock.internal.cdi.ContainerTransactions;
+import dev.cdilock.internal.cdi.JoinInterceptor;
 import dev.cdilock.internal.cdi.LockBeans;
 import dev.cdilock.internal.cdi.LockInterceptor;
+import dev.cdilock.internal.cdi.RequestMark;
 import dev.cdilock.internal.monitor.Monitoring;
 import dev.cdilock.internal.quarkus.QuarkusDeployment;
 import io.quarkus.arc.processor.BeanDeployment;
@@ -44,7 +46,11 @@ record LibraryBeans(boolean hasTransactions, boolean hasMicrometer) {
         List<Class<?>> classes = new ArrayList<>(
                 List.of(QuarkusDeployment.class, LockBeans.class, LockInterceptor.class, CommitInterceptor.class));
         if (hasTransactions) {
-            classes.addAll(List.of(FenceInterceptor.OnRequired.class, FenceInterceptor.OnRequiresNew.class));
+            classes.addAll(List.of(
+                    JoinInterceptor.OnRequired.class,
+                    JoinInterceptor.OnRequiresNew.class,
+                    ContainerTransactions.class,
+                    RequestMark.class));
         }
         return classes.stream().map(Class::getName).toList();
     }

@@ -1,6 +1,6 @@
 package dev.cdilock.internal.cdi;
 
-import dev.cdilock.internal.fence.Fence;
+import dev.cdilock.internal.call.TransactionRule;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
 import jakarta.interceptor.Interceptor;
@@ -9,29 +9,29 @@ import jakarta.transaction.Transactional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows the fence each method for which the container may begin a transaction, whether it is locked or not. It runs
- * inside {@code @Transactional} (+200), and before the {@link CommitInterceptor} raises the method's own fence. The
+ * Shows the thread's leases each method for which the container may begin a transaction, whether it is locked or not. It runs
+ * inside {@code @Transactional} (+200), and before the {@link CommitInterceptor} joins the method's own lease. The
  * type of a {@code @Transactional} is part of its binding, so there is one subclass for each that can begin one.
  */
-public abstract class FenceInterceptor extends LockedMethodInterceptor {
+public abstract class JoinInterceptor extends LockedMethodInterceptor {
     private static final long serialVersionUID = 1L;
     private static final int PRIORITY = Interceptor.Priority.PLATFORM_BEFORE + 240;
 
-    FenceInterceptor(DeploymentSource source) {
+    JoinInterceptor(DeploymentSource source) {
         super(source);
     }
 
     @Override
     @Nullable
     Object intercept(InvocationContext invocation, Deployment deployment) throws Exception {
-        Fence fence = deployment.fenceIfStarted();
-        return fence == null ? invocation.proceed() : fence.aroundTransactional(invocation::proceed);
+        TransactionRule rule = deployment.transactionRule();
+        return rule == null ? invocation.proceed() : rule.aroundTransactional(invocation::proceed);
     }
 
     @Transactional(Transactional.TxType.REQUIRED)
     @Interceptor
     @Priority(PRIORITY)
-    public static class OnRequired extends FenceInterceptor {
+    public static class OnRequired extends JoinInterceptor {
         private static final long serialVersionUID = 1L;
 
         @Inject
@@ -43,7 +43,7 @@ public abstract class FenceInterceptor extends LockedMethodInterceptor {
     @Transactional(Transactional.TxType.REQUIRES_NEW)
     @Interceptor
     @Priority(PRIORITY)
-    public static class OnRequiresNew extends FenceInterceptor {
+    public static class OnRequiresNew extends JoinInterceptor {
         private static final long serialVersionUID = 1L;
 
         @Inject
@@ -55,7 +55,7 @@ public abstract class FenceInterceptor extends LockedMethodInterceptor {
     @SessionBean
     @Interceptor
     @Priority(PRIORITY)
-    public static class OnEjb extends FenceInterceptor {
+    public static class OnEjb extends JoinInterceptor {
         private static final long serialVersionUID = 1L;
 
         @Inject

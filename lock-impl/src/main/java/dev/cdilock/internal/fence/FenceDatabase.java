@@ -1,0 +1,167 @@
+package dev.cdilock.internal.fence;
+
+import dev.cdilock.internal.jta.Transactions;
+import dev.cdilock.internal.store.Tokens;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+
+/** The data source that has the fence's table. It makes the table, and sees that the source takes part in JTA. */
+final class FenceDatabase {
+    private final Supplier<DataSource> dataSource;
+    private final Transactions transactions;
+    private final OwnTransactions own;
+    private final int waitSeconds;
+    private final Set<Thread> inOwnTransaction = ConcurrentHashMap.newKeySet();
+    private volatile boolean isTried;
+
+    interface Sql<T> {
+        T run(Statements statements) throws SQLException;
+    }
+
+    private interface Step {
+        void run() throws SQLException;
+    }
+
+    FenceDatabase(Supplier<DataSource> dataSource, Transactions transactions, OwnTransactions own, int waitSeconds) {
+        this.dataSource = dataSource;
+        this.transactions = transactions;
+        this.own = own;
+        this.waitSeconds = waitSeconds;
+    }
+
+    /** Runs statements in the thread's transaction. */
+    <T> T run(Sql<T> sql) throws SQLException {
+        try (Connection connection = connect()) {
+            return sql.run(new Statements(connection, waitSeconds));
+        }
+    }
+
+    Connection connect() throws SQLException {
+        return dataSource.get().getConnection();
+    }
+
+    /** Reads in the thread's transaction. A routing source may lead to a database that has no table yet at any time. */
+    Statements.Reading read(String key) throws SQLException {
+        tryOnce();
+        try {
+            return run(statements -> statements.readFromATableThatMayBeMissing(key));
+        } catch (SQLException e) {
+            if (Cause.of(e) != Cause.NO_TABLE) {
+                throw e;
+            }
+        }
+        aside(own::withNone, this::createIfMissing);
+        return run(statements -> statements.read(key));
+    }
+
+    /**
+     * Makes the table if need be, and writes a row in a transaction that then rolls back. Only that tells a source that is
+     * enlisted from one that is not: XA drivers report auto-commit inside a transaction, and other pools may have it off.
+     */
+    void tryOnce() throws SQLException {
+        if (isTried) {
+            return;
+        }
+        String key = UUID.randomUUID().toString().replace("-", "").repeat(2);
+        aside(own::withNone, this::createIfMissing);
+        aside(own::withNew, () -> writeAndRollBack(key));
+        aside(own::withNone, () -> {
+            if (autoCommitting(statements -> statements.read(key)).value() != Statements.NO_ROW) {
+                throw Failures.notEnlisted();
+            }
+        });
+        isTried = true;
+    }
+
+    /** Tells whether the thread's transaction is the fence's own, which no lease must join. */
+    boolean isInOwnTransaction() {
+        return inOwnTransaction.contains(Thread.currentThread());
+    }
+
+    private void writeAndRollBack(String key) throws SQLException {
+        try {
+            long now = Tokens.at(Instant.now());
+            run(statements -> statements.insert(key, now));
+            // A pool outside JTA that has auto-commit off has rolled the insert back by now.
+            if (!run(statements -> statements.replace(key, now, now + 1))) {
+                throw Failures.notEnlisted();
+            }
+        } finally {
+            transactions.preventCommit();
+        }
+    }
+
+    private void createIfMissing() throws SQLException {
+        if (transactions.currentKey() != null) {
+            throw new IllegalStateException("@Transactional(NOT_SUPPORTED) does not suspend a transaction in this"
+                    + " container, so the fence cannot look after its table. " + Fence.OPT_OUT);
+        }
+        autoCommitting(statements -> {
+            if (hasTable(statements)) {
+                return false;
+            }
+            try {
+                statements.createTable();
+            } catch (SQLException refused) {
+                // Another node may have been first.
+                if (!hasTable(statements)) {
+                    throw refused;
+                }
+            }
+            return statements.insert(Statements.FLOOR, 0);
+        });
+    }
+
+    private static boolean hasTable(Statements statements) throws SQLException {
+        try {
+            statements.read(Statements.FLOOR);
+            return true;
+        } catch (SQLException e) {
+            if (Cause.of(e) != Cause.NO_TABLE) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** For a thread that has no transaction. */
+    <T> T autoCommitting(Sql<T> sql) throws SQLException {
+        try (Connection connection = connect()) {
+            boolean before = connection.getAutoCommit();
+            connection.setAutoCommit(true);
+            try {
+                return sql.run(new Statements(connection, waitSeconds));
+            } finally {
+                connection.setAutoCommit(before);
+            }
+        }
+    }
+
+    private void aside(Consumer<Runnable> how, Step step) throws SQLException {
+        AtomicReference<SQLException> failure = new AtomicReference<>();
+        inOwnTransaction.add(Thread.currentThread());
+        try {
+            how.accept(() -> {
+                try {
+                    step.run();
+                } catch (SQLException e) {
+                    failure.set(e);
+                }
+            });
+        } finally {
+            inOwnTransaction.remove(Thread.currentThread());
+        }
+        SQLException thrown = failure.get();
+        if (thrown != null) {
+            throw thrown;
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package dev.cdilock.internal.fence;
+
+import dev.cdilock.internal.database.Derby;
+import org.junit.jupiter.api.Tag;
+
+@Tag("wide")
+class DerbyFenceTest extends FenceOnADatabase {
+    DerbyFenceTest() {
+        super(Derby::new, false);
+    }
+}

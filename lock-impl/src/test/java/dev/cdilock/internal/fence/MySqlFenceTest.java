@@ -1,0 +1,23 @@
+package dev.cdilock.internal.fence;
+
+import dev.cdilock.internal.database.MySql;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+
+/** Repeatable read is MySQL's default. */
+@Tag("wide")
+class MySqlFenceTest {
+    @Nested
+    class AtReadCommitted extends FenceOnADatabase {
+        AtReadCommitted() {
+            super(MySql::new, false);
+        }
+    }
+
+    @Nested
+    class AtRepeatableRead extends FenceOnADatabase {
+        AtRepeatableRead() {
+            super(MySql::new, true);
+        }
+    }
+}
