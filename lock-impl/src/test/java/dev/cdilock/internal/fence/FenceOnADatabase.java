@@ -20,6 +20,7 @@ import dev.cdilock.internal.database.Action;
 import dev.cdilock.internal.database.Books;
 import dev.cdilock.internal.database.DatabaseServer;
 import dev.cdilock.internal.database.Derby;
+import dev.cdilock.internal.database.H2Database;
 import dev.cdilock.internal.database.Teller;
 import dev.cdilock.internal.database.Transactor;
 import dev.cdilock.internal.jta.Transactions;
