@@ -10,6 +10,7 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.enterprise.inject.se.SeContainer;
 import jakarta.enterprise.inject.se.SeContainerInitializer;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -42,7 +43,7 @@ public class AnnotationBenchmark {
     private SeContainer container;
     private Kitchen kitchen;
     private Locks locks;
-    private @Nullable HeldLease outer;
+    private @Nullable Lock outer;
 
     @Setup(Level.Trial)
     public void start() {
@@ -58,13 +59,16 @@ public class AnnotationBenchmark {
 
     @Setup(Level.Iteration)
     public void enter() {
-        outer = reentered ? locks.named("dish:" + dishId).acquire() : null;
+        if (reentered) {
+            outer = locks.named("dish:" + dishId).asLock();
+            outer.lock();
+        }
     }
 
     @TearDown(Level.Iteration)
     public void leave() {
         if (outer != null) {
-            outer.close();
+            outer.unlock();
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.cdilock.bench;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -10,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs jobs in fresh JVMs. The job goes there, and its result comes back, through one temporary file. */
@@ -38,9 +36,10 @@ public final class Fork {
 
     /** Returns a fork whose JVMs have this subject's code. */
     Fork of(Subject subject) {
-        Stream<Path> first = subject == Subject.RELEASED ? Release.jarsIn(release).stream() : Stream.empty();
-        String jars = first.map(jar -> jar + File.pathSeparator).collect(Collectors.joining());
-        return new Fork(jvmOptions, release, jars + CLASS_PATH);
+        return new Fork(
+                jvmOptions,
+                release,
+                subject == Subject.RELEASED ? Release.inPlaceOfTheCurrentCode(release, CLASS_PATH) : CLASS_PATH);
     }
 
     List<String> jvmOptions() {

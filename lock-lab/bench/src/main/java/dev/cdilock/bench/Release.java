@@ -1,21 +1,33 @@
 package dev.cdilock.bench;
 
+import dev.cdilock.Locks;
 import dev.cdilock.redis.RedisLocks;
+import java.io.File;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * The last release's jars, as {@code ./build-release} leaves them. A JVM runs the release when they come first on its
- * class path, so both sides of the comparison run the same harness and the same Jedis.
+ * The last release's jars, as {@code ./build-release} leaves them. A JVM runs the release with them on its class path
+ * in place of the current ones, so both sides of the comparison run the same harness and the same Jedis.
  */
 final class Release {
     private static final String IMPLEMENTATION = "lock-impl.jar";
 
     private Release() {}
 
-    static List<Path> jarsIn(Path folder) {
-        return List.of(folder.resolve("lock-api.jar"), folder.resolve(IMPLEMENTATION));
+    static String inPlaceOfTheCurrentCode(Path folder, String classPath) {
+        List<Path> current = List.of(locationOf(Locks.class), locationOf(RedisLocks.class));
+        return Stream.concat(
+                        Stream.of(folder.resolve("lock-api.jar"), folder.resolve(IMPLEMENTATION)),
+                        Stream.of(classPath.split(File.pathSeparator))
+                                .map(Path::of)
+                                .filter(entry -> !current.contains(entry.toAbsolutePath())))
+                .map(Path::toString)
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     static boolean isBuiltIn(Path folder) {
@@ -24,11 +36,11 @@ final class Release {
 
     /** Tells whether this JVM runs the release. The current code's jar has a version in its name. */
     static boolean isRunning() {
-        return RedisLocks.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .getPath()
-                .endsWith("/" + IMPLEMENTATION);
+        return locationOf(RedisLocks.class).endsWith(IMPLEMENTATION);
+    }
+
+    private static Path locationOf(Class<?> type) {
+        return Path.of(URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 }
