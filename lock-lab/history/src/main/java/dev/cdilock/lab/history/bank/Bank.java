@@ -24,7 +24,6 @@ public final class Bank implements AutoCloseable {
     public Bank() throws IOException {
         try (Connection connection = DriverManager.getConnection(url());
                 Statement sql = connection.createStatement()) {
-            sql.execute("CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL)");
             sql.execute("CREATE TABLE account (name TEXT PRIMARY KEY, balance BIGINT NOT NULL)");
             sql.execute("CREATE TABLE deposit (id BIGSERIAL PRIMARY KEY, name TEXT, token BIGINT, balance BIGINT)");
             for (String name : Names.ACCOUNT) {

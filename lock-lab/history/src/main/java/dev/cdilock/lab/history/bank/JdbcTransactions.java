@@ -1,5 +1,6 @@
 package dev.cdilock.lab.history.bank;
 
+import dev.cdilock.internal.fence.OwnTransactions;
 import dev.cdilock.internal.jta.Participant;
 import dev.cdilock.internal.jta.Transactions;
 import java.lang.reflect.InvocationHandler;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Stands in for a server's JTA, which would take a client too long to start. It serves one thread, on one connection.
  */
-final class JdbcTransactions implements Transactions {
+final class JdbcTransactions implements Transactions, OwnTransactions {
+    private final String url;
     private final Connection connection;
     private final Runnable stall;
     private volatile @Nullable Open open;
@@ -32,8 +34,9 @@ final class JdbcTransactions implements Transactions {
         boolean isDoomed;
     }
 
-    /** {@code stall} runs where no check of the lease can help: before the fence is raised, and before the commit. */
+    /** {@code stall} runs where no check of the lease can help: before the fence is read, before it is written, and before the commit. */
     JdbcTransactions(String url, Runnable stall) throws SQLException {
+        this.url = url;
         this.stall = stall;
         connection = DriverManager.getConnection(url);
         connection.setAutoCommit(false);
@@ -45,7 +48,7 @@ final class JdbcTransactions implements Transactions {
         boolean committed = false;
         try {
             work.run(connection);
-            transaction.participants.forEach(Participant::ensureValid);
+            transaction.participants.forEach(Participant::beforeCommit);
             if (transaction.isDoomed) {
                 throw new IllegalStateException("The lock doomed a transaction, and its call did not throw");
             }
@@ -61,7 +64,7 @@ final class JdbcTransactions implements Transactions {
         }
     }
 
-    /** Gives handles on the transaction's connection, which closing a handle leaves open. */
+    /** Gives handles on the transaction's connection, which closing a handle leaves open. Outside one, it connects. */
     DataSource dataSource() {
         Connection handle = proxy(Connection.class, (self, method, arguments) -> {
             try {
@@ -71,9 +74,31 @@ final class JdbcTransactions implements Transactions {
             }
         });
         return proxy(DataSource.class, (self, method, arguments) -> {
+            if (ofThisThread() == null) {
+                return DriverManager.getConnection(url);
+            }
             stall.run();
             return handle;
         });
+    }
+
+    /** The fence tries its table before the first deposit, so there is never a transaction to suspend. */
+    @Override
+    public void withNone(Runnable work) {
+        work.run();
+    }
+
+    @Override
+    public void withNew(Runnable work) {
+        open = new Open();
+        try {
+            work.run();
+            connection.rollback();
+        } catch (SQLException e) {
+            throw new IllegalStateException("The database failed a rollback", e);
+        } finally {
+            open = null;
+        }
     }
 
     @Override

@@ -5,6 +5,8 @@ import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.block.BlockLocks;
+import dev.cdilock.internal.call.Fences;
+import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.engine.Engine;
 import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.node.Node;
@@ -23,34 +25,58 @@ public final class Teller {
     private static final long LONGEST_STALL_NANOS = 900_000_000;
 
     private final JdbcTransactions transactions;
+    private final TransactionRule rule;
     private final Locks locks;
+    private final SplittableRandom random;
 
     public Teller(Object redisClient, LockSettings settings, String url, SplittableRandom random) throws SQLException {
+        this.random = random;
         transactions = new JdbcTransactions(url, () -> {
             if (random.nextInt(16) == 0) {
                 LockSupport.parkNanos(random.nextLong(LONGEST_STALL_NANOS));
             }
         });
         Engine engine = Node.start(() -> redisClient, settings, List.of()).engine();
-        Fence fence = new Fence(transactions, transactions::dataSource, settings, engine::raiseTokens);
-        locks = new BlockLocks(engine, transactions, () -> fence);
+        Fence fence = new Fence(transactions, transactions, transactions::dataSource, settings, () -> {});
+        fence.tryDatabase();
+        rule = new TransactionRule(engine, transactions, Fences.of(fence), () -> null);
+        locks = new BlockLocks(engine, rule);
     }
 
     public Locks locks() {
         return locks;
     }
 
-    /** Reads the balance, does the work, and writes the balance back plus one. Only the lock makes that safe. */
+    /** Takes the lock inside a transaction, as an EJB does, or around two, as a method that calls other beans does. */
     public void deposit(String account, LockRequest request, Consumer<Lease> work) {
         try {
-            transactions.inTransaction(connection -> request.fenced().run(lease -> {
-                long balance = balanceOf(account, connection);
-                work.accept(lease);
-                write(account, lease.fencingToken(), balance + 1, connection);
-            }));
+            if (random.nextBoolean()) {
+                transactions.inTransaction(
+                        connection -> request.run(lease -> addOne(account, lease, work, connection)));
+            } else {
+                request.run(lease -> {
+                    addOneInANewTransaction(account, lease, work);
+                    addOneInANewTransaction(account, lease, same -> {});
+                });
+            }
         } catch (SQLException e) {
             throw new IllegalStateException("The database failed a deposit", e);
         }
+    }
+
+    private void addOneInANewTransaction(String account, Lease lease, Consumer<Lease> work) throws SQLException {
+        transactions.inTransaction(connection -> rule.aroundTransactional(() -> {
+            addOne(account, lease, work, connection);
+            return null;
+        }));
+    }
+
+    /** Reads the balance, does the work, and writes the balance back plus one. Only the lock makes that safe. */
+    private static void addOne(String account, Lease lease, Consumer<Lease> work, Connection connection)
+            throws SQLException {
+        long balance = balanceOf(account, connection);
+        work.accept(lease);
+        write(account, lease.fencingToken(), balance + 1, connection);
     }
 
     private static long balanceOf(String account, Connection connection) throws SQLException {

@@ -10,6 +10,7 @@ import dev.cdilock.lab.history.journal.Style;
 import dev.cdilock.lab.history.journal.Tally;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One thread's endless series of calls. Any exception that it does not count ends the thread, and fails the run. */
 final class Worker implements Runnable {
     private static final long BREATHER_NANOS = 5_000_000;
+    private static final Set<Style> NEED_A_HELD_LEASE = Set.of(Style.ASYNC, Style.DOWNGRADE);
 
     /** The cached value goes out of date this often. */
     private static final long GENERATION_NANOS = 100_000_000;
@@ -96,7 +98,7 @@ final class Worker implements Runnable {
     private void use(Call call, long requestedAt) {
         Teller teller = node.teller();
         if (teller != null && Role.WORKERS.get(number) == Role.ACCOUNT) {
-            // Not timed: the wait for the fence's row comes on top of the wait for the lock.
+            // Not timed: the stalls and the waits for rows come on top of the wait for the lock.
             teller.deposit(
                     call.names().get(0),
                     call.request(node.locks()),
@@ -107,6 +109,8 @@ final class Worker implements Runnable {
         try {
             if (call.terms().style() == Style.FILL_ONCE) {
                 fill(call, requestedAt);
+            } else if (!NEED_A_HELD_LEASE.contains(call.terms().style()) && random.nextInt(16) == 0) {
+                reenter(call, requestedAt);
             } else {
                 hold(call, requestedAt);
             }
@@ -122,10 +126,6 @@ final class Worker implements Runnable {
                 async ? acquireAsync(call) : call.request(node.locks()).acquire()) {
             stopwatch.stop();
             visit = new Visit(call, lease, journal, requestedAt);
-            if (!async && random.nextInt(16) == 0) {
-                // If leaving the inner hold released the lock, another holder would overlap with the rest of the visit.
-                call.request(node.locks()).acquire().close();
-            }
             visit.work(node.register());
             if (call.terms().style() == Style.DOWNGRADE) {
                 visit.becomeReader();
@@ -138,6 +138,19 @@ final class Worker implements Runnable {
             stopwatch.start(Duration.ZERO);
         }
         visit.closedQuietly();
+    }
+
+    /** If leaving the inner hold released the lock, another holder would overlap with the rest of the visit. */
+    private void reenter(Call call, long requestedAt) {
+        Visit finished = call.request(node.locks()).call(lease -> {
+            stopwatch.stop();
+            Visit visit = new Visit(call, lease, journal, requestedAt);
+            call.request(node.locks()).acquire().close();
+            visit.work(node.register());
+            stopwatch.start(Duration.ZERO);
+            return visit;
+        });
+        finished.closedQuietly();
     }
 
     /** Now and then cancels, at about the time when the grant arrives. */

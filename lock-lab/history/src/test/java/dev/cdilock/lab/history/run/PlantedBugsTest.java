@@ -58,9 +58,9 @@ class PlantedBugsTest {
     }
 
     @Test
-    void itCatchesAFenceThatIsNotRaised() throws Exception {
-        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/java"), "dev/cdilock/internal/fence/HeldRows.java")
-                .replace("if (!missing.isEmpty()) {", "if (false) {");
+    void itCatchesAFenceThatWritesWithoutComparing() throws Exception {
+        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/java"), "dev/cdilock/internal/fence/Statements.java")
+                .replace("name_hash = ? AND token = ?", "name_hash = ? AND 0 <= ?");
         assertThat(broken(bug, Setup.DEFAULTS.withDatabase(), Calm.PATIENCE, "client paused", "links black-holed"))
                 .contains(Rule.NO_LOST_UPDATE);
     }
