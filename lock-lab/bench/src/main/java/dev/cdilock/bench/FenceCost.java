@@ -15,16 +15,16 @@ record FenceCost(Plan plan, int port, Fork fork) {
         while (rounds.size() < plan.rounds()) {
             rounds.add(fork.run(new FenceTrial(port, plan.warmUp().multipliedBy(6), plan.measure())));
         }
-        Table table = new Table("Case", "A transaction", "The fence adds");
+        Table table = new Table("Case", "A transaction", "Guarding adds");
         for (Fencing fencing : Fencing.values()) {
             Range took = Range.of(rounds.stream().mapToDouble(round -> micros(round, fencing)));
             Range added = Range.of(
                     rounds.stream().mapToDouble(round -> micros(round, fencing) - micros(round, Fencing.NONE)));
             table.row(
                     switch (fencing) {
-                        case NONE -> "not fenced";
-                        case KNOWN_NAME -> "fenced, on a name that has a row";
-                        case NEW_NAME -> "fenced, on a new name";
+                        case NONE -> "`guardsDatabase = false`";
+                        case KNOWN_NAME -> "guarded, on a name that has a row";
+                        case NEW_NAME -> "guarded, on a new name";
                     },
                     took.format("%,.0f"),
                     fencing == Fencing.NONE ? "-" : added.format("%,.0f"));

@@ -4,6 +4,8 @@ import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.block.BlockLocks;
+import dev.cdilock.internal.call.Fences;
+import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.node.Node;
 import java.sql.Connection;
@@ -16,7 +18,7 @@ import javax.sql.DataSource;
 import org.h2.tools.Server;
 import org.jspecify.annotations.Nullable;
 
-/** A locked transaction that updates one row, with and without the fence. It creates its tables and drops them again. */
+/** A locked transaction that updates one row, by default and with {@code guardsDatabase(false)}. It creates its tables and drops them again. */
 final class FencedLedger implements AutoCloseable {
     /** An environment variable keeps the password out of the process list and the report. */
     static final String URL_VARIABLE = "BENCH_JDBC_URL";
@@ -31,27 +33,32 @@ final class FencedLedger implements AutoCloseable {
     private final Connection connection;
     private final OneConnection transactions;
     private final Node node;
+    private final Fence fence;
     private final Locks locks;
     private long calls;
 
     FencedLedger(int port) throws SQLException {
-        String url = System.getenv(URL_VARIABLE);
-        connection = DriverManager.getConnection(url != null ? url : startH2());
-        // This fails in a database that has a fence already, which is then left alone.
+        String given = System.getenv(URL_VARIABLE);
+        String url = given != null ? given : startH2();
+        connection = DriverManager.getConnection(url);
+        // This fails in a database that has a fence already, which must not be dropped at the end.
         execute("CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL)");
         execute("INSERT INTO cdilock_fence VALUES (REPEAT('0', 64), 0)");
         execute("CREATE TABLE cdilock_bench (id INT PRIMARY KEY, total BIGINT NOT NULL)");
         execute("INSERT INTO cdilock_bench VALUES (1, 0)");
-        transactions = new OneConnection(connection);
+        transactions = new OneConnection(url, connection);
         LockSettings settings = LockSettings.defaults();
         node = Node.start(() -> Subject.uri(port), settings, List.of());
         DataSource dataSource = transactions.dataSource();
-        Fence fence = new Fence(transactions, () -> dataSource, settings, node.engine()::raiseTokens);
-        locks = new BlockLocks(node.engine(), transactions, () -> fence);
+        fence = new Fence(transactions, transactions, () -> dataSource, settings, () -> {});
+        fence.tryDatabase();
+        locks = new BlockLocks(
+                node.engine(), new TransactionRule(node.engine(), transactions, Fences.of(fence), () -> null));
     }
 
     @Override
     public void close() throws SQLException {
+        fence.close();
         node.close();
         connection.setAutoCommit(true);
         execute("DROP TABLE cdilock_fence");
@@ -64,7 +71,8 @@ final class FencedLedger implements AutoCloseable {
 
     void transaction(Fencing fencing) throws SQLException {
         LockRequest request = locks.named("account:" + (fencing == Fencing.NEW_NAME ? ++calls : 0));
-        (fencing == Fencing.NONE ? request : request.fenced())
+        transactions.begin();
+        request.guardsDatabase(fencing != Fencing.NONE)
                 .run(lease -> execute("UPDATE cdilock_bench SET total = total + 1 WHERE id = 1"));
         transactions.commit();
     }

@@ -1,22 +1,28 @@
 package dev.cdilock.bench;
 
+import dev.cdilock.internal.fence.OwnTransactions;
 import dev.cdilock.internal.jta.Participant;
 import dev.cdilock.internal.jta.Transactions;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** Transactions on one connection and one thread. It stands in for a server's manager and pool, whose cost is left out. */
-final class OneConnection implements Transactions {
+final class OneConnection implements Transactions, OwnTransactions {
+    private final String url;
+    private final Thread thread = Thread.currentThread();
     private final Connection connection;
     private final List<Participant> participants = new ArrayList<>();
-    private Object key = new Object();
+    private @Nullable Object key;
 
-    OneConnection(Connection connection) throws SQLException {
+    OneConnection(String url, Connection connection) throws SQLException {
+        this.url = url;
         this.connection = connection;
         connection.setAutoCommit(false);
     }
@@ -26,16 +32,40 @@ final class OneConnection implements Transactions {
                 Connection.class,
                 (proxy, method, arguments) ->
                         method.getName().equals("close") ? null : method.invoke(connection, arguments));
-        return proxy(DataSource.class, (proxy, method, arguments) -> lent);
+        return proxy(
+                DataSource.class,
+                (proxy, method, arguments) -> currentKey() != null ? lent : DriverManager.getConnection(url));
     }
 
-    /** Commits, and begins the next transaction. */
+    void begin() {
+        key = new Object();
+    }
+
     void commit() throws SQLException {
-        participants.forEach(Participant::ensureValid);
+        participants.forEach(Participant::beforeCommit);
         connection.commit();
         participants.forEach(participant -> participant.transactionEnded(true));
         participants.clear();
-        key = new Object();
+        key = null;
+    }
+
+    /** The fence tries its table before the first transaction, so there is never one to suspend. */
+    @Override
+    public void withNone(Runnable work) {
+        work.run();
+    }
+
+    /** The fence's only transaction of its own is one that it rolls back. */
+    @Override
+    public void withNew(Runnable work) {
+        begin();
+        work.run();
+        key = null;
+        try {
+            connection.rollback();
+        } catch (SQLException e) {
+            throw new IllegalStateException("The database failed a rollback", e);
+        }
     }
 
     @Override
@@ -45,8 +75,8 @@ final class OneConnection implements Transactions {
     }
 
     @Override
-    public Object currentKey() {
-        return key;
+    public @Nullable Object currentKey() {
+        return thread.equals(Thread.currentThread()) ? key : null;
     }
 
     @Override
@@ -56,7 +86,9 @@ final class OneConnection implements Transactions {
 
     @Override
     public void preventCommit() {
-        throw new IllegalStateException("A transaction of the benchmark lost its lock or its fence");
+        if (!participants.isEmpty()) {
+            throw new IllegalStateException("A transaction of the benchmark lost its lock or its fence");
+        }
     }
 
     private static <T> T proxy(Class<T> type, InvocationHandler handler) {
