@@ -50,7 +50,7 @@ public final class App implements AutoCloseable {
     }
 
     /** Returns all that a failed deployment says, causes included. */
-    static String failure(@Nullable LockSettings settings, Class<?>... beans) {
+    public static String failure(@Nullable LockSettings settings, Class<?>... beans) {
         // OpenWebBeans keeps a failed container under its class loader, where it would block the next.
         Thread thread = Thread.currentThread();
         ClassLoader loader = thread.getContextClassLoader();

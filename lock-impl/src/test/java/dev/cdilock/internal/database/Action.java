@@ -1,5 +1,6 @@
 package dev.cdilock.internal.database;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -9,6 +10,10 @@ public interface Action {
 
     /** Runs it on a thread of its own. */
     static CompletableFuture<Void> start(Action action) {
+        return start(Duration.ofMinutes(1), action);
+    }
+
+    static CompletableFuture<Void> start(Duration limit, Action action) {
         CompletableFuture<Void> result = new CompletableFuture<>();
         new Thread(() -> {
                     try {
@@ -19,6 +24,6 @@ public interface Action {
                     }
                 })
                 .start();
-        return result.orTimeout(1, TimeUnit.MINUTES);
+        return result.orTimeout(limit.toSeconds(), TimeUnit.SECONDS);
     }
 }

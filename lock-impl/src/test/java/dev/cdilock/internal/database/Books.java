@@ -35,18 +35,37 @@ public final class Books {
         }
     }
 
-    private Books(DatabaseServer server, boolean repeatableRead) {
+    private Books(DatabaseServer server, Callable<Connection> connect) {
         this.server = server;
-        connections = new JtaConnections(() -> {
+        connections = new JtaConnections(connect);
+    }
+
+    public static Books open(DatabaseServer server, boolean repeatableRead) {
+        current = new Books(server, () -> {
             Connection connection = DriverManager.getConnection(server.url());
             connection.setTransactionIsolation(
                     repeatableRead ? Connection.TRANSACTION_REPEATABLE_READ : Connection.TRANSACTION_READ_COMMITTED);
             return connection;
         });
+        return current;
     }
 
-    public static Books open(DatabaseServer server, boolean repeatableRead) {
-        current = new Books(server, repeatableRead);
+    public static Books readOnly(DatabaseServer server) {
+        return new Books(server, () -> {
+            Connection connection = DriverManager.getConnection(server.url());
+            connection.setReadOnly(true);
+            if (server instanceof MariaDb) {
+                // Its driver takes the call as a hint.
+                connection.createStatement().execute("SET SESSION TRANSACTION READ ONLY");
+            }
+            return connection;
+        });
+    }
+
+    /** Opens the books as the test's user would, but under another login. */
+    public static Books openAs(String user, DatabaseServer server) {
+        current =
+                new Books(server, () -> DriverManager.getConnection(server.url().replace("user=test", "user=" + user)));
         return current;
     }
 

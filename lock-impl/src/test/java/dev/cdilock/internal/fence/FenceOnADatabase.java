@@ -61,6 +61,7 @@ abstract class FenceOnADatabase {
     private Transactor transactor;
     private Node secondNode;
     private Locks second;
+    private Transactions transactions;
     private Fence secondFence;
     private TransactionManager manager;
     private CompletableFuture<Void> resume;
@@ -79,8 +80,7 @@ abstract class FenceOnADatabase {
         transactor = app.get(Transactor.class);
         manager = app.get(TransactionManager.class);
         secondNode = Node.start(redis::uri, redis.settings(), List.of());
-        Transactions transactions =
-                Transactions.find(app.get(BeanManager.class)).orElseThrow();
+        transactions = Transactions.find(app.get(BeanManager.class)).orElseThrow();
         secondFence = new Fence(
                 transactions,
                 app.get(ContainerTransactions.class),
@@ -100,8 +100,11 @@ abstract class FenceOnADatabase {
     }
 
     @AfterEach
-    void endEveryStall() {
+    void endEveryStall() throws Exception {
         resume.complete(null);
+        if (manager.getTransaction() != null) {
+            manager.rollback();
+        }
     }
 
     @AfterAll
@@ -396,7 +399,7 @@ abstract class FenceOnADatabase {
         books.drop("cdilock_fence");
 
         manager.begin();
-        books.deposit("rolled back");
+        books.write("rolled back", 1);
         teller.guarded("a", () -> books.deposit("a"));
         manager.rollback();
         teller.guarded("a", () -> books.deposit("a"));
@@ -433,6 +436,18 @@ abstract class FenceOnADatabase {
         assertThatThrownBy(() -> teller.guarded("a", () -> books.deposit("a")))
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContaining("CREATE TABLE cdilock_fence");
+    }
+
+    @Test
+    void aReadOnlyTransactionIsNoOutage() throws Exception {
+        assumeFalse(server instanceof H2Database, "H2 has no read-only transactions");
+        Books readOnly = Books.readOnly(server);
+        try (Fence fence = new Fence(
+                transactions, app.get(ContainerTransactions.class), readOnly::dataSource, redis.settings(), () -> {})) {
+            assertThatThrownBy(fence::tryDatabase)
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContainingAll("read-only", "guardsDatabase = false");
+        }
     }
 
     private interface Call {
