@@ -42,6 +42,12 @@
       <version>1.16.3</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>jakarta.persistence</groupId>
+      <artifactId>jakarta.persistence-api</artifactId>
+      <version>3.2.0</version>
+      <scope>provided</scope>
+    </dependency>
 
     <dependency>
       <groupId>dev.cdilock</groupId>

@@ -1,11 +1,17 @@
 package dev.cdilock.internal.cdi;
 
+import java.util.function.Supplier;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
 
 /** A container with CDI Full, where any thread may block and JNDI has the data sources. */
-record FullPlatform() implements Platform {
+record FullPlatform(Supplier<DataAccess> data) implements Platform {
+    @Override
+    public DataAccess dataAccess() {
+        return data.get();
+    }
+
     @Override
     @SuppressWarnings("BanJNDI") // The name is the operator's setting, and no caller's input.
     public DataSource dataSource(String name) {

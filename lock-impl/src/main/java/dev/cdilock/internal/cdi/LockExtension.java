@@ -2,6 +2,7 @@ package dev.cdilock.internal.cdi;
 
 import dev.cdilock.LockInspector;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.jpa.InjectionPoints;
 import dev.cdilock.internal.monitor.Monitoring;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class LockExtension implements Extension, DeploymentSource {
     private final Map<Class<?>, AnnotatedType<?>> discovered = new ConcurrentHashMap<>();
+    private final InjectionPoints dataSources = new InjectionPoints();
     private volatile @Nullable Deployment deployment;
     private volatile @Nullable ContextBeans namedBeans;
     private volatile List<AnnotatedClass> namingBeans = List.of();
@@ -40,7 +42,10 @@ public class LockExtension implements Extension, DeploymentSource {
     void register(@Observes BeforeBeanDiscovery event, BeanManager beans) {
         ContextBeans named = new ContextBeans(beans);
         namedBeans = named;
-        deployment = new Deployment(beans, new FullContainer(beans, named), new FullPlatform());
+        deployment = new Deployment(
+                beans,
+                new FullContainer(beans, named),
+                new FullPlatform(() -> FullDataAccess.find(beans, dataSources)));
         List<Class<?>> classes = new ArrayList<>(
                 List.of(LockInterceptor.class, CommitInterceptor.class, LockBeans.class, Lifetime.class));
         classes.addAll(JoinHook.beanClasses());
@@ -57,6 +62,7 @@ public class LockExtension implements Extension, DeploymentSource {
     /** Shows components that are not beans too, such as servlets and message-driven beans. */
     void noteComponent(@Observes ProcessInjectionTarget<?> event) {
         discovered.putIfAbsent(event.getAnnotatedType().getJavaClass(), event.getAnnotatedType());
+        dataSources.note(event.getAnnotatedType());
     }
 
     void noteBean(@Observes ProcessBean<?> event) {
@@ -69,6 +75,7 @@ public class LockExtension implements Extension, DeploymentSource {
 
     void noteInjection(@Observes ProcessInjectionPoint<?, ?> event) {
         InjectionPoint point = event.getInjectionPoint();
+        dataSources.note(point);
         if (point.getType() == Locks.class || point.getType() == LockInspector.class) {
             injected = true;
         }

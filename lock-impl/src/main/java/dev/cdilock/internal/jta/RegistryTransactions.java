@@ -1,13 +1,10 @@
 package dev.cdilock.internal.jta;
 
-import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.Optional;
-import javax.naming.InitialContext;
-import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
 /** Transactions through JTA's registry, the one handle that both EJBs and {@code @Transactional} beans may use. */
@@ -20,9 +17,8 @@ final class RegistryTransactions implements Transactions {
         this.registry = registry;
     }
 
-    /** Servers bind the registry in JNDI; WildFly and a standalone Narayana also make it a bean. */
     static Optional<Transactions> find(BeanManager beans) {
-        return inJndi().or(() -> asBean(beans)).map(registry -> new RegistryTransactions(registry, beans));
+        return Registry.find(beans).map(registry -> new RegistryTransactions(registry, beans));
     }
 
     @Override
@@ -85,21 +81,6 @@ final class RegistryTransactions implements Transactions {
 
     private boolean canCommit() {
         return registry.getTransactionStatus() == Status.STATUS_ACTIVE;
-    }
-
-    @SuppressWarnings("BanJNDI") // The name is a constant, and the one that Jakarta Transactions specifies.
-    private static Optional<TransactionSynchronizationRegistry> inJndi() {
-        try {
-            return Optional.ofNullable(InitialContext.doLookup("java:comp/TransactionSynchronizationRegistry"));
-        } catch (NamingException notBound) {
-            return Optional.empty();
-        }
-    }
-
-    private static Optional<TransactionSynchronizationRegistry> asBean(BeanManager beans) {
-        Instance<TransactionSynchronizationRegistry> bean =
-                beans.createInstance().select(TransactionSynchronizationRegistry.class);
-        return bean.isUnsatisfied() ? Optional.empty() : Optional.of(bean.get());
     }
 
     private final class Callbacks implements Synchronization {

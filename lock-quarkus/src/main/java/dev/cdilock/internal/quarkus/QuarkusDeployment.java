@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class QuarkusDeployment implements DeploymentSource {
     private final BeanManager beans;
     private final Releasers releasers = new Releasers();
+    private final QuarkusDataAccess dataAccess = new QuarkusDataAccess();
     private volatile @Nullable Deployment deployment;
 
     @Inject
@@ -34,7 +35,7 @@ public final class QuarkusDeployment implements DeploymentSource {
     void prepare(List<String> classes, AnnotationChanges changes, boolean injected) {
         QuarkusContainer container =
                 new QuarkusContainer(changes, new ContextBeans(beans), Optional.of(SettingSource.ofContainer()));
-        Deployment prepared = new Deployment(beans, container, new QuarkusPlatform(beans, releasers));
+        Deployment prepared = new Deployment(beans, container, new QuarkusPlatform(beans, releasers, dataAccess));
         beans.getBeans(Object.class, Any.Literal.INSTANCE).forEach(prepared::offer);
         deployment = prepared;
         prepared.plans().addAll(container.classes(classes));
@@ -49,6 +50,11 @@ public final class QuarkusDeployment implements DeploymentSource {
                     + " Observe StartupEvent in place of @Initialized(ApplicationScoped.class).");
         }
         return prepared;
+    }
+
+    /** Early, since the application's own observers may load entities and then take a lock. */
+    void watchEntities(@Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE) StartupEvent event) {
+        dataAccess.watchPersistenceUnits();
     }
 
     /** Late, since the application's own observers may prepare what its producer of the Redis client needs. */

@@ -1,6 +1,9 @@
 package dev.cdilock.internal.quarkus;
 
+import static dev.cdilock.internal.quarkus.QuarkusDataAccess.DEFAULT_DATA_SOURCE;
+
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.cdi.DataAccess;
 import dev.cdilock.internal.cdi.PendingCall;
 import dev.cdilock.internal.cdi.Platform;
 import dev.cdilock.internal.config.SettingSource;
@@ -16,10 +19,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Quarkus has event loops, which must never wait for Redis, and no JNDI. */
-record QuarkusPlatform(BeanManager beans, Releasers releasers) implements Platform {
-    /** What Quarkus itself calls the data source that has no name. */
-    private static final String DEFAULT_DATA_SOURCE = "<default>";
-
+record QuarkusPlatform(BeanManager beans, Releasers releasers, DataAccess dataAccess) implements Platform {
     @Override
     public @Nullable Object dispatch(PendingCall call) throws Exception {
         if (call.returnsUni()) {

@@ -50,6 +50,7 @@ public final class LockProcessor {
             LockInspector.class.getName(),
             LockListener.class.getName(),
             LockSettings.class.getName(),
+            "jakarta.persistence.EntityManagerFactory",
             "jakarta.transaction.TransactionSynchronizationRegistry");
 
     private static final Set<String> QUALIFIERS = Set.of(LockRedis.class.getName(), LockFence.class.getName());
