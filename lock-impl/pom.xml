@@ -285,7 +285,10 @@
             <configuration>
               <includes>
                 <include>dev/cdilock/internal/planted/**</include>
+                <include>jbossts-properties.xml</include>
+                <include>dev/cdilock/internal/database/Action.class</include>
                 <include>dev/cdilock/internal/database/DatabaseServer.class</include>
+                <include>dev/cdilock/internal/database/JtaConnections*.class</include>
                 <include>dev/cdilock/internal/database/MariaDb.class</include>
                 <include>dev/cdilock/internal/database/MySql*.class</include>
                 <include>dev/cdilock/internal/database/PgBouncer.class</include>

@@ -14,16 +14,16 @@ import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 
 /** What a server's data source does: each transaction has one connection, which commits with it. */
-final class JtaConnections {
+public final class JtaConnections {
     private final TransactionManager manager = com.arjuna.ats.jta.TransactionManager.transactionManager();
     private final Map<Transaction, Enlisted> enlisted = new ConcurrentHashMap<>();
     private final Callable<Connection> connect;
 
-    JtaConnections(Callable<Connection> connect) {
+    public JtaConnections(Callable<Connection> connect) {
         this.connect = connect;
     }
 
-    Connection get() throws Exception {
+    public Connection get() throws Exception {
         if (manager.getTransaction() == null) {
             return connect.call();
         }
@@ -38,11 +38,11 @@ final class JtaConnections {
     }
 
     /** Runs the action when the thread's transaction is past every check, just before the database commits it. */
-    void atCommit(Action action) throws Exception {
+    public void atCommit(Action action) throws Exception {
         current().atCommit = action;
     }
 
-    static <T> T proxy(Class<T> type, InvocationHandler handler) {
+    public static <T> T proxy(Class<T> type, InvocationHandler handler) {
         return type.cast(Proxy.newProxyInstance(JtaConnections.class.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
