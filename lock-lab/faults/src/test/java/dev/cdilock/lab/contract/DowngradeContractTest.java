@@ -11,6 +11,7 @@ import dev.cdilock.LockRequest;
 import dev.cdilock.lab.rig.Caller;
 import dev.cdilock.lab.rig.TestNode;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DowngradeContractTest extends Contract {
@@ -41,25 +42,30 @@ class DowngradeContractTest extends Contract {
     void readersEnterEveryNameAsSoonAsItReturnsAndASharedReentryLetsNoneIn() {
         TestNode here = node();
         LockRequest reader = node().named("a", "b").shared();
-        try (HeldLease lease = here.named("a", "b").acquire()) {
+        HeldLease outlivesItsBlock = here.named("a", "b").call(block -> {
             try (HeldLease unused = here.named("a", "b").shared().acquire()) {
                 assertThat(reader.tryAcquire()).isEmpty();
             }
-
+            return here.named("a", "b").acquire();
+        });
+        try (HeldLease lease = outlivesItsBlock) {
             lease.downgrade();
             lease.downgrade();
 
             reader.tryAcquire().orElseThrow().close();
             assertThatThrownBy(() -> lease.fencingToken("a")).isInstanceOf(IllegalStateException.class);
-            assertThatThrownBy(here.named("a")::acquire).hasMessageContaining("stronger mode");
+            assertThat(here.named("a").tryAcquire()).isEmpty();
         }
     }
 
     @Test
     void onlyAThreadsOnlyExclusiveHoldCanBeDowngraded() {
         TestNode node = node();
-        try (HeldLease outer = node.named("a", "b").acquire();
-                HeldLease inner = node.named("b").acquire();
+        List<HeldLease> both = node.named("b")
+                .call(block ->
+                        List.of(node.named("a", "b").acquire(), node.named("b").acquire()));
+        try (HeldLease outer = both.get(0);
+                HeldLease inner = both.get(1);
                 HeldLease permit = node.named("c").permits(2).acquire();
                 HeldLease job = node.named("d").minHold(Duration.ofMillis(10)).acquire()) {
             assertThatThrownBy(outer::downgrade).hasMessageContaining("another hold on \"b\"");

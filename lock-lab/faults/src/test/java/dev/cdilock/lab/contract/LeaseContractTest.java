@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.cdilock.HeldLease;
+import dev.cdilock.LockBusyException;
 import dev.cdilock.LockInspector.Holder;
 import dev.cdilock.LockInspector.LockInfo;
 import dev.cdilock.LockLostException;
@@ -21,6 +22,7 @@ import dev.cdilock.lab.rig.Tasks;
 import dev.cdilock.lab.rig.TestNode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -52,7 +54,7 @@ final class LeaseContractTest extends Contract {
         TestNode there = node(mode);
         LockRequest request = mode.request(here, DISH);
 
-        mode.run(request, outer -> {
+        mode.runInAScope(request, outer -> {
             mode.run(request.maxWait(Duration.ZERO), inner -> {
                 if (mode.exclusive()) {
                     assertThat(inner.fencingToken(DISH)).isEqualTo(outer.fencingToken(DISH));
@@ -127,25 +129,56 @@ final class LeaseContractTest extends Contract {
     @Test
     void reenteringALostLeaseFailsAtOnce() {
         LockRequest request = node().named(DISH).lease(SHORT_LEASE);
-        HeldLease lease = request.acquire();
-        site().delete(scene.key(DISH));
-        await("the loss").until(() -> !lease.isValid());
 
-        assertThatThrownBy(request::acquire).isInstanceOf(LockLostException.class);
-        assertThatThrownBy(lease::close).isInstanceOf(LockLostException.class);
+        assertThatThrownBy(() -> request.run(lease -> {
+                    site().delete(scene.key(DISH));
+                    await("the loss").until(() -> !lease.isValid());
+
+                    assertThatThrownBy(request::acquire).isInstanceOf(LockLostException.class);
+                }))
+                .isInstanceOf(LockLostException.class);
     }
 
     @Test
     void closingTwiceOrFromAnotherThreadGivesUpOnlyThatHold() {
         TestNode here = node();
-        HeldLease outer = here.named(DISH).acquire();
-        HeldLease inner = here.named(DISH).acquire();
+        List<HeldLease> both = here.named(DISH)
+                .call(lease ->
+                        List.of(here.named(DISH).acquire(), here.named(DISH).acquire()));
 
-        Tasks.together(2, number -> inner.close());
+        Tasks.together(2, number -> both.get(1).close());
         assertThat(node().isFree(DISH)).isFalse();
 
-        Tasks.together(1, number -> outer.close());
+        Tasks.together(1, number -> both.get(0).close());
         assertThat(here.holders(DISH)).isEmpty();
+    }
+
+    @Test
+    void aPooledThreadIsAStrangerToTheLeaseThatItHandedOut() {
+        LockRequest request = node().named(DISH);
+
+        List<HeldLease> granted = IntStream.range(0, 6)
+                .mapToObj(user -> request.tryAcquire())
+                .flatMap(Optional::stream)
+                .toList();
+
+        assertThat(granted).hasSize(1);
+        assertThat(request.asLock().tryLock()).isFalse();
+        LockRequest impatient = request.maxWait(Duration.ofMillis(20));
+        assertThatThrownBy(() -> impatient.run(lease -> {}))
+                .isInstanceOf(LockBusyException.class)
+                .hasMessageContainingAll("the calling thread took it itself", "call, run or asLock()");
+        assertThatThrownBy(impatient.asLock()::lock).isInstanceOf(LockBusyException.class);
+        granted.get(0).close();
+    }
+
+    @Test
+    void aLeaseThatOutlivesItsBlockCannotBeReentered() {
+        LockRequest request = node().named(DISH);
+
+        try (HeldLease unused = request.call(lease -> request.acquire())) {
+            assertThat(request.tryAcquire()).isEmpty();
+        }
     }
 
     @Test

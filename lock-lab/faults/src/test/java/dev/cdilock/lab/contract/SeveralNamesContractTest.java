@@ -94,12 +94,12 @@ final class SeveralNamesContractTest extends Contract {
         TestNode here = node();
         TestNode there = node();
 
-        try (HeldLease outer = here.named("b").acquire()) {
+        here.named("b").run(outer -> {
             try (HeldLease inner = here.named("a", "b").acquire()) {
                 assertThat(inner.fencingToken("b")).isEqualTo(outer.fencingToken());
             }
             assertThat(there.isFree("a")).isTrue();
             assertThat(there.isFree("b")).isFalse();
-        }
+        });
     }
 }

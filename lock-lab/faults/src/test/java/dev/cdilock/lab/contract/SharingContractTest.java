@@ -10,7 +10,6 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.cdilock.HeldLease;
 import dev.cdilock.lab.rig.Caller;
 import dev.cdilock.lab.rig.Mode;
 import dev.cdilock.lab.rig.Room;
@@ -94,9 +93,8 @@ final class SharingContractTest extends Contract {
         TestNode here = node();
         TestNode there = node();
 
-        Mode.PLAIN.run(
-                here.named(DISH),
-                writing -> Mode.SHARED.run(here.named(DISH).shared(), reading -> {
+        here.named(DISH)
+                .run(writing -> Mode.SHARED.run(here.named(DISH).shared(), reading -> {
                     assertThat(reading.isValid()).isTrue();
                     assertThat(there.named(DISH).shared().tryAcquire()).isEmpty();
                 }));
@@ -106,12 +104,12 @@ final class SharingContractTest extends Contract {
     void aReaderThatAsksToWriteFailsAtOnceAndKeepsReading() {
         TestNode here = node();
 
-        try (HeldLease reading = here.named(DISH).shared().acquire()) {
+        here.named(DISH).shared().run(reading -> {
             assertThatIllegalStateException()
                     .isThrownBy(here.named(DISH)::acquire)
                     .withMessageContaining(DISH);
             assertThat(reading.isValid()).isTrue();
-        }
+        });
     }
 
     @Test

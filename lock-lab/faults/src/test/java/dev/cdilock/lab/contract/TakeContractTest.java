@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.cdilock.HeldLease;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.LockRequest;
 import dev.cdilock.lab.rig.Caller;
@@ -85,14 +84,14 @@ final class TakeContractTest extends Contract {
     void aThreadReentersWithAsManyOrFewerAndFailsAtOnceWithMore() {
         TestNode here = node();
 
-        try (HeldLease three = take(here, 3).acquire()) {
+        take(here, 3).run(three -> {
             take(here, 3).acquire().close();
             take(here, 1).acquire().close();
             assertThatIllegalStateException().isThrownBy(take(here, 4)::acquire).withMessageContaining(DISH);
 
             assertThat(three.isValid()).isTrue();
             assertThat(here.holders(DISH)).hasSize(3);
-        }
+        });
     }
 
     @Test

@@ -71,6 +71,15 @@ public enum Mode {
         }
     }
 
+    /** Like {@link #run}, in a way that lets the body re-enter. */
+    public void runInAScope(LockRequest request, Consumer<Lease> body) {
+        if (this == FILL_ONCE) {
+            run(request, body);
+        } else {
+            request.run(body::accept);
+        }
+    }
+
     /** Cancelling is to an asynchronous wait what an interrupt is to a blocking one. */
     private static HeldLease awaitOrCancel(LockRequest request) {
         CompletableFuture<HeldLease> grant = request.acquireAsync().toCompletableFuture();
