@@ -526,6 +526,36 @@
                 </configuration>
               </execution>
               <execution>
+                <id>newer-providers</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>dev/cdilock/internal/jpa/*Test.java</include>
+                  </includes>
+                  <reportNameSuffix>newer-providers</reportNameSuffix>
+                  <classpathDependencyExcludes>
+                    <exclude>org.eclipse.persistence:*</exclude>
+                    <exclude>org.hibernate.*:*</exclude>
+                    <exclude>jakarta.persistence:*</exclude>
+                    <exclude>org.antlr:antlr4-runtime</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <additionalClasspathDependency>
+                      <groupId>org.eclipse.persistence</groupId>
+                      <artifactId>org.eclipse.persistence.jpa</artifactId>
+                      <version>5.0.1</version>
+                    </additionalClasspathDependency>
+                    <additionalClasspathDependency>
+                      <groupId>org.hibernate.orm</groupId>
+                      <artifactId>hibernate-core</artifactId>
+                      <version>7.4.17.Final</version>
+                    </additionalClasspathDependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+              <execution>
                 <id>openwebbeans</id>
                 <goals>
                   <goal>test</goal>

@@ -66,6 +66,13 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- The version that Quarkus brings. -->
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <version>12.0.0</version>
+      <scope>test</scope>
+    </dependency>
 
     <!-- The test applications compile against these, and the servers provide them. -->
     <dependency>

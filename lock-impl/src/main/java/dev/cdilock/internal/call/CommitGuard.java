@@ -53,7 +53,7 @@ public final class CommitGuard implements TransactionJoiner {
         Object result;
         try {
             isInBody = true;
-            if (!join(true, true)) {
+            if (!join(true)) {
                 call.hold().ensureValid();
             }
             result = body.run();
@@ -77,7 +77,7 @@ public final class CommitGuard implements TransactionJoiner {
         } finally {
             endBody();
         }
-        join(false, true);
+        join(true);
         return result;
     }
 
@@ -87,7 +87,7 @@ public final class CommitGuard implements TransactionJoiner {
         request = takenIn;
         isInBody = joinsByItself;
         if (joinsByItself) {
-            join(true, true);
+            join(true);
         }
     }
 
@@ -99,21 +99,21 @@ public final class CommitGuard implements TransactionJoiner {
 
     @Override
     public void joinByHand() {
-        if (!join(true, false)) {
+        if (!join(false)) {
             throw new IllegalStateException(
                     "This thread has no transaction to join: call joinTransaction() after begin()");
         }
     }
 
     void joinBegun() {
-        join(false, false);
+        join(false);
     }
 
     /** Runs a part of these calls' bodies that has a transaction of its own. */
     static <X extends Exception> @Nullable Object aroundPart(List<CommitGuard> guards, Work<X> part) throws X {
         Object result;
         try {
-            guards.forEach(guard -> guard.join(false, true));
+            guards.forEach(guard -> guard.join(true));
             result = part.run();
         } catch (Throwable failure) {
             guards.forEach(CommitGuard::afterWork);
@@ -133,7 +133,7 @@ public final class CommitGuard implements TransactionJoiner {
     }
 
     /** Returns false if the thread has no transaction. */
-    private boolean join(boolean mayHaveRead, boolean isWatched) {
+    private boolean join(boolean isWatched) {
         try {
             if (!register(isWatched)) {
                 return false;
@@ -141,7 +141,7 @@ public final class CommitGuard implements TransactionJoiner {
             call.hold().ensureValid();
             Fence fence = fence();
             if (fence != null) {
-                fence.join(call.hold(), mayHaveRead);
+                fence.join(call.hold());
                 // The database may have taken longer than the lease.
                 call.hold().ensureValid();
             }

@@ -19,5 +19,5 @@ public interface DataAccess {
     default void switchOffSharedCaches() {}
 
     /** Brings up to date the unchanged entities that the thread's transaction has loaded, or throws with the fix. */
-    default void refreshLoadedEntities() {}
+    default void refreshLoadedEntities(DataSource guarded) {}
 }

@@ -100,6 +100,11 @@ public final class Deployment {
             LOG.log(Level.INFO, "cdi-lock stays idle, as no bean uses it. " + e.getMessage());
         }
         var unused = FenceSetup.named(application, effective, platform);
+        if (effective.guardsDatabase()
+                && (injected || !plans.methodsThat(DatabaseUse::guards).isEmpty())
+                && Transactions.find(beans).isPresent()) {
+            platform.expectGuardedDatabase();
+        }
     }
 
     private Supplier<?> findRedis(LockSettings effective) {

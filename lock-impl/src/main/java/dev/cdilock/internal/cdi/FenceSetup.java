@@ -166,7 +166,9 @@ final class FenceSetup implements Fences {
                     throw new IllegalStateException(problem);
                 };
         OwnTransactions own = application.own(OwnTransactions.class);
-        return new Found(new Fence(transactions, own, source, settings, access::refreshLoadedEntities), problem);
+        return new Found(
+                new Fence(transactions, own, source, settings, () -> access.refreshLoadedEntities(source.get())),
+                problem);
     }
 
     /** Fetched by the first thread that needs it, which has the application's JNDI names. */

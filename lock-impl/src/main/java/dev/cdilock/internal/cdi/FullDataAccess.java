@@ -10,12 +10,20 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 
 /** The persistence units and data sources of an application with CDI Full. */
-record FullDataAccess(PersistenceUnits units, InjectionPoints points, BeanManager beans) implements DataAccess {
-    /** Called only where there is JTA. */
-    static DataAccess find(BeanManager beans, InjectionPoints points) {
-        PersistenceUnits units = PersistenceUnits.loadedBy(points.classLoaders());
-        Registry.find(beans).ifPresent(units::watch);
-        return new FullDataAccess(units, points, beans);
+final class FullDataAccess implements DataAccess {
+    private final BeanManager beans;
+    private final InjectionPoints points;
+    private final PersistenceUnits units = new PersistenceUnits();
+
+    FullDataAccess(BeanManager beans, InjectionPoints points) {
+        this.beans = beans;
+        this.points = points;
+    }
+
+    /** Called only where there is JTA. A server may start a unit before it validates the beans, or after. */
+    DataAccess withTheUnitsThatRunNow() {
+        units.addThoseLoadedBy(points.classLoaders(), Registry.find(beans).orElseThrow());
+        return this;
     }
 
     @Override
@@ -29,7 +37,7 @@ record FullDataAccess(PersistenceUnits units, InjectionPoints points, BeanManage
     }
 
     @Override
-    public void refreshLoadedEntities() {
-        units.refreshLoadedEntities();
+    public void refreshLoadedEntities(DataSource guarded) {
+        units.refreshLoadedEntities(guarded);
     }
 }

@@ -1,15 +1,19 @@
 package dev.cdilock.internal.cdi;
 
-import java.util.function.Supplier;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
 
 /** A container with CDI Full, where any thread may block and JNDI has the data sources. */
-record FullPlatform(Supplier<DataAccess> data) implements Platform {
+record FullPlatform(FullDataAccess data) implements Platform {
     @Override
     public DataAccess dataAccess() {
-        return data.get();
+        return data.withTheUnitsThatRunNow();
+    }
+
+    @Override
+    public void expectGuardedDatabase() {
+        dataAccess().switchOffSharedCaches();
     }
 
     @Override

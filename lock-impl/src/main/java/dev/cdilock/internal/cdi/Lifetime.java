@@ -27,7 +27,7 @@ public class Lifetime {
         deployment.applicationStarted();
     }
 
-    /** Last of all, since a tool such as Flyway refuses a schema that has a table before its first migration. */
+    /** Last of all, since the application's own observers may migrate the schema. */
     public void tryDatabase(@Observes @Priority(Integer.MAX_VALUE) Startup event) {
         deployment.applicationReady();
     }

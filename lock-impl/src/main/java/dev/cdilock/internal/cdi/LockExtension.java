@@ -43,9 +43,7 @@ public class LockExtension implements Extension, DeploymentSource {
         ContextBeans named = new ContextBeans(beans);
         namedBeans = named;
         deployment = new Deployment(
-                beans,
-                new FullContainer(beans, named),
-                new FullPlatform(() -> FullDataAccess.find(beans, dataSources)));
+                beans, new FullContainer(beans, named), new FullPlatform(new FullDataAccess(beans, dataSources)));
         List<Class<?>> classes = new ArrayList<>(
                 List.of(LockInterceptor.class, CommitInterceptor.class, LockBeans.class, Lifetime.class));
         classes.addAll(JoinHook.beanClasses());

@@ -14,6 +14,9 @@ public interface Platform {
         return new DataAccess() {};
     }
 
+    /** Comes before the application's first transaction, which may take a lock sooner than the node would start. */
+    default void expectGuardedDatabase() {}
+
     /** Decides how a call waits for its lock, and returns what the method's caller gets. */
     default @Nullable Object dispatch(PendingCall call) throws Exception {
         return call.run();

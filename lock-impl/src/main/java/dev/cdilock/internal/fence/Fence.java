@@ -76,7 +76,11 @@ public final class Fence implements AutoCloseable {
             return;
         }
         try {
-            database.tryOnce();
+            if (database.hasNoTables()) {
+                LOG.log(Level.INFO, "The schema is empty, so cdi-lock will make cdilock_fence at its first use");
+            } else {
+                database.tryOnce();
+            }
         } catch (SQLException e) {
             RuntimeException lasting = Failures.lasting(e).orElse(null);
             if (lasting != null) {
@@ -90,12 +94,8 @@ public final class Fence implements AutoCloseable {
         LOG.log(Level.INFO, "cdi-lock cannot reach the database now, and will look for cdilock_fence at its first use");
     }
 
-    /**
-     * Fences the thread's transaction, which the hold must have joined.
-     *
-     * @param mayHaveRead false if the transaction has only just begun
-     */
-    public void join(Hold hold, boolean mayHaveRead) {
+    /** Fences the thread's transaction, which the hold must have joined. */
+    public void join(Hold hold) {
         // One that can only roll back needs no fence, and a server may refuse it a connection.
         Object key = transactions.currentKey();
         if (key == null) {
@@ -111,7 +111,8 @@ public final class Fence implements AutoCloseable {
                 isAnyNew = true;
             }
         }
-        if (isAnyNew && mayHaveRead) {
+        // Even a transaction that has only just begun may have a persistence context from before it.
+        if (isAnyNew) {
             refresh.run();
         }
     }

@@ -3,6 +3,7 @@ package dev.cdilock.internal.fence;
 import dev.cdilock.internal.jta.Transactions;
 import dev.cdilock.internal.store.Tokens;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Set;
@@ -79,6 +80,19 @@ final class FenceDatabase {
             }
         });
         isTried = true;
+    }
+
+    /**
+     * A tool such as Flyway refuses a schema that has a table before its first migration, and no event of the container
+     * comes after all the places where applications run one.
+     */
+    boolean hasNoTables() throws SQLException {
+        try (Connection connection = connect();
+                ResultSet tables = connection
+                        .getMetaData()
+                        .getTables(connection.getCatalog(), connection.getSchema(), "%", new String[] {"TABLE"})) {
+            return !tables.next();
+        }
     }
 
     /** Tells whether the thread's transaction is the fence's own, which no lease must join. */

@@ -1,7 +1,6 @@
 package dev.cdilock.internal.jpa;
 
 import jakarta.enterprise.inject.spi.BeanManager;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -40,7 +39,7 @@ public final class DataSources {
         for (InjectionPoints.Produced bean : produced) {
             Set<Object> identities = new HashSet<>();
             if (!alone) {
-                bean.inspect(dataSource -> identities.add(poolOf(dataSource)));
+                bean.inspect(dataSource -> identities.add(Pools.of(dataSource)));
             }
             all.add(new Source(bean.name(), bean::reference, identities));
         }
@@ -66,10 +65,10 @@ public final class DataSources {
         if (own == null) {
             names.forEach(name -> addJndi(List.of(name)));
         } else if (names.size() == 1) {
-            add(new Source(names.get(0), () -> own, new HashSet<>(Set.of(names.get(0), poolOf(own)))));
+            add(new Source(names.get(0), () -> own, new HashSet<>(Set.of(names.get(0), Pools.of(own)))));
         } else {
             add(new Source(
-                    "that of the persistence unit " + unit.name(), () -> own, new HashSet<>(Set.of(poolOf(own)))));
+                    "that of the persistence unit " + unit.name(), () -> own, new HashSet<>(Set.of(Pools.of(own)))));
         }
     }
 
@@ -78,7 +77,7 @@ public final class DataSources {
         for (String name : names) {
             DataSource found = lookUp(name).orElse(null);
             if (found != null) {
-                add(new Source(name, () -> found, new HashSet<>(Set.of(name, poolOf(found)))));
+                add(new Source(name, () -> found, new HashSet<>(Set.of(name, Pools.of(found)))));
                 return;
             }
         }
@@ -114,20 +113,5 @@ public final class DataSources {
         } catch (NamingException notBound) {
             return Optional.empty();
         }
-    }
-
-    /** Payara and GlassFish make a new object for each look-up. All those of one pool share a connection factory. */
-    private static Object poolOf(DataSource dataSource) {
-        Class<?> parent = dataSource.getClass().getSuperclass();
-        if (parent != null && parent.getName().equals("com.sun.gjc.spi.base.AbstractDataSource")) {
-            try {
-                Field factory = parent.getDeclaredField("mcf");
-                factory.setAccessible(true);
-                return factory.get(dataSource);
-            } catch (ReflectiveOperationException unknownVersion) {
-                return dataSource;
-            }
-        }
-        return dataSource;
     }
 }

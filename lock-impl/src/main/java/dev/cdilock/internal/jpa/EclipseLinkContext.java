@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import javax.sql.DataSource;
 import org.eclipse.persistence.annotations.BatchFetchType;
 import org.eclipse.persistence.descriptors.ClassDescriptor;
 import org.eclipse.persistence.expressions.Expression;
@@ -22,12 +23,23 @@ import org.eclipse.persistence.sessions.SessionEventAdapter;
 import org.jspecify.annotations.Nullable;
 
 /** Refreshes a persistence context of EclipseLink, with a query that cascades to nothing. */
-record EclipseLinkContext(UnitOfWorkImpl work) implements Unit.Context {
+record EclipseLinkContext(Unit unit, UnitOfWorkImpl work) implements Unit.Context {
     /** Oracle takes no longer a list. */
     private static final int KEYS_IN_A_QUERY = 1_000;
 
     /** They make a chain of ORs, which is walked recursively. */
     private static final int COMPOSITE_KEYS_IN_A_QUERY = 100;
+
+    /**
+     * Until its first write, EclipseLink may read on a second connection of the pool. Once the fences of many
+     * transactions held them all, each would wait for one for ever.
+     */
+    @Override
+    public void fencedIn(DataSource guarded) {
+        if (work.isActive() && !work.isInTransaction() && Pools.areSame(unit.dataSource(), guarded)) {
+            work.beginEarlyTransaction();
+        }
+    }
 
     @Override
     public int refresh() {

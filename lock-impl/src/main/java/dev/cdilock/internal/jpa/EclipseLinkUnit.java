@@ -4,7 +4,6 @@ import jakarta.persistence.spi.PersistenceUnitInfo;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.eclipse.persistence.internal.jpa.EntityManagerFactoryProvider;
 import org.eclipse.persistence.internal.jpa.EntityManagerSetupImpl;
@@ -62,24 +61,24 @@ record EclipseLinkUnit(PersistenceUnitInfo info, AbstractSession session) implem
     }
 
     @Override
-    public void watch(Consumer<Context> used) {
+    public void watch(Watcher watcher) {
         session.getEventManager().addListener(new SessionEventAdapter() {
             @Override
             public void postLogin(SessionEvent event) {
-                watchJoins(used);
+                watchJoins(watcher);
             }
         });
-        watchJoins(used);
+        watchJoins(watcher);
     }
 
-    private void watchJoins(Consumer<Context> used) {
+    private void watchJoins(Watcher watcher) {
         if (session.getExternalTransactionController() instanceof AbstractTransactionController controller) {
-            controller.setListenerFactory(new Joins(controller.getListenerFactory(), used));
+            controller.setListenerFactory(new Joins(controller.getListenerFactory(), this, watcher));
         }
     }
 
     /** Every persistence context that joins a transaction gets its listener here, an extended one too. */
-    private record Joins(SynchronizationListenerFactory factory, Consumer<Context> used)
+    private record Joins(SynchronizationListenerFactory factory, Unit unit, Watcher watcher)
             implements SynchronizationListenerFactory {
         @Override
         public AbstractSynchronizationListener newSynchronizationListener(
@@ -88,7 +87,7 @@ record EclipseLinkUnit(PersistenceUnitInfo info, AbstractSession session) implem
                 Object transaction,
                 AbstractTransactionController controller) {
             if (work != null) {
-                used.accept(new EclipseLinkContext(work));
+                watcher.used(new EclipseLinkContext(unit, work), true);
             }
             return factory.newSynchronizationListener(work, session, transaction, controller);
         }

@@ -62,7 +62,7 @@ record HibernateEntity(
         return type instanceof ComponentType component && component.isEmbedded();
     }
 
-    /** @param fromCopy whether the second value is of another session, whose collections are other objects */
+    /** A value from a copy is of another session, whose collections are other objects. */
     private boolean same(Type type, @Nullable Object mine, @Nullable Object other, boolean fromCopy) {
         if (type.isCollectionType()) {
             return fromCopy || mine == other;

@@ -1,15 +1,19 @@
 package dev.cdilock.internal.jpa;
 
+import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.lang.reflect.Field;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.hibernate.engine.jdbc.connections.spi.ConnectionProvider;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.engine.spi.SessionImplementor;
+import org.hibernate.event.service.spi.EventListenerRegistry;
 import org.hibernate.event.spi.EventType;
 import org.hibernate.internal.SessionFactoryRegistry;
 import org.hibernate.resource.transaction.spi.TransactionCoordinatorBuilder;
@@ -71,11 +75,31 @@ record HibernateUnit(SessionFactoryImplementor factory) implements Unit {
         return false;
     }
 
+    /** Hibernate has no event for a session that joins a transaction, so this takes the first signs of its use. */
     @Override
-    public void watch(Consumer<Context> used) {
-        factory.getEventEngine()
-                .getListenerRegistry()
-                .getEventListenerGroup(EventType.POST_LOAD)
-                .appendListener(event -> used.accept(new HibernateContext(event.getSession())));
+    public void watch(Watcher watcher) {
+        EventListenerRegistry events = factory.getEventEngine().getListenerRegistry();
+        events.getEventListenerGroup(EventType.LOAD)
+                .prependListener((event, kind) -> watcher.used(new HibernateContext(event.getSession()), true));
+        events.getEventListenerGroup(EventType.AUTO_FLUSH)
+                .prependListener(event -> watcher.used(new HibernateContext(event.getSession()), true));
+        events.getEventListenerGroup(EventType.POST_LOAD)
+                .appendListener(event -> watcher.used(new HibernateContext(event.getSession()), false));
+    }
+
+    /** WildFly binds an extended context under the factory's name, whether or not the transaction has used it. */
+    @Override
+    public Optional<Context> boundIn(TransactionSynchronizationRegistry transactions) {
+        Object bound = factory.getName() == null ? null : transactions.getResource(factory.getName());
+        if (bound != null && bound.getClass().getSimpleName().equals("ScopedObjects")) {
+            try {
+                bound = bound.getClass().getMethod("get", Class.class).invoke(bound, EntityManager.class);
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("This WildFly is not known", e);
+            }
+        }
+        return bound instanceof EntityManager entities
+                ? Optional.of(new HibernateContext(entities.unwrap(SessionImplementor.class)))
+                : Optional.empty();
     }
 }

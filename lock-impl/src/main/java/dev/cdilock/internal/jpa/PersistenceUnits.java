@@ -6,9 +6,10 @@ import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,32 +30,56 @@ public final class PersistenceUnits {
             + " <shared-cache-mode>ENABLE_SELECTIVE</shared-cache-mode> in the unit's persistence.xml, or set"
             + " cdilock.guards-database=false.";
 
-    private final List<Unit> running;
-    private final List<DeclaredUnit> declared;
+    private final List<Unit> running = new CopyOnWriteArrayList<>();
     private final int budget;
+    private volatile List<DeclaredUnit> declared = List.of();
     private volatile @Nullable TransactionSynchronizationRegistry registry;
 
-    PersistenceUnits(List<Unit> running, List<DeclaredUnit> declared, int budget) {
-        this.running = running;
-        this.declared = declared;
+    public PersistenceUnits() {
+        this(BUDGET);
+    }
+
+    PersistenceUnits(int budget) {
         this.budget = budget;
     }
 
-    /** Returns the units whose entities have one of these class loaders. A provider may serve other applications too. */
-    public static PersistenceUnits loadedBy(Set<ClassLoader> loaders) {
-        List<Unit> running = new ArrayList<>();
+    /** Adds the units whose entities have one of these class loaders. A provider may serve other applications too. */
+    public void addThoseLoadedBy(Set<ClassLoader> loaders, TransactionSynchronizationRegistry transactions) {
+        declared = DeclaredUnit.readAll(loaders);
         if (HAS_ECLIPSELINK) {
-            running.addAll(EclipseLinkUnit.loadedBy(loaders));
+            add(EclipseLinkUnit.loadedBy(loaders), transactions);
         }
         if (HAS_HIBERNATE) {
-            running.addAll(HibernateUnit.loadedBy(loaders));
+            add(HibernateUnit.loadedBy(loaders), transactions);
         }
-        return new PersistenceUnits(running, DeclaredUnit.readAll(loaders), BUDGET);
     }
 
-    /** Returns the units of these {@code EntityManagerFactory} objects, as far as they are Hibernate's. */
-    public static PersistenceUnits of(Collection<?> factories) {
-        return new PersistenceUnits(HAS_HIBERNATE ? HibernateUnit.of(factories) : List.of(), List.of(), BUDGET);
+    /** Adds the units of these {@code EntityManagerFactory} objects, which must be Hibernate's. */
+    public void addThoseOf(Collection<?> factories, TransactionSynchronizationRegistry transactions) {
+        add(HibernateUnit.of(factories), transactions);
+    }
+
+    private void add(List<Unit> units, TransactionSynchronizationRegistry transactions) {
+        registry = transactions;
+        for (Unit unit : units) {
+            if (!running.contains(unit)) {
+                running.add(unit);
+                unit.watch((context, mayBeOld) -> {
+                    if (transactions.getTransactionStatus() == Status.STATUS_ACTIVE) {
+                        usedIn(transactions).add(context, mayBeOld);
+                    }
+                });
+            }
+        }
+    }
+
+    private UsedContexts usedIn(TransactionSynchronizationRegistry transactions) {
+        UsedContexts used = (UsedContexts) transactions.getResource(this);
+        if (used == null) {
+            used = new UsedContexts(budget);
+            transactions.putResource(this, used);
+        }
+        return used;
     }
 
     List<Unit> running() {
@@ -94,48 +119,13 @@ public final class PersistenceUnits {
         }
     }
 
-    /** Starts to note which persistence contexts each transaction uses. Called once. */
-    public void watch(TransactionSynchronizationRegistry transactions) {
-        registry = transactions;
-        running.forEach(unit -> unit.watch(context -> {
-            if (transactions.getTransactionStatus() == Status.STATUS_ACTIVE) {
-                Used used = (Used) transactions.getResource(this);
-                if (used == null) {
-                    used = new Used();
-                    transactions.putResource(this, used);
-                }
-                used.contexts.add(context);
-            }
-        }));
-    }
-
     /** Brings up to date the unchanged entities of the thread's transaction, or throws if that is past its budget. */
-    public void refreshLoadedEntities() {
+    public void refreshLoadedEntities(DataSource guarded) {
         TransactionSynchronizationRegistry transactions = registry;
-        if (transactions == null
-                || transactions.getTransactionStatus() != Status.STATUS_ACTIVE
-                || !(transactions.getResource(this) instanceof Used used)) {
-            return;
+        if (transactions != null && !running.isEmpty() && transactions.getTransactionStatus() == Status.STATUS_ACTIVE) {
+            UsedContexts used = usedIn(transactions);
+            running.forEach(unit -> unit.boundIn(transactions).ifPresent(context -> used.add(context, false)));
+            used.refresh(guarded);
         }
-        if (used.refreshed > budget) {
-            throw new IllegalStateException(("This transaction has taken so many locks with entities loaded that"
-                            + " cdi-lock has read %d of them again, and its budget is %d. Give each locked call a"
-                            + " transaction of its own, or call flush() and clear() on the entity manager between"
-                            + " them. A lock that guards no database can set guardsDatabase = false.")
-                    .formatted(used.refreshed, budget));
-        }
-        // A refresh may use contexts of its own, which end with it.
-        List<Unit.Context> contexts = List.copyOf(used.contexts);
-        try {
-            contexts.forEach(context -> used.refreshed += context.refresh());
-        } finally {
-            used.contexts.retainAll(contexts);
-        }
-    }
-
-    /** One transaction's state. */
-    private static final class Used {
-        final Set<Unit.Context> contexts = new LinkedHashSet<>();
-        long refreshed;
     }
 }

@@ -163,6 +163,7 @@ class FenceSetupTest {
     @ValueSource(booleans = {true, false})
     void aDataSourceOutsideJtaFailsTheDeployment(boolean autoCommit) throws Exception {
         try (H2Database database = new H2Database()) {
+            Books.open(database, false).execute("CREATE TABLE dish (id INT)");
             dataSource = Books.dataSourceOf(() -> {
                 Connection connection = DriverManager.getConnection(database.url());
                 connection.setAutoCommit(autoCommit);
@@ -197,6 +198,7 @@ class FenceSetupTest {
             try (Connection connection = dataSource.getConnection();
                     ResultSet tables = connection.getMetaData().getTables(null, "PUBLIC", "%", null)) {
                 sawATable = tables.next();
+                connection.createStatement().execute("CREATE TABLE dish (id INT)");
             }
         }
 

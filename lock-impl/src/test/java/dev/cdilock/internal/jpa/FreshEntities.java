@@ -71,9 +71,9 @@ abstract class FreshEntities {
         } finally {
             Thread.currentThread().setContextClassLoader(tests);
         }
-        units = new PersistenceUnits(PersistenceUnits.loadedBy(Set.of(tests)).running(), List.of(), BUDGET);
+        units = new PersistenceUnits(BUDGET);
+        units.addThoseLoadedBy(Set.of(tests), new TransactionSynchronizationRegistryImple());
         units.switchOffSharedCaches();
-        units.watch(new TransactionSynchronizationRegistryImple());
     }
 
     @AfterAll
@@ -115,9 +115,9 @@ abstract class FreshEntities {
             assertThat(unit.name()).isEqualTo("shop");
             assertThat(unit.dataSource()).isSameAs(dataSource);
         });
-        assertThat(PersistenceUnits.loadedBy(Set.of(new URLClassLoader(new URL[0])))
-                        .running())
-                .isEmpty();
+        PersistenceUnits others = new PersistenceUnits();
+        others.addThoseLoadedBy(Set.of(new URLClassLoader(new URL[0])), new TransactionSynchronizationRegistryImple());
+        assertThat(others.running()).isEmpty();
     }
 
     @Test
@@ -131,7 +131,7 @@ abstract class FreshEntities {
         elsewhere("UPDATE account SET balance = 11, words = 'new'");
         assertThat(em.find(Account.class, 1).balance).as("without a refresh").isEqualTo(10);
 
-        units.refreshLoadedEntities();
+        lockJoins();
 
         assertThat(account.balance).isEqualTo(11);
         assertThat(account.note.words).isEqualTo("new");
@@ -144,7 +144,7 @@ abstract class FreshEntities {
         Account account = em.find(Account.class, 1);
         elsewhere("UPDATE account SET balance = 11");
 
-        units.refreshLoadedEntities();
+        lockJoins();
         account.balance--;
 
         assertThat(committed("SELECT balance FROM account WHERE id = 1")).isEqualTo(10);
@@ -178,7 +178,7 @@ abstract class FreshEntities {
         em.remove(em.find(Account.class, 3));
         em.find(Account.class, 1).note.words = "mine";
 
-        units.refreshLoadedEntities();
+        lockJoins();
 
         assertThat(committed("SELECT SUM(balance) FROM account")).isEqualTo(214);
         assertThat(books.number("SELECT COUNT(*) FROM account WHERE words = 'mine'"))
@@ -190,9 +190,9 @@ abstract class FreshEntities {
         Account account = em.find(Account.class, 1);
         account.balance++;
         em.flush();
-        units.refreshLoadedEntities();
+        lockJoins();
         account.balance++;
-        units.refreshLoadedEntities();
+        lockJoins();
 
         assertThat(committed("SELECT balance FROM account WHERE id = 1")).isEqualTo(12);
     }
@@ -203,7 +203,7 @@ abstract class FreshEntities {
         basket.items.forEach(item -> item.amount += 10);
         elsewhere("UPDATE basket SET total = 7");
 
-        units.refreshLoadedEntities();
+        lockJoins();
 
         assertThat(basket.total).isEqualTo(7);
         assertThat(committed("SELECT SUM(amount) FROM item")).isEqualTo(23);
@@ -215,7 +215,7 @@ abstract class FreshEntities {
         em.find(Basket.class, 2).tags.add("mine");
         em.find(Item.class, 2).basket = em.find(Basket.class, 2);
 
-        units.refreshLoadedEntities();
+        lockJoins();
 
         assertThat(committed("SELECT COUNT(*) FROM tag")).isEqualTo(2);
         assertThat(books.number("SELECT SUM(basket_id) FROM item")).isEqualTo(2);
@@ -225,7 +225,7 @@ abstract class FreshEntities {
     void aChangeInsideAnElementOfACollectionSurvives() throws Exception {
         em.find(Basket.class, 1).notes.get(0).words = "mine";
 
-        units.refreshLoadedEntities();
+        lockJoins();
 
         assertThat(committed("SELECT COUNT(*) FROM note WHERE words = 'mine'")).isOne();
     }
@@ -241,7 +241,7 @@ abstract class FreshEntities {
                 "UPDATE note SET words = 'new'",
                 "UPDATE discount SET amount = 2");
 
-        units.refreshLoadedEntities();
+        lockJoins();
 
         assertThat(writesOfTheCommit()).isEmpty();
         em.clear();
@@ -261,7 +261,7 @@ abstract class FreshEntities {
         Map<String, Integer> lazy = em.find(Basket.class, 2).discounts;
         elsewhere("INSERT INTO discount (basket_id, code, amount) VALUES (1, 'a', 10), (2, 'b', 100)");
 
-        units.refreshLoadedEntities();
+        lockJoins();
         embedded.words = "mine";
         element.words = "mine";
         loaded.merge("a", 10, Integer::sum);
@@ -276,7 +276,7 @@ abstract class FreshEntities {
     void aLoopOverACollectionGoesOnWhenThatIsRefilled() throws Exception {
         for (Item item : em.find(Basket.class, 1).items) {
             elsewhere("INSERT INTO item (id, amount, basket_id) VALUES (10 + " + item.id + ", 0, 1)");
-            units.refreshLoadedEntities();
+            lockJoins();
             item.amount++;
         }
 
@@ -288,7 +288,7 @@ abstract class FreshEntities {
         List<Account> accounts = List.of(em.find(Account.class, 3), em.find(Account.class, 2));
         elsewhere("DELETE FROM account WHERE id = 3", "UPDATE account SET balance = 21");
 
-        units.refreshLoadedEntities();
+        lockJoins();
         accounts.get(1).balance++;
 
         assertThat(committed("SELECT balance FROM account WHERE id = 2")).isEqualTo(22);
@@ -299,7 +299,7 @@ abstract class FreshEntities {
         Account account = em.find(Account.class, 3);
         elsewhere("DELETE FROM account WHERE id = 3");
 
-        units.refreshLoadedEntities();
+        lockJoins();
         em.remove(account);
 
         assertThatThrownBy(em::flush).isInstanceOf(OptimisticLockException.class);
@@ -311,7 +311,7 @@ abstract class FreshEntities {
         assertThat(ticket.items).isEmpty();
         elsewhere("UPDATE ticket SET price = 6, version = 2");
 
-        units.refreshLoadedEntities();
+        lockJoins();
         ticket.price += 10;
 
         assertThatThrownBy(em::flush).isInstanceOf(OptimisticLockException.class);
@@ -323,10 +323,32 @@ abstract class FreshEntities {
         assertThat(ticket.items).isEmpty();
         elsewhere("UPDATE item SET ticket_id = 1");
 
-        units.refreshLoadedEntities();
+        lockJoins();
 
         assertThat(ticket.items).hasSize(2);
         assertThat(writesOfTheCommit()).isEmpty();
+    }
+
+    @Test
+    void aContextThatOutlivesTransactionsIsBroughtUpToDateWhenItJoinsUnderALock() throws Exception {
+        em.find(Account.class, 1);
+        TRANSACTIONS.commit();
+        books.execute("UPDATE account SET balance = 11");
+        TRANSACTIONS.begin();
+
+        lockJoins();
+        em.joinTransaction();
+        em.find(Account.class, 1).balance++;
+
+        assertThat(committed("SELECT balance FROM account WHERE id = 1")).isEqualTo(12);
+    }
+
+    @Test
+    void aContextThatIsFirstUsedUnderTheLockReadsOnce() {
+        lockJoins();
+        em.find(Account.class, 1);
+
+        assertThat(statements).hasSize(1);
     }
 
     @Test
@@ -348,12 +370,16 @@ abstract class FreshEntities {
         List<Account> accounts = all(Account.class);
         elsewhere("UPDATE account SET balance = 1");
         for (int spent = 0; spent <= BUDGET; spent += accounts.size()) {
-            units.refreshLoadedEntities();
+            lockJoins();
         }
 
         assertThat(accounts).allMatch(account -> account.balance == 1);
-        assertThatThrownBy(units::refreshLoadedEntities)
+        assertThatThrownBy(this::lockJoins)
                 .hasMessageContainingAll("budget", "transaction of its own", "clear()", "guardsDatabase = false");
+    }
+
+    private void lockJoins() {
+        units.refreshLoadedEntities(dataSource);
     }
 
     /** Commits, as another node would. */
@@ -384,7 +410,7 @@ abstract class FreshEntities {
 
     private List<String> statementsOfARefresh() {
         statements.clear();
-        units.refreshLoadedEntities();
+        lockJoins();
         return statements;
     }
 

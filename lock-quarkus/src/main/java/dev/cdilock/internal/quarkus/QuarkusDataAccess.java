@@ -17,23 +17,21 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /** In Quarkus, data sources and persistence units are beans. Hibernate caches only what it is asked to. */
 final class QuarkusDataAccess implements DataAccess {
     /** What Quarkus itself calls the data source that has no name. */
     static final String DEFAULT_DATA_SOURCE = "<default>";
 
-    private volatile @Nullable PersistenceUnits units;
+    private final PersistenceUnits units = new PersistenceUnits();
 
     /** Called once Quarkus has started its persistence units. Asking for one sooner would start it before Flyway. */
     void watchPersistenceUnits() {
         if (OptionalApi.isPresent("io.quarkus.hibernate.orm.PersistenceUnit")) {
-            PersistenceUnits found = PersistenceUnits.of(active(EntityManagerFactory.class).stream()
+            List<EntityManagerFactory> factories = active(EntityManagerFactory.class).stream()
                     .map(InstanceHandle::get)
-                    .toList());
-            Registry.find(Arc.container().beanManager()).ifPresent(found::watch);
-            units = found;
+                    .toList();
+            Registry.find(Arc.container().beanManager()).ifPresent(registry -> units.addThoseOf(factories, registry));
         }
     }
 
@@ -54,11 +52,8 @@ final class QuarkusDataAccess implements DataAccess {
     }
 
     @Override
-    public void refreshLoadedEntities() {
-        PersistenceUnits watched = units;
-        if (watched != null) {
-            watched.refreshLoadedEntities();
-        }
+    public void refreshLoadedEntities(DataSource guarded) {
+        units.refreshLoadedEntities(guarded);
     }
 
     private static <T> List<InstanceHandle<T>> active(Class<T> type) {
