@@ -40,7 +40,8 @@ final class FenceDatabase {
 
     /** Runs statements in the thread's transaction. */
     <T> T run(Sql<T> sql) throws SQLException {
-        try (Connection connection = connect()) {
+        try (Transactions.Enlisting unused = transactions.enlisting();
+                Connection connection = connect()) {
             return sql.run(new Statements(connection, waitSeconds));
         }
     }

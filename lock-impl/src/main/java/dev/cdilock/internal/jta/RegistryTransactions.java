@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class RegistryTransactions implements Transactions {
     private final TransactionSynchronizationRegistry registry;
     private final BeanManager beans;
+    private final Optional<GlassFishInvocations> glassFish = GlassFishInvocations.find();
 
     private RegistryTransactions(TransactionSynchronizationRegistry registry, BeanManager beans) {
         this.beans = beans;
@@ -53,6 +54,11 @@ final class RegistryTransactions implements Transactions {
     @Override
     public @Nullable Object currentKey() {
         return canCommit() ? registry.getTransactionKey() : null;
+    }
+
+    @Override
+    public Enlisting enlisting() {
+        return glassFish.map(GlassFishInvocations::enlist).orElseGet(Transactions.super::enlisting);
     }
 
     @Override

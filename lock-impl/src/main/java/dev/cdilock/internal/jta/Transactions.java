@@ -26,9 +26,20 @@ public interface Transactions {
     @Nullable
     Object currentKey();
 
+    /** Until the result is closed, a connection that the thread takes is enlisted, even while its transaction commits. */
+    default Enlisting enlisting() {
+        return () -> {};
+    }
+
     /** Makes sure that the current transaction, if there is one, does not commit. */
     void preventCommit();
 
     /** Rolls back the thread's transaction, even one that has timed out. Returns whether there was one. */
     boolean rollBack();
+
+    /** See {@link #enlisting}. */
+    interface Enlisting extends AutoCloseable {
+        @Override
+        void close();
+    }
 }
