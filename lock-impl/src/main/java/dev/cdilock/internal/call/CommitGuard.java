@@ -60,6 +60,9 @@ public final class CommitGuard implements TransactionJoiner {
         } catch (Throwable failure) {
             endBody();
             afterWork();
+            if (isFenced() && failure instanceof Exception exception) {
+                Fence.explain(exception);
+            }
             throw failure;
         }
         endBody();

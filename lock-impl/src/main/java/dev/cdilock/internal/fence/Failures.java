@@ -2,11 +2,36 @@ package dev.cdilock.internal.fence;
 
 import dev.cdilock.LockUnavailableException;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a caller is told when the fence fails. A driver's text is left out, as it may quote a password. */
 final class Failures {
+    /** How Payara, WildFly and Quarkus refuse a transaction a second data source that is not XA. */
+    private static final Pattern SECOND_RESOURCE =
+            Pattern.compile("already has 1 non-XA|Could not enlist in transaction|Failed to enlist");
+
+    private static final String SECOND_DATABASE = "The lock's fence had brought its own database into this transaction,"
+            + " which may be why the server refuses another. To guard that one, name it with @LockFence or"
+            + " cdilock.fence.data-source; to use both, make them XA data sources. " + Fence.OPT_OUT;
+
+    private static final int MOST_CAUSES = 20;
+
     private Failures() {}
+
+    /** Adds the fix to a failure of the application's own statement that the fence has caused. */
+    static void explain(Throwable failure) {
+        if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                        .limit(MOST_CAUSES)
+                        .anyMatch(cause -> SECOND_RESOURCE
+                                .matcher(String.valueOf(cause.getMessage()))
+                                .find())
+                && Stream.of(failure.getSuppressed()).noneMatch(note -> SECOND_DATABASE.equals(note.getMessage()))) {
+            failure.addSuppressed(new IllegalStateException(SECOND_DATABASE));
+        }
+    }
 
     static RuntimeException of(String name, SQLException failure) {
         return lasting(failure).orElseGet(() -> new LockUnavailableException(name, passing(failure), failure));

@@ -67,6 +67,11 @@ public final class Fence implements AutoCloseable {
         return options;
     }
 
+    /** Adds the fix to what a fenced body has thrown, if the fence is its likely cause. */
+    public static void explain(Exception failure) {
+        Failures.explain(failure);
+    }
+
     /** Makes and tries the table, and throws if that can never work. Without a connection, the first use does it. */
     public void tryDatabase() {
         try {
