@@ -25,6 +25,11 @@
 
     <!-- Each is used only where the application has it. These are the versions that Quarkus brings. -->
     <dependency>
+      <groupId>jakarta.transaction</groupId>
+      <artifactId>jakarta.transaction-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
       <version>4.5.27</version>

@@ -6,7 +6,6 @@ import jakarta.enterprise.context.BeforeDestroyed;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.context.Initialized;
 import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.event.Startup;
 import jakarta.inject.Inject;
 import jakarta.interceptor.Interceptor;
 
@@ -25,11 +24,6 @@ public class Lifetime {
             @Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) @Initialized(ApplicationScoped.class)
                     Object event) {
         deployment.applicationStarted();
-    }
-
-    /** Last of all, since the application's own observers may migrate the schema. */
-    public void tryDatabase(@Observes @Priority(Integer.MAX_VALUE) Startup event) {
-        deployment.applicationReady();
     }
 
     /** After the application's own observers, which may take locks, and before its Redis client is disposed of. */

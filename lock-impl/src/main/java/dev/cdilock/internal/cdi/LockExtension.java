@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public class LockExtension implements Extension, DeploymentSource {
     private final Map<Class<?>, AnnotatedType<?>> discovered = new ConcurrentHashMap<>();
     private final InjectionPoints dataSources = new InjectionPoints();
+    private final EndOfStart endOfStart = new EndOfStart();
     private volatile @Nullable Deployment deployment;
     private volatile @Nullable ContextBeans namedBeans;
     private volatile List<AnnotatedClass> namingBeans = List.of();
@@ -63,11 +64,16 @@ public class LockExtension implements Extension, DeploymentSource {
         dataSources.note(event.getAnnotatedType());
     }
 
+    void watchUserTransactions(@Observes ProcessInjectionTarget<?> event, BeanManager beans) {
+        UserTransactionFields.watch(event, beans);
+    }
+
     void noteBean(@Observes ProcessBean<?> event) {
         deployment().offer(event.getBean());
         namedBeans().offer(event.getBean());
         if (event instanceof ProcessManagedBean<?> managed) {
             discovered.put(managed.getAnnotatedBeanClass().getJavaClass(), managed.getAnnotatedBeanClass());
+            endOfStart.offer(managed.getAnnotatedBeanClass().getJavaClass());
         }
     }
 
@@ -87,10 +93,18 @@ public class LockExtension implements Extension, DeploymentSource {
         namingBeans = deployment().plans().addAllButThoseNamingBeans(types);
     }
 
+    /** Last of all, since the application's own observers may migrate the schema. */
+    void tryDatabaseAtTheEnd(@Observes AfterBeanDiscovery event) {
+        endOfStart.thenRun(event, deployment()::applicationReady);
+    }
+
     /** Throws rather than adds its problem, since OpenWebBeans only logs the text of one that is added. */
     void checkSetup(@Observes AfterDeploymentValidation event) {
         deployment().plans().addAll(namingBeans);
         deployment().validate(injected);
+        if (deployment().settings().guardsDatabase()) {
+            deployment().plans().refuseUnseenTransactions();
+        }
     }
 
     /** For a deployment that failed after the node had started, which gets no event from the application context. */

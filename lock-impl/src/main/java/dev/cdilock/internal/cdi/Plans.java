@@ -22,6 +22,7 @@ public final class Plans {
     private final Map<Class<?>, Map<Method, Plan>> called = new ConcurrentHashMap<>();
 
     private @Nullable Overrides overrides;
+    private volatile boolean refusesUnseenTransactions;
 
     public Plans(Container container) {
         this.container = container;
@@ -62,6 +63,14 @@ public final class Plans {
         findings.log();
         findings.throwProblems();
         return later;
+    }
+
+    /** Throws if a method that guards the database begins a transaction unseen. Classes found later are held to it too. */
+    void refuseUnseenTransactions() {
+        refusesUnseenTransactions = true;
+        Findings findings = new Findings();
+        checked.values().forEach(type -> checkTransactions(type, true, findings));
+        findings.throwProblems();
     }
 
     /** Call it once all announced classes are added. */
@@ -130,6 +139,9 @@ public final class Plans {
     private CheckedClass checkLate(Class<?> type) {
         Findings findings = new Findings();
         CheckedClass result = check(container.annotationsOf(type), findings);
+        if (refusesUnseenTransactions) {
+            checkTransactions(result, false, findings);
+        }
         findings.throwProblems();
         if (checked.putIfAbsent(type, result) == null) {
             findings.log();
@@ -151,6 +163,15 @@ public final class Plans {
         Map<Method, Plan> plans = new ConcurrentHashMap<>();
         methods.forEach(method -> plans.put(method, new Planner(bean, method, overrides(), findings).plan()));
         return new CheckedClass(bean, plans);
+    }
+
+    private static void checkTransactions(CheckedClass type, boolean isAnnounced, Findings findings) {
+        UnseenTransactions unseen = new UnseenTransactions(type.bean(), isAnnounced);
+        type.plans().forEach((method, plan) -> {
+            if (plan.database().guards()) {
+                unseen.check(method, findings);
+            }
+        });
     }
 
     private void keep(CheckedClass result) {

@@ -42,6 +42,10 @@ public final class QuarkusDeployment implements DeploymentSource {
         prepared.validate(injected);
     }
 
+    boolean isPrepared() {
+        return deployment != null;
+    }
+
     @Override
     public Deployment deployment() {
         Deployment prepared = deployment;

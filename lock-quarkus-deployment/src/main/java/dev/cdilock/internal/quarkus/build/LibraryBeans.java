@@ -8,6 +8,7 @@ import dev.cdilock.internal.cdi.LockInterceptor;
 import dev.cdilock.internal.cdi.RequestMark;
 import dev.cdilock.internal.monitor.Monitoring;
 import dev.cdilock.internal.quarkus.QuarkusDeployment;
+import dev.cdilock.internal.quarkus.TransactionBegins;
 import io.quarkus.arc.processor.BeanDeployment;
 import io.quarkus.bootstrap.classloading.QuarkusClassLoader;
 import jakarta.enterprise.inject.spi.DeploymentException;
@@ -50,7 +51,8 @@ record LibraryBeans(boolean hasTransactions, boolean hasMicrometer) {
                     JoinInterceptor.OnRequired.class,
                     JoinInterceptor.OnRequiresNew.class,
                     ContainerTransactions.class,
-                    RequestMark.class));
+                    RequestMark.class,
+                    TransactionBegins.class));
         }
         return classes.stream().map(Class::getName).toList();
     }
