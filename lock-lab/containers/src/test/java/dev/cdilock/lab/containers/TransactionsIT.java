@@ -7,16 +7,15 @@ import dev.cdilock.HeldLease;
 import dev.cdilock.LockInspector;
 import dev.cdilock.LockLostException;
 import dev.cdilock.lab.containers.apps.ledger.Shape;
-import dev.cdilock.lab.containers.harness.Deployment;
 import dev.cdilock.lab.containers.harness.Fleet;
 import dev.cdilock.lab.containers.harness.OnServers;
 import dev.cdilock.lab.containers.harness.Outsider;
+import dev.cdilock.lab.containers.harness.Pair;
 import dev.cdilock.lab.containers.harness.Reply;
 import dev.cdilock.lab.containers.harness.Scene;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -28,8 +27,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The lock and the server's transactions. Nothing but the lock guards the row. */
 @ExtendWith(OnServers.class)
 class TransactionsIT {
-    private static final int CALLERS = 8;
-    private static final int CALLS_EACH = 5;
     private static final String LOST = LockLostException.class.getName();
 
     private final Fleet fleet;
@@ -53,10 +50,10 @@ class TransactionsIT {
         List<String> outcomes = rush(ledger + "/locked/" + shape);
 
         assertThat(outcomes)
-                .containsExactlyInAnyOrderElementsOf(IntStream.rangeClosed(1, CALLERS * CALLS_EACH)
+                .containsExactlyInAnyOrderElementsOf(IntStream.rangeClosed(1, Pair.RUSH)
                         .mapToObj(total -> "returned " + total)
                         .toList());
-        assertThat(total()).isEqualTo(CALLERS * CALLS_EACH);
+        assertThat(total()).isEqualTo(Pair.RUSH);
     }
 
     @ParameterizedTest
@@ -65,7 +62,7 @@ class TransactionsIT {
         List<String> outcomes = rush(ledger + "/unlocked/" + shape);
 
         assertThat(outcomes).allMatch(outcome -> outcome.startsWith("returned "));
-        assertThat(total()).isLessThan(CALLERS * CALLS_EACH);
+        assertThat(total()).isLessThan(Pair.RUSH);
     }
 
     @ParameterizedTest
@@ -166,15 +163,7 @@ class TransactionsIT {
     }
 
     private List<String> rush(String path) throws IOException {
-        List<Deployment> nodes = List.of(fleet.first(), fleet.second());
-        List<String> outcomes = new ArrayList<>();
-        for (int round = 0; round < CALLS_EACH; round++) {
-            IntStream.range(0, CALLERS)
-                    .mapToObj(caller -> nodes.get(caller % 2).start(path))
-                    .toList()
-                    .forEach(call -> outcomes.add(call.join().body()));
-        }
-        return outcomes;
+        return new Pair(fleet.first(), fleet.second()).rush(path);
     }
 
     private int total() throws SQLException {

@@ -19,9 +19,6 @@ public final class Database {
         this.server = server;
         this.source = source;
         execute("CREATE TABLE counter (id VARCHAR(100) PRIMARY KEY, total INT NOT NULL)");
-        if (source.product() == Product.H2) {
-            execute("CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL)");
-        }
     }
 
     public DatabaseServer server() {

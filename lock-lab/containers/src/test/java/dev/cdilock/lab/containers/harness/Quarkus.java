@@ -3,6 +3,7 @@ package dev.cdilock.lab.containers.harness;
 import dev.cdilock.lab.containers.apps.quarkus.Retrofit;
 import dev.cdilock.lab.containers.apps.standins.StandIns;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,11 +33,14 @@ public final class Quarkus implements Server {
             "jakarta.enterprise.concurrent:jakarta.enterprise.concurrent-api:3.0.3");
 
     private final Map<Archive, Built> builds = new HashMap<>();
+    private final Map<Input, Built> buildsByInput = new HashMap<>();
     private Path directory;
     private PrivateRepository repository;
 
     /** A build, which may still be running. */
     record Built(QuarkusProject project, Child maven) {}
+
+    private record Input(Map<String, ByteBuffer> classPath, List<String> dependencies) {}
 
     @Override
     public Node launch(Path directory, Path stage, String telemetrySink) throws IOException {
@@ -65,6 +69,11 @@ public final class Quarkus implements Server {
     }
 
     @Override
+    public String nameOfFirstSource(String name) {
+        return "<default>";
+    }
+
+    @Override
     public void complete(Archive main) throws IOException {
         main.packages("quarkus")
                 .quarkusExtensions("opentelemetry", "smallrye-fault-tolerance")
@@ -75,8 +84,7 @@ public final class Quarkus implements Server {
                         "quarkus.otel.metrics.enabled=true",
                         "quarkus.otel.metrics.exporter=journal",
                         "quarkus.otel.bsp.schedule.delay=100ms",
-                        "quarkus.otel.metric.export.interval=500ms")
-                .config("cdilock.fence.data-source=<default>");
+                        "quarkus.otel.metric.export.interval=500ms");
     }
 
     /** Returns a project with these dependencies, which is not built yet. */
@@ -104,11 +112,23 @@ public final class Quarkus implements Server {
             }
             dependencies.addAll(configureSources(archive));
             archive.packages("standins").resource(EXTENSIONS, StandIns.class.getName());
-            QuarkusProject project = project(archive, dependencies);
-            built = new Built(project, project.maven("quarkus:build"));
+            built = buildOnce(archive, dependencies);
             builds.put(archive, built);
         }
         return built;
+    }
+
+    /** Applications that differ only in their settings share a build. */
+    private Built buildOnce(Archive archive, List<String> dependencies) throws IOException {
+        Map<String, ByteBuffer> content = new HashMap<>();
+        archive.classPath().forEach((path, bytes) -> content.put(path, ByteBuffer.wrap(bytes)));
+        content.remove(Archive.CONFIG);
+        Input input = new Input(content, dependencies);
+        if (!buildsByInput.containsKey(input)) {
+            QuarkusProject project = project(archive, dependencies);
+            buildsByInput.put(input, new Built(project, project.maven("quarkus:build")));
+        }
+        return buildsByInput.get(input);
     }
 
     /** Writes the settings of the archive's data sources, and returns the extensions that have their drivers. */
@@ -116,7 +136,8 @@ public final class Quarkus implements Server {
         Set<String> drivers = new TreeSet<>();
         archive.sources().forEach((name, source) -> {
             String prefix = "quarkus.datasource." + (drivers.isEmpty() ? "" : name + ".");
-            archive.resource("application.properties", source.forQuarkus(prefix).toArray(String[]::new));
+            archive.resource("application.properties", source.forQuarkusBuild(prefix))
+                    .config(source.forQuarkusStart(prefix));
             if (source.product() == Product.H2) {
                 archive.resource("application.properties", prefix + "db-version=2.2.224");
             }

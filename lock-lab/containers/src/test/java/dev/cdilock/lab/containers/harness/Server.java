@@ -41,7 +41,12 @@ public interface Server {
 
     /** Tells whether a test's name, or its arguments, name a feature that the server does not have. */
     default boolean lacksWhatIsNamedIn(String test) {
-        return false;
+        return test.contains("QUARKUS");
+    }
+
+    /** Returns what {@code cdilock.fence.data-source} calls the first {@link Archive#dataSource} of an application. */
+    default String nameOfFirstSource(String name) {
+        return "java:app/" + name;
     }
 
     /** Adds to the main application what only this server needs. */

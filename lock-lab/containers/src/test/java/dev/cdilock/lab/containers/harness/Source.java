@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -82,19 +81,22 @@ public record Source(Product product, String url, String user, String password, 
                         poolSize);
     }
 
-    /** Returns the settings of a Quarkus data source, each of which starts with the prefix. */
-    List<String> forQuarkus(String prefix) {
+    /** Returns what Quarkus fixes when it builds. Each setting starts with the prefix. */
+    String[] forQuarkusBuild(String prefix) {
         String transactions = switch (enlistment) {
             case LOCAL -> "enabled";
             case XA -> "xa";
             case NONE -> "disabled";
         };
-        return List.of(
-                prefix + "db-kind=" + product.kind,
-                prefix + "jdbc.transactions=" + transactions,
-                prefix + "jdbc.url=" + url,
-                prefix + "jdbc.max-size=" + poolSize,
-                prefix + "username=" + user,
-                prefix + "password=" + password);
+        return new String[] {prefix + "db-kind=" + product.kind, prefix + "jdbc.transactions=" + transactions};
+    }
+
+    String[] forQuarkusStart(String prefix) {
+        return new String[] {
+            prefix + "jdbc.url=" + url,
+            prefix + "jdbc.max-size=" + poolSize,
+            prefix + "username=" + user,
+            prefix + "password=" + password
+        };
     }
 }

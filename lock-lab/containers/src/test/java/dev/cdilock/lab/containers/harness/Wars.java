@@ -1,6 +1,5 @@
 package dev.cdilock.lab.containers.harness;
 
-import dev.cdilock.lab.containers.apps.ledger.Counter;
 import dev.cdilock.lab.containers.apps.tenants.Seats;
 import dev.cdilock.lab.containers.apps.tracing.JournalExporter;
 import dev.cdilock.lab.containers.apps.tracing.JournalMetrics;
@@ -19,19 +18,6 @@ public final class Wars {
 
     /** What the package {@code tenants} needs. */
     public static final String SEAT_SETTINGS = "seat.region=eu\nseat.wait=0";
-
-    private static final String PERSISTENCE = """
-            <persistence xmlns="https://jakarta.ee/xml/ns/persistence" version="3.0">
-              <persistence-unit name="ledger">
-                <jta-data-source>java:app/ledger</jta-data-source>
-                <class>%s</class>
-                <shared-cache-mode>NONE</shared-cache-mode>
-                <properties>
-                  <property name="eclipselink.weaving" value="false"/>
-                  <property name="wildfly.jpa.twophasebootstrap" value="false"/>
-                </properties>
-              </persistence-unit>
-            </persistence>""";
 
     private Wars() {}
 
@@ -62,7 +48,7 @@ public final class Wars {
                         SEAT_SETTINGS,
                         Seats.class.getName() + "/enter/Locked/permits=1",
                         "no.such.Bean/Locked/lease=1s")
-                .resource("META-INF/persistence.xml", PERSISTENCE.formatted(Counter.class.getName()))
+                .persistenceUnit("ledger")
                 .dataSource("ledger", database.source())
                 .resource(
                         "META-INF/services/io.opentelemetry.sdk.autoconfigure.spi.traces.ConfigurableSpanExporterProvider",
@@ -72,6 +58,6 @@ public final class Wars {
                         JournalMetrics.class.getName())
                 .config("otel.metrics.exporter=journal", "otel.metric.export.interval=500")
                 .config("otel.sdk.disabled=false", "otel.traces.exporter=journal", "otel.bsp.schedule.delay=100")
-                .config("cdilock.max-wait=1m", LONG_GRACE, "cdilock.fence.data-source=java:app/ledger");
+                .config("cdilock.max-wait=1m", LONG_GRACE);
     }
 }

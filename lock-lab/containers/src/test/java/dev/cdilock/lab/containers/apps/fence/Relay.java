@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 
-/** A fenced leader that adds one to a counter twice, each time in a transaction of its own. */
+/** A leader that adds one to a counter twice, each time in a transaction of its own. */
 @ApplicationScoped
 @Path("relay/{id}/{candidate}")
 public class Relay {
@@ -43,7 +43,7 @@ public class Relay {
     @Path("stand")
     public String stand(@PathParam("id") String id, @PathParam("candidate") String candidate) {
         LockRequest request = locks.named("relay:" + id).lease(Duration.ofMinutes(10));
-        standing.put(id, request.fenced().lead(lease -> {
+        standing.put(id, request.lead(lease -> {
             Stage.note(id, candidate + "-first " + add(id));
             Stage.reach(id, candidate + "-between");
             Stage.note(id, candidate + "-second " + add(id));

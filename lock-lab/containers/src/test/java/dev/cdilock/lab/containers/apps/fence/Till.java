@@ -10,23 +10,35 @@ import java.util.concurrent.Callable;
 public class Till {
     @Locked(value = "till:{id}", lease = "10m", fenced = true)
     @Transactional
-    public int fenced(String id, Callable<Integer> body) throws Exception {
+    public int insisting(String id, Callable<Integer> body) throws Exception {
+        return body.call();
+    }
+
+    @Locked(value = "till:{id}", maxHold = "2s")
+    @Transactional
+    public int limited(String id, Callable<Integer> body) throws Exception {
         return body.call();
     }
 
     @Locked(value = "till:{id}", lease = "10m")
     @Transactional
-    public int unfenced(String id, Callable<Integer> body) throws Exception {
+    public int guarded(String id, Callable<Integer> body) throws Exception {
         return body.call();
     }
 
-    @Locked(value = "till:{id}", lease = "10m", fenced = true)
-    public int fencedWithNoTransaction(String id, Callable<Integer> body) throws Exception {
+    @Locked(value = "till:{id}", lease = "10m", guardsDatabase = false)
+    @Transactional
+    public int unguarded(String id, Callable<Integer> body) throws Exception {
         return body.call();
     }
 
     @Locked(value = "till:{id}", lease = "10m")
-    public int unfencedWithNoTransaction(String id, Callable<Integer> body) throws Exception {
+    public int guardedWithNoTransaction(String id, Callable<Integer> body) throws Exception {
+        return body.call();
+    }
+
+    @Locked(value = "till:{id}", lease = "10m", guardsDatabase = false)
+    public int unguardedWithNoTransaction(String id, Callable<Integer> body) throws Exception {
         return body.call();
     }
 }

@@ -6,13 +6,13 @@ import java.util.concurrent.Callable;
 
 @Stateless
 public class TillEjb {
-    @Locked(value = "till:{id}", lease = "10m", fenced = true)
-    public int fenced(String id, Callable<Integer> body) throws Exception {
+    @Locked(value = "till:{id}", lease = "10m")
+    public int guarded(String id, Callable<Integer> body) throws Exception {
         return body.call();
     }
 
-    @Locked(value = "till:{id}", lease = "10m")
-    public int unfenced(String id, Callable<Integer> body) throws Exception {
+    @Locked(value = "till:{id}", lease = "10m", guardsDatabase = false)
+    public int unguarded(String id, Callable<Integer> body) throws Exception {
         return body.call();
     }
 }
