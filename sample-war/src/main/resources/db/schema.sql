@@ -5,18 +5,8 @@ CREATE TABLE IF NOT EXISTS dish (
   id    BIGINT PRIMARY KEY,
   name  VARCHAR(100) NOT NULL,
   stock INTEGER NOT NULL,
-  loads BIGINT DEFAULT 0 NOT NULL,
-  fence BIGINT DEFAULT 0 NOT NULL -- Only nodes of the first release use it, and they may share this database.
+  loads BIGINT DEFAULT 0 NOT NULL
 );
-
-CREATE TABLE IF NOT EXISTS cdilock_fence (
-  name_hash CHAR(64) PRIMARY KEY,
-  token     BIGINT NOT NULL
-);
-
-INSERT INTO cdilock_fence (name_hash, token)
-SELECT REPEAT('0', 64), 0
-WHERE NOT EXISTS (SELECT 1 FROM cdilock_fence WHERE name_hash = REPEAT('0', 64));
 
 CREATE SEQUENCE IF NOT EXISTS sale_id START WITH 50 INCREMENT BY 50;
 

@@ -7,7 +7,7 @@ import { copyDish, onRun, readDish, showResult, twoNodes } from './run.js';
 const ENDINGS = {
   sold: 'sold the portion',
   soldOut: 'found it sold out',
-  refused: 'had lost its lease, so its write was refused',
+  refused: 'had lost its lease, so its transaction was rolled back',
 };
 
 export function setUpFaults(allowed) {

@@ -23,6 +23,9 @@ import redis.clients.jedis.exceptions.JedisException;
  * @param restartUrl that of the {@link RestartButton}, if both stores are the launcher's own
  */
 record Stores(URI redis, String jdbcUrl, Optional<URI> restartUrl) {
+    /** H2 2.2 can answer a query with a result from before the last commit, which loses an update under any lock. */
+    private static final String EXACT_H2 = ";OPTIMIZE_REUSE_RESULTS=0";
+
     /** Checks both and makes them ready, once, so that the nodes have nothing to race for. */
     void prepare(Path schema) throws IOException {
         LogManager.getLogManager().reset(); // PostgreSQL's driver logs a URL that it cannot parse, password and all.
@@ -49,7 +52,7 @@ record Stores(URI redis, String jdbcUrl, Optional<URI> restartUrl) {
         return Map.of(
                 "SAMPLE_REDIS_URL", redis.toString(),
                 "SAMPLE_RESTART_URL", restartUrl.map(URI::toString).orElse(""),
-                "SAMPLE_JDBC_URL", jdbcUrl,
+                "SAMPLE_JDBC_URL", isPostgres() ? jdbcUrl : jdbcUrl + EXACT_H2,
                 "SAMPLE_JDBC_USER", parameter("user").orElse(isPostgres() ? System.getProperty("user.name") : ""),
                 "SAMPLE_JDBC_PASSWORD", parameter("password").orElse(""),
                 "SAMPLE_JDBC_CLASS",

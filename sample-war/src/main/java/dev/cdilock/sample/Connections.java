@@ -1,7 +1,5 @@
 package dev.cdilock.sample;
 
-import dev.cdilock.LockFence;
-import jakarta.annotation.Resource;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
@@ -10,27 +8,17 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.net.URI;
 import java.time.Duration;
-import javax.sql.DataSource;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import redis.clients.jedis.JedisPool;
 import redis.clients.jedis.JedisPoolConfig;
 
-/**
- * The application's pool serves its cache, and tells cdi-lock where Redis is. Its data source is also the fence's. The
- * library needs no other set-up.
- */
+/** The application's pool serves its cache, and tells cdi-lock where Redis is. The library needs no other set-up. */
 @ApplicationScoped
 class Connections {
     @Produces
     @PersistenceContext
     @SuppressWarnings("NullAway.Init") // The container sets it.
     EntityManager database;
-
-    @Produces
-    @LockFence
-    @Resource(lookup = "java:app/jdbc/dishes")
-    @SuppressWarnings("NullAway.Init")
-    DataSource fence;
 
     @Produces
     @Singleton // A JedisPool cannot be proxied, which rules out @ApplicationScoped.

@@ -11,9 +11,7 @@ public class Bank {
     @Inject
     EntityManager database;
 
-    @Locked(
-            value = {"account:{from}", "account:{to}"},
-            fenced = true)
+    @Locked({"account:{from}", "account:{to}"})
     @Transactional
     public void transfer(long from, long to, long cents) {
         Account source = find(from);

@@ -14,7 +14,7 @@ public class Warehouse {
     @Locked(value = "item:{itemId}", maxWait = "2s")
     @Transactional
     public boolean reserve(long itemId, int quantity) {
-        Item item = database.find(Item.class, itemId); // Read under the lock, never before it.
+        Item item = database.find(Item.class, itemId);
         if (item == null || quantity < 1) {
             throw new IllegalArgumentException("Cannot reserve " + quantity + " of item " + itemId);
         }

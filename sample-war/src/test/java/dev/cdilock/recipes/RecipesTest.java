@@ -38,7 +38,11 @@ class RecipesTest {
     @WeldSetup
     final WeldInitiator weld = WeldInitiator.of(new Weld()
             .addBeanClasses(Warehouse.class, Bank.class, NightlyBilling.class, RateCache.class, RateClient.class)
-            .addBeanClasses(Outside.class, LocalDatabase.class, LocalDatabase.Transactions.class));
+            .addBeanClasses(
+                    Outside.class,
+                    LocalDatabase.class,
+                    LocalDatabase.Transactions.class,
+                    LocalDatabase.NewTransactions.class));
 
     @Inject
     Outside outside;

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * Orders that take a dish's lock, read its stock, meet a fault, and then write what they had worked out. They never
+ * Orders that take a dish's lock, and in one transaction read its stock, meet a fault, and write. They never
  * look at their lease, so only the library stands between them and a portion that is sold twice.
  */
 @ApplicationScoped
@@ -56,7 +56,7 @@ public class Faults {
     }
 
     /** Restarts Redis once a rival waits. Restarts take turns, since recovery covers one loss at a time. */
-    @Locked(value = "demo:restart", maxWait = "30s")
+    @Locked(value = "demo:restart", maxWait = "30s", guardsDatabase = false)
     public Attempt restartRedis(long dishId) throws Exception {
         return order(lockOf(dishId), dishId, () -> {
             awaitForAWhile(() -> inspector
@@ -73,7 +73,7 @@ public class Faults {
     }
 
     private LockRequest lockOf(long dishId) {
-        return locks.named(Dish.lockName(dishId)).maxWait(PATIENCE).fenced();
+        return locks.named(Dish.lockName(dishId)).maxWait(PATIENCE);
     }
 
     private Attempt order(LockRequest lock, long dishId, Fault fault) throws Exception {
@@ -81,13 +81,7 @@ public class Faults {
         try {
             String outcome = lock.call(lease -> {
                 token.append(lease.fencingToken());
-                int stock = menu.entry(dishId).stock();
-                if (stock == 0) {
-                    return "soldOut";
-                }
-                fault.happen();
-                kitchen.orderFrom(stock, dishId);
-                return "sold";
+                return kitchen.orderThrough(fault, dishId) ? "sold" : "soldOut";
             });
             return new Attempt(token.toString(), outcome);
         } catch (LockLostException e) {
@@ -102,7 +96,7 @@ public class Faults {
         }
     }
 
-    private interface Fault {
+    interface Fault {
         void happen() throws Exception;
     }
 }

@@ -25,14 +25,15 @@ class UnlockedKitchen {
         cache.evict(dishId);
     }
 
-    /** Sells one portion of a stock that was read earlier, whatever has become of it. */
-    public void orderFrom(int stockAsRead, long dishId) {
-        database.createQuery("update Dish d set d.stock = :stock where d.id = :id")
-                .setParameter("stock", stockAsRead - 1)
-                .setParameter("id", dishId)
-                .executeUpdate();
-        database.persist(new Sale(dishId, 1));
-        cache.evict(dishId);
+    /** Sells one portion of the stock as it was before the fault, whatever has become of it. False if it was sold out. */
+    public boolean orderThrough(Faults.Fault fault, long dishId) throws Exception {
+        Dish dish = database.find(Dish.class, dishId);
+        if (dish.isSoldOut()) {
+            return false;
+        }
+        fault.happen();
+        order(dishId);
+        return true;
     }
 
     /** The database does the counting, or the race would also lose counts. */

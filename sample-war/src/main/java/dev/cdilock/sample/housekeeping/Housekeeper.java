@@ -21,7 +21,6 @@ class Housekeeper {
         var unused = locks.named("housekeeping").lead(this::sweepWhileLeading);
     }
 
-    /** It needs no fence, since deleting an old row twice does no harm. */
     private void sweepWhileLeading(Lease lease) throws InterruptedException {
         while (lease.isValid()) {
             sweeps.fire(new Sweep(Instant.now()));

@@ -3,7 +3,7 @@ package dev.cdilock.sample.stock;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 
-/** A row of the menu. It has no version column: the lock and the fence guard it. */
+/** A row of the menu. It has no version column: the lock guards it. */
 @Entity
 public class Dish {
     @Id
@@ -24,6 +24,10 @@ public class Dish {
     /** The name that the template {@code dish:{dishId}} gives. */
     public static String lockName(long dishId) {
         return "dish:" + dishId;
+    }
+
+    public boolean isSoldOut() {
+        return stock == 0;
     }
 
     /** Returns what remains. */

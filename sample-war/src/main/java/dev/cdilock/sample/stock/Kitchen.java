@@ -12,7 +12,7 @@ import java.util.Optional;
  * Keeps the cache in step with the database. Each method takes the dish's lock, has the {@link Ledger} commit, and then
  * caches the committed stock while it still holds the lock.
  *
- * <p>{@code fenced} reaches the ledger's transaction. A stale holder's is refused, a loss before the commit rolls it
+ * <p>The lock guards the ledger's transaction. A stale holder's is refused, a loss before the commit rolls it
  * back, and a loss after the commit is not reported to a caller who would then order again.
  */
 @ApplicationScoped
@@ -26,7 +26,7 @@ public class Kitchen {
     @Inject
     Locks locks;
 
-    @Locked(value = "dish:{dishId}", fenced = true)
+    @Locked("dish:{dishId}")
     public Receipt order(long dishId, int quantity) {
         Receipt receipt = ledger.sell(dishId, quantity);
         cache.store(dishId, receipt.remaining(), token(dishId));
@@ -34,7 +34,7 @@ public class Kitchen {
     }
 
     /** Takes one lock per dish. The library sorts the names, so baskets in opposite orders cannot deadlock. */
-    @Locked(value = "dish:{basket.dishIds}", fenced = true)
+    @Locked("dish:{basket.dishIds}")
     public List<SoldLine> order(Basket basket) {
         return cacheStock(ledger.sell(basket));
     }
@@ -43,7 +43,7 @@ public class Kitchen {
      * Sells an order once, however often it is sent. The lock only makes the copies take turns. What stops the second
      * is the key, which commits together with the first one's sale.
      */
-    @Locked(value = "dish:{basket.dishIds}", fenced = true)
+    @Locked("dish:{basket.dishIds}")
     public List<SoldLine> orderOnce(OrderKey key, Basket basket) {
         Optional<List<SoldLine>> earlier = ledger.soldUnder(key);
         if (earlier.isPresent()) {
@@ -58,7 +58,7 @@ public class Kitchen {
     }
 
     /** Creates or replaces a dish, and tells whether it is new. */
-    @Locked(value = "dish:{dishId}", fenced = true)
+    @Locked("dish:{dishId}")
     public boolean put(long dishId, String name, int stock) {
         boolean created = ledger.put(dishId, name, stock);
         cache.store(dishId, stock, token(dishId));
@@ -73,8 +73,7 @@ public class Kitchen {
             return cached.get();
         }
         try {
-            // Only a miss reaches the database, so only this block is fenced. It re-enters the lock at no cost.
-            int stock = locks.named(Dish.lockName(dishId)).fenced().call(lease -> ledger.load(dishId));
+            int stock = ledger.load(dishId);
             cache.store(dishId, stock, token(dishId));
             return new Stock(dishId, stock, "database");
         } catch (UnknownDishException absent) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The transactions on a dish. They run under the {@link Kitchen}'s lock and fence.
+ * The transactions on a dish. They run under the {@link Kitchen}'s lock.
  *
  * <p>A write drops the cached stock before it commits, so a crash leaves a miss and never a stale number.
  */
@@ -72,7 +72,7 @@ class Ledger {
         return require(dishId).load();
     }
 
-    /** The rollback also takes back the fence's row, so ids that callers make up leave nothing behind. */
+    /** It rolls the transaction back, so ids that callers make up leave no row in the library's fence. */
     private Dish require(long dishId) {
         Dish dish = database.find(Dish.class, dishId);
         if (dish == null) {

@@ -99,6 +99,14 @@ class FaultsIT {
         assertThat(sample.hasFenceRow(sample.newDish(1))).isTrue();
     }
 
+    /** The loss itself is too rare for a test: a few updates in 40,000. */
+    @Test
+    void theNodesTurnOffTheCacheWithWhichH2LosesUpdates() throws SQLException {
+        sample.newDish(1);
+
+        assertThat(sample.reusesResults()).isFalse();
+    }
+
     @Test
     void aLeaseLostBeforeTheCommitRollsTheOrderBack() throws SQLException {
         long dish = sample.newDish(10);

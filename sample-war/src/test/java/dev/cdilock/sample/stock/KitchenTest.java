@@ -39,7 +39,8 @@ class KitchenTest {
     @WeldSetup
     final WeldInitiator weld = WeldInitiator.of(new Weld()
             .addBeanClasses(Kitchen.class, Ledger.class, StockCache.class, TestRedis.class)
-            .addBeanClasses(LocalDatabase.class, LocalDatabase.Transactions.class));
+            .addBeanClasses(
+                    LocalDatabase.class, LocalDatabase.Transactions.class, LocalDatabase.NewTransactions.class));
 
     @Inject
     Kitchen kitchen;

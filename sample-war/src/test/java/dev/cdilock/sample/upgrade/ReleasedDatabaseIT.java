@@ -13,7 +13,12 @@ import dev.cdilock.sample.fixture.Sample;
 import dev.cdilock.testkit.RedisServer;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -24,7 +29,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The last release's sample and the current one on one database: one after the other, and side by side. */
+/** Released samples and the current one on one database: one after the other, and side by side. */
 @Tag("wide")
 class ReleasedDatabaseIT {
     private static final int NO_HISTORY = 3;
@@ -61,38 +66,51 @@ class ReleasedDatabaseIT {
                 assertThat(receipt.getInt("remaining")).isEqualTo(14);
                 assertThat(receipt.getJsonNumber("orderId").longValue()).isGreaterThan(lastOrder);
                 node.order(6, 1).problem(409);
-                useTheNewTables();
+                useTheOtherTables();
             }
         }
     }
 
     @Test
-    void aReleasedNodeAndACurrentOneSellOneStockTogether() throws Exception {
+    void theFirstTablesOpenWholeAndAReleasedNodeAndACurrentOneSellFromThemTogether() throws Exception {
         Path releasedScript = buildTheRelease();
         try (Postgres database = new Postgres(Sample.PASSWORD);
-                RedisServer redis = RedisServer.start();
-                Launch current = launch(Path.of("../run-sample"), port, database, redis)) {
-            current.awaitReady();
-            int releasedPort = Launch.freePorts();
-            try (Launch released = launch(releasedScript, releasedPort, database, redis)) {
-                released.awaitReady();
-                List<Node> both = List.of(node, new Node(releasedPort));
-                node.send("PUT", "/api/dishes/700", "{\"name\":\"Soup\",\"stock\":30}")
-                        .expect(201);
+                RedisServer redis = RedisServer.start()) {
+            Rows written = writeTheFirstTables(database);
+            try (Launch current = launch(Path.of("../run-sample"), port, database, redis)) {
+                current.awaitReady();
+                assertThat(written.readAgain(database.url())).isEqualTo(written);
+                assertThat(node.get("/api/dishes/700").expect(200).json().getInt("sold"))
+                        .isEqualTo(5);
 
-                List<CompletableFuture<Answer>> orders = IntStream.range(0, 30)
-                        .mapToObj(i -> both.get(i % 2).startOrder(700, 1))
-                        .toList();
-
-                assertThat(orders.stream()
-                                .map(order -> order.join().expect(201).json().getInt("remaining")))
-                        .doesNotHaveDuplicates();
-                both.forEach(each -> each.order(700, 1).problem(409));
+                int releasedPort = Launch.freePorts();
+                try (Launch released = launch(releasedScript, releasedPort, database, redis)) {
+                    released.awaitReady();
+                    sellTheLastThirty(List.of(node, new Node(releasedPort)));
+                }
             }
         }
     }
 
-    /** Leaves a new dish, a changed one, a sold-out one, a basket and a cache load. Returns the last order's id. */
+    private static Rows writeTheFirstTables(Postgres database) throws IOException, SQLException {
+        try (Connection connection = DriverManager.getConnection(database.url());
+                Statement statement = connection.createStatement()) {
+            statement.execute(Files.readString(Path.of("src/test/resources/first-tables.sql")));
+        }
+        return Rows.of(database.url(), "dish", "sale");
+    }
+
+    private static void sellTheLastThirty(List<Node> both) {
+        List<CompletableFuture<Answer>> orders = IntStream.range(0, 30)
+                .mapToObj(i -> both.get(i % 2).startOrder(700, 1))
+                .toList();
+
+        assertThat(orders.stream().map(order -> order.join().expect(201).json().getInt("remaining")))
+                .doesNotHaveDuplicates();
+        both.forEach(each -> each.order(700, 1).problem(409));
+    }
+
+    /** Leaves a new dish, a changed one, a sold-out one, a basket, a key and a cache load. Returns the last order's id. */
     private long trade() {
         node.send("PUT", "/api/dishes/700", "{\"name\":\"麻婆豆腐 à l'ail\",\"stock\":20}")
                 .expect(201);
@@ -101,15 +119,23 @@ class ReleasedDatabaseIT {
         node.send("POST", "/api/orders", "{\"lines\":[{\"dishId\":1,\"quantity\":2},{\"dishId\":700,\"quantity\":3}]}")
                 .expect(201);
         node.get("/api/dishes/3/stock").expect(200);
-        return node.order(700, 2).expect(201).json().getJsonNumber("orderId").longValue();
+        orderWithAKey();
+        return node.order(700, 1).expect(201).json().getJsonNumber("orderId").longValue();
     }
 
-    private void useTheNewTables() {
-        for (int copy = 0; copy < 2; copy++) {
-            Answer sold = node.startKeyed("once", "/api/dishes/700/orders", "{\"quantity\":1}")
-                    .join();
-            assertThat(sold.expect(201).json().getInt("remaining")).isEqualTo(13);
-        }
+    private JsonObject orderWithAKey() {
+        return node.startKeyed("once", "/api/dishes/700/orders", "{\"quantity\":1}")
+                .join()
+                .expect(201)
+                .json();
+    }
+
+    private void useTheOtherTables() {
+        assertThat(orderWithAKey().getInt("remaining"))
+                .as("what the release answered")
+                .isEqualTo(16);
+        assertThat(node.get("/api/dishes/700").expect(200).json().getInt("stock"))
+                .isEqualTo(14);
         // The launcher started this Redis, but not the database.
         node.demo("faults/" + node.demoDish(1) + "/restart").problem(404);
     }

@@ -85,18 +85,29 @@ class OutsideProjectIT {
         try (Guide guide = new Guide(project, installFromAClone("lock-impl"))) {
             guide.writeFiles();
 
-            guide.run(0);
+            assertThat(warningsIn(guide.run(0))).singleElement().asString().contains("\"concert:1\" was lost");
             assertThat(project.resolve("target/surefire-reports/shop.BoxOfficeTest.txt"))
                     .content()
                     .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
-            for (Child node : guide.start(1).subList(2, 4)) {
+            List<Child> nodes = guide.start(1).subList(2, 4);
+            for (Child node : nodes) {
                 Patience.await("a node is ready")
                         .atMost(Duration.ofMinutes(3))
                         .until(() -> node.output().contains("ready in"));
             }
 
             assertThat(guide.run(2)).isEqualToIgnoringWhitespace(guide.promisedResult());
+            for (Child node : nodes) {
+                assertThat(warningsIn(node.output())).noneMatch(line -> line.contains("cdilock"));
+            }
         }
+    }
+
+    /** Leaves out what the JVM says of Maven's own libraries. */
+    private static List<String> warningsIn(String output) {
+        return output.lines()
+                .filter(line -> line.matches(".*(WARNING|SEVERE).*") && !line.matches(".*(Unsafe|maven|native).*"))
+                .toList();
     }
 
     private Path copy(String name) throws IOException {
