@@ -74,13 +74,13 @@ record EclipseLinkCache(PersistenceUnitInfo info, AbstractSession session) {
 
     /** After the login, such an entity can no longer be cached without the entities that it refers to. */
     private static boolean embedsRelationships(ClassDescriptor type) {
-        return type.getMappings().stream()
+        return EclipseLinkMappings.of(type).stream()
                 .map(DatabaseMapping::getReferenceDescriptor)
                 .anyMatch(part -> part != null && part.isDescriptorTypeAggregate() && part.hasRelationships());
     }
 
     private static void cacheOnlyTheKeysOfIsolatedTargets(ClassDescriptor type) throws ReflectiveOperationException {
-        for (DatabaseMapping mapping : type.getMappings()) {
+        for (DatabaseMapping mapping : EclipseLinkMappings.of(type)) {
             ClassDescriptor target = mapping.getReferenceDescriptor();
             if (target != null
                     && !target.isDescriptorTypeAggregate()

@@ -36,7 +36,7 @@ final class EclipseLinkEntity {
         this.work = work;
         this.type = type;
         this.object = object;
-        mappings = type.getMappings();
+        mappings = EclipseLinkMappings.of(type);
         mappings.forEach(
                 mapping -> held.add(isReference(mapping) ? null : mapping.getAttributeValueFromObject(object)));
     }
@@ -114,7 +114,7 @@ final class EclipseLinkEntity {
         if (mine == null || other == null || mine.getClass() != other.getClass()) {
             return mine == other;
         }
-        for (DatabaseMapping mapping : type.getMappings()) {
+        for (DatabaseMapping mapping : EclipseLinkMappings.of(type)) {
             boolean same;
             if (isReference(mapping)) {
                 same = !((ForeignReferenceMapping) mapping).isAttributeValueInstantiated(mine)

@@ -1,15 +1,18 @@
 package dev.cdilock.internal.jpa;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.hibernate.CacheMode;
+import org.hibernate.Filter;
 import org.hibernate.FlushMode;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SessionImplementor;
+import org.hibernate.internal.FilterImpl;
 import org.hibernate.persister.entity.EntityPersister;
 
 /**
@@ -35,12 +38,21 @@ record HibernateContext(SessionImplementor session) implements Unit.Context {
             copies.setCacheMode(CacheMode.IGNORE);
             copies.setDefaultReadOnly(true);
             copies.setFetchBatchSize(KEYS_IN_A_QUERY);
-            copies.getLoadQueryInfluencers()
-                    .getEnabledFilters()
-                    .putAll(session.getLoadQueryInfluencers().getEnabledFilters());
+            session.getLoadQueryInfluencers().getEnabledFilters().values().forEach(filter -> enable(filter, copies));
             unchanged.forEach((type, entities) -> refresh(type, entities, copies));
         }
         return unchanged.values().stream().mapToInt(List::size).sum();
+    }
+
+    private static void enable(Filter filter, SessionImplementor copies) {
+        Filter copy = copies.enableFilter(filter.getName());
+        ((FilterImpl) filter).getParameters().forEach((name, value) -> {
+            if (value instanceof Collection<?> values) {
+                copy.setParameterList(name, values);
+            } else {
+                copy.setParameter(name, value);
+            }
+        });
     }
 
     private Map<EntityPersister, List<HibernateEntity>> unchangedEntities() {

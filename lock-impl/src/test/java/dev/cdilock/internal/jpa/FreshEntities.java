@@ -378,7 +378,7 @@ abstract class FreshEntities {
                 .hasMessageContainingAll("budget", "transaction of its own", "clear()", "guardsDatabase = false");
     }
 
-    private void lockJoins() {
+    void lockJoins() {
         units.refreshLoadedEntities(dataSource);
     }
 

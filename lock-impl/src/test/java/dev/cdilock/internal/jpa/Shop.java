@@ -26,6 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.hibernate.annotations.Filter;
+import org.hibernate.annotations.FilterDef;
+import org.hibernate.annotations.ParamDef;
 
 /** Entities with each kind of attribute. */
 final class Shop {
@@ -60,6 +63,7 @@ final class Shop {
     }
 
     @Entity(name = "Basket")
+    @FilterDef(name = "dear", parameters = @ParamDef(name = "least", type = Integer.class))
     public static class Basket {
         @Id
         int id;
@@ -70,6 +74,7 @@ final class Shop {
         Account payer;
 
         @OneToMany(mappedBy = "basket", cascade = CascadeType.ALL, orphanRemoval = true)
+        @Filter(name = "dear", condition = "amount >= :least")
         List<Item> items = new ArrayList<>();
 
         @ElementCollection(fetch = FetchType.EAGER)
