@@ -21,6 +21,9 @@ import java.util.Objects;
  * in has ended, and until a returned {@code CompletionStage} has ended. A call that does not get the lock throws a
  * {@link LockException} and the body does not run. A lost lease rolls the transaction back.
  *
+ * <p>A method with no annotation of its own has that of the method or interface that it overrides. A bean whose own code
+ * calls a locked method on {@code this}, without holding that lock, fails the deployment.
+ *
  * <p>A method's annotation replaces its class's entirely. Durations are written {@code "0"}, {@code "300ms"},
  * {@code "2s"}, {@code "10m"} or {@code "PT2S"}. Templates and durations may take a setting, as in
  * <code>"${seat.wait:3s}"</code>. An operator can override durations and {@link #permits} with a key such as
@@ -68,7 +71,7 @@ public @interface Locked {
 
     /**
      * Returns normally without running the body when Redis cannot grant this lock, and logs and counts that. For
-     * {@code void} and {@code Optional} methods. Give it to a repeating timer, which a server may delete once it fails.
+     * {@code void} and {@code Optional} methods. A firing of a repeating EJB timer is skipped without it.
      */
     @Nonbinding
     boolean skipIfUnavailable() default false;

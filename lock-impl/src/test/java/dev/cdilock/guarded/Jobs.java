@@ -71,6 +71,17 @@ public final class Jobs {
     @Dependent
     public static class ByStereotype implements Job {}
 
+    @Locked
+    public interface LockedJob {
+        void work();
+    }
+
+    @Dependent
+    public static class ByInterface implements LockedJob {
+        @Override
+        public void work() {}
+    }
+
     @Dependent
     public static class ByBinding implements Job {
         @Override

@@ -32,7 +32,7 @@ public final class Launch {
         Path application = folder.resolve("application");
         List<Class<?>> classes = new ArrayList<>(this.beans);
         classes.addAll(List.of(Jobs.class, Jobs.Job.class, Jobs.Unscoped.class, Jobs.WithNew.class));
-        classes.addAll(List.of(Jobs.OneAtATime.class, Jobs.Exclusive.class));
+        classes.addAll(List.of(Jobs.OneAtATime.class, Jobs.Exclusive.class, Jobs.LockedJob.class));
         for (Class<?> type : classes) {
             String file = type.getName().replace('.', '/') + ".class";
             Files.createDirectories(application.resolve(file).getParent());

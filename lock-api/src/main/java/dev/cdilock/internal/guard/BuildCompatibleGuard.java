@@ -102,7 +102,11 @@ public class BuildCompatibleGuard implements BuildCompatibleExtension {
     private static boolean isLocked(ClassInfo type) {
         Set<String> seen = new HashSet<>();
         return !type.hasAnnotation(Interceptor.class)
-                && (hasLocked(type, seen) || type.methods().stream().anyMatch(method -> hasLocked(method, seen)));
+                && (hasLocked(type, seen)
+                        || type.methods().stream()
+                                .anyMatch(method -> hasLocked(method, seen)
+                                        || (method.declaringClass().isInterface()
+                                                && hasLocked(method.declaringClass(), seen))));
     }
 
     private static boolean hasLocked(AnnotationTarget target, Set<String> seen) {

@@ -16,6 +16,7 @@ import jakarta.enterprise.inject.spi.ProcessManagedBean;
 import jakarta.enterprise.inject.spi.ProcessSyntheticAnnotatedType;
 import jakarta.interceptor.Interceptor;
 import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Fails a deployment in which a class has {@code @Locked} and no implementation serves it. Containers may send the
@@ -97,7 +99,24 @@ public class GuardExtension implements Extension {
         return !type.isAnnotationPresent(Interceptor.class)
                 && (bringLocked(type.getAnnotations(), beans, seen)
                         || type.getMethods().stream()
-                                .anyMatch(method -> bringLocked(method.getAnnotations(), beans, seen)));
+                                .anyMatch(method -> bringLocked(method.getAnnotations(), beans, seen))
+                        || bringLocked(inheritable(type.getJavaClass()), beans, seen));
+    }
+
+    /** Returns the annotations that a container does not show: those of interfaces and of supertypes' methods. */
+    private static List<Annotation> inheritable(Class<?> type) {
+        List<Annotation> found = new ArrayList<>();
+        Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
+                .forEach(supertype -> {
+                    if (supertype.isInterface()) {
+                        found.addAll(List.of(supertype.getAnnotations()));
+                    }
+                    for (Method method : supertype.getDeclaredMethods()) {
+                        found.addAll(List.of(method.getAnnotations()));
+                    }
+                    found.addAll(inheritable(supertype));
+                });
+        return found;
     }
 
     private static boolean bringLocked(Collection<Annotation> annotations, BeanManager beans, Set<Class<?>> seen) {

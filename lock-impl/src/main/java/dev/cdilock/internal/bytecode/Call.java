@@ -28,6 +28,10 @@ public record Call(
         CONSTRUCTOR
     }
 
+    public Value result() {
+        return new Value.Result(site);
+    }
+
     /** Returns an operand, which is not known if the call is made later and does not capture it. */
     public Value operand(int index) {
         return index < operands.size() ? operands.get(index) : Value.UNKNOWN;

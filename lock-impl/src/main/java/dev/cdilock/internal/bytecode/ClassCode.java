@@ -40,7 +40,7 @@ public final class ClassCode {
         for (int i = 0; i < reached.size(); i++) {
             for (Call call : bodyOf(reached.get(i)).calls()) {
                 calls.add(call);
-                if (call.kind() == Call.Kind.STATIC || call.operand(0).equals(new Value.Operand(0))) {
+                if (call.kind() == Call.Kind.STATIC || call.operand(0).equals(Value.THIS)) {
                     target(call, type).filter(next -> !reached.contains(next)).ifPresent(reached::add);
                 }
             }

@@ -28,11 +28,17 @@ final class StackEffect {
         } else {
             int slots = Integer.parseInt(SLOTS[opcode]);
             Value taken = frame.pop(slots / 10);
-            frame.push(opcode == Opcodes.I2L ? taken : constant(opcode), slots % 10);
+            frame.push(result(opcode, taken), slots % 10);
         }
     }
 
-    private static Value constant(int opcode) {
+    private static Value result(int opcode, Value taken) {
+        if (opcode == Opcodes.I2L || opcode == Opcodes.CHECKCAST) {
+            return taken;
+        }
+        if (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD) {
+            return new Value.Element(taken);
+        }
         if (opcode >= Opcodes.ICONST_M1 && opcode <= Opcodes.ICONST_5) {
             return new Value.Constant(opcode - Opcodes.ICONST_0);
         }

@@ -12,7 +12,7 @@ import java.util.Map;
 /**
  * A class with its annotations as the container sees them, after any changes by extensions.
  *
- * @param methods may leave out a method whose annotations are as written
+ * @param methods those that the container sees. Any other has its annotations as written
  */
 public record AnnotatedClass(
         Class<?> javaClass, Collection<Annotation> annotations, Map<Method, Collection<Annotation>> methods) {

@@ -13,16 +13,19 @@ import java.util.stream.Stream;
  * calls both read them here, so the two cannot disagree.
  */
 final class BeanClass {
+    static final Set<String> SESSION_BEANS =
+            Set.of("jakarta.ejb.Stateless", "jakarta.ejb.Stateful", "jakarta.ejb.Singleton");
+
     private final AnnotatedClass type;
     private final Container container;
     private final Hierarchy hierarchy;
-    private final List<Binding> classBindings;
+    private final LockSources sources;
 
     BeanClass(AnnotatedClass type, Container container) {
         this.type = type;
         this.container = container;
         hierarchy = new Hierarchy(type.javaClass());
-        classBindings = Binding.among(type.annotations(), container);
+        sources = new LockSources(type, container, hierarchy);
     }
 
     Class<?> javaClass() {
@@ -37,44 +40,27 @@ final class BeanClass {
         return hierarchy;
     }
 
-    List<Binding> classBindings() {
-        return classBindings;
+    AnnotatedClass annotated() {
+        return type;
     }
 
-    List<Binding> ownBindings(Method method) {
-        return Binding.among(type.annotationsOf(method), container);
+    LockSources sources() {
+        return sources;
     }
 
-    /** A method's annotation replaces its class's entirely. */
-    List<Binding> bindings(Method method) {
-        List<Binding> own = ownBindings(method);
-        return own.isEmpty() ? classBindings : own;
-    }
-
-    /** Names the class that carries the annotation, not the bean class, so that subclasses share the lock. */
-    String defaultName(Method method) {
-        return carrier(method).getName() + (ownBindings(method).isEmpty() ? "" : "#" + method.getName());
+    /** Returns where a locked method has its annotation from. */
+    LockSource source(Method method) {
+        return sources.of(method).get(0);
     }
 
     /** Says which keys override the method's annotation. */
     Overrides.Target overrideTarget(Method method) {
-        List<String> classes = Stream.of(javaClass(), method.getDeclaringClass(), carrier(method))
+        LockSource source = source(method);
+        List<String> classes = Stream.of(javaClass(), method.getDeclaringClass(), source.carrier())
                 .map(Class::getName)
                 .distinct()
                 .toList();
-        return new Overrides.Target(
-                classes, method.getName(), ownBindings(method).isEmpty());
-    }
-
-    private Class<?> carrier(Method method) {
-        if (!ownBindings(method).isEmpty()) {
-            return method.getDeclaringClass();
-        }
-        Class<? extends Annotation> written = classBindings.get(0).written();
-        return hierarchy.types().stream()
-                .filter(carrier -> !carrier.isInterface() && carrier.getDeclaredAnnotation(written) != null)
-                .findFirst()
-                .orElse(javaClass());
+        return new Overrides.Target(classes, method.getName(), source.onType());
     }
 
     /** Annotations are given by name, since most are from APIs that may be absent. */
@@ -84,6 +70,10 @@ final class BeanClass {
 
     boolean methodHasAny(Method method, Set<String> annotations) {
         return anyNamed(type.annotationsOf(method), annotations);
+    }
+
+    boolean anyMethodHas(Class<? extends Annotation> annotation) {
+        return type.methods().values().stream().flatMap(Collection::stream).anyMatch(annotation::isInstance);
     }
 
     boolean methodOrClassHas(Method method, String annotation) {

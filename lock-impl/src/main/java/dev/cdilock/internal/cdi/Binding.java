@@ -17,6 +17,7 @@ record Binding(Locked locked, Class<? extends Annotation> written) {
     /** Returns the one that is written directly, else all that the other annotations bring. */
     static List<Binding> among(Collection<Annotation> annotations, Container container) {
         List<Binding> all = annotations.stream()
+                .filter(written -> !(written instanceof InheritsLock))
                 .flatMap(written -> brought(written, container, new HashSet<>())
                         .map(locked -> new Binding(locked, written.annotationType())))
                 .toList();

@@ -26,13 +26,13 @@ public class CommitInterceptor extends LockedMethodInterceptor {
     @Override
     @Nullable
     Object intercept(InvocationContext invocation, Deployment deployment) throws Exception {
-        TransactionRule rule = deployment.transactionRule();
-        if (rule == null) {
-            return invocation.proceed();
-        }
         if (!(invocation.getContextData().get(MethodCall.KEY) instanceof MethodCall method)) {
             throw new IllegalStateException(
                     Findings.describe(invocation.getMethod()) + " was reached without its lock, and does not run");
+        }
+        TransactionRule rule = deployment.transactionRule();
+        if (rule == null) {
+            return method.failingOnLoss(invocation.proceed());
         }
         return rule.guard(method.call(), method.guardsDatabase()).aroundBody(invocation::proceed);
     }

@@ -3,6 +3,7 @@ package dev.cdilock.internal.cdi;
 import dev.cdilock.internal.config.SettingSource;
 import dev.cdilock.internal.name.NamedBeans;
 import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Optional;
 
@@ -22,6 +23,16 @@ public interface Container {
 
     /** Returns where settings and overrides are written; nothing in a build, which does not know them yet. */
     Optional<SettingSource> settings();
+
+    /** Tells whether a bean's call of its own method is intercepted. */
+    default boolean interceptsCallsOnThis() {
+        return false;
+    }
+
+    /** Tells whether a method is intercepted when its own bean calls it through an injected reference. */
+    default boolean interceptsSelfInjected(AnnotatedClass bean, Method method) {
+        return true;
+    }
 
     /** Tells whether a lock can be held for as long as a returned Mutiny {@code Uni} runs. */
     default boolean followsUnis() {

@@ -13,6 +13,7 @@ import dev.cdilock.internal.node.Node;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.enterprise.inject.spi.DeploymentException;
+import jakarta.transaction.TransactionManager;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -209,11 +210,10 @@ public final class Deployment {
         LockSettings effective = settings();
         Supplier<?> client = findRedis(effective);
         Transactions transactions = Transactions.find(beans).orElse(null);
-        if (transactions == null && plans.anyHas("jakarta.transaction.Transactional")) {
-            LOG.log(
-                    Level.WARNING,
+        if (transactions == null && plans.anyHas("jakarta.transaction.Transactional") && hasTransactionManager()) {
+            throw new DeploymentException(
                     "A @Locked method is @Transactional, but there is no TransactionSynchronizationRegistry in JNDI or"
-                            + " as a bean, so a lost lease cannot roll a transaction back. Produce one as a bean.");
+                            + " as a bean, so its lock cannot guard the transaction. Produce one as a bean.");
         }
         FenceSetup fences = new FenceSetup(application, effective, platform, transactions);
         fences.start(plans, injected);
@@ -236,6 +236,11 @@ public final class Deployment {
         }
     }
 
+    /** Without one, {@code @Transactional} does nothing, as in a unit test, or is the application's own. */
+    private boolean hasTransactionManager() {
+        return !beans.getBeans(TransactionManager.class).isEmpty();
+    }
+
     private void countSkip(String template, Outcome outcome) {
         Monitoring watching = monitoring;
         if (watching != null) {
@@ -245,15 +250,7 @@ public final class Deployment {
 
     private LockSettings readSettings() {
         SettingsReader reader = new SettingsReader(SettingSource.ofContainer());
-        for (String key : reader.unknownKeys()) {
-            LOG.log(Level.WARNING, key + " is not a setting, and is ignored. There are: " + SettingsReader.knownKeys());
-        }
-        for (String key : reader.unexpandedKeys()) {
-            LOG.log(
-                    Level.WARNING,
-                    key + " refers to a ${...} that has no value, so it counts as not set. If that is meant, give the"
-                            + " expression a default, as in ${NAME:}");
-        }
+        reader.requireKeysToCount();
         LockSettings produced = application.settings().orElse(null);
         if (produced == null) {
             return reader.read();

@@ -1,30 +1,22 @@
 package dev.cdilock.internal.cdi;
 
 import jakarta.enterprise.inject.spi.DefinitionException;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** What is wrong or doubtful about uses of {@code @Locked}, gathered so that one failed deployment shows it all. */
+/** What is wrong with uses of {@code @Locked}, gathered so that one failed deployment shows it all. */
 final class Findings {
     private static final System.Logger LOG = System.getLogger(Findings.class.getName());
 
     private final SortedSet<String> problems = new TreeSet<>();
-    private final SortedSet<String> warnings = new TreeSet<>();
     private final SortedSet<String> configured = new TreeSet<>();
 
-    void problem(Method method, String text) {
+    void problem(Executable method, String text) {
         problems.add(describe(method) + ": " + text);
-    }
-
-    void warning(Method method, String text) {
-        warnings.add(describe(method) + ": " + text);
-    }
-
-    void warning(Class<?> type, String text) {
-        warnings.add(type.getName() + ": " + text);
     }
 
     /** Notes the settings and overrides that a method has taken. */
@@ -34,7 +26,6 @@ final class Findings {
 
     void addAll(Findings other) {
         problems.addAll(other.problems);
-        warnings.addAll(other.warnings);
         configured.addAll(other.configured);
     }
 
@@ -42,14 +33,13 @@ final class Findings {
         return !problems.isEmpty();
     }
 
-    /** Logs all but the problems. */
+    /** Logs what was taken from the configuration. */
     void log() {
         if (!configured.isEmpty()) {
             LOG.log(
                     System.Logger.Level.INFO,
                     "@Locked takes these values from the configuration:\n  - " + String.join("\n  - ", configured));
         }
-        warnings.forEach(warning -> LOG.log(System.Logger.Level.WARNING, "@Locked on " + warning));
     }
 
     void throwProblems() {
@@ -58,10 +48,10 @@ final class Findings {
         }
     }
 
-    static String describe(Method method) {
+    static String describe(Executable method) {
+        String name = method instanceof Method ? "#" + method.getName() : "";
         return Arrays.stream(method.getParameterTypes())
                 .map(Class::getSimpleName)
-                .collect(Collectors.joining(
-                        ", ", method.getDeclaringClass().getName() + "#" + method.getName() + "(", ")"));
+                .collect(Collectors.joining(", ", method.getDeclaringClass().getName() + name + "(", ")"));
     }
 }

@@ -50,6 +50,24 @@ final class Hierarchy {
         return best;
     }
 
+    /** Returns the declarations that a method overrides or implements in this class. */
+    List<Method> overriddenBy(Method method) {
+        return methods.stream().filter(upper -> overrides(method, upper)).toList();
+    }
+
+    /** Returns the bridges in subclasses that call the method as on {@code super}, and so pass no override of it. */
+    List<Method> bridgesDownFrom(Method method) {
+        return types.stream()
+                .filter(type -> !type.isInterface()
+                        && type != method.getDeclaringClass()
+                        && method.getDeclaringClass().isAssignableFrom(type))
+                .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
+                .filter(bridge -> bridge.isBridge()
+                        && bridge.getName().equals(method.getName())
+                        && implementation(bridge).equals(method))
+                .toList();
+    }
+
     /** A bridge has the erased parameters of the declaration that it implements. */
     private Method bridged(Method bridge) {
         return methods.stream()

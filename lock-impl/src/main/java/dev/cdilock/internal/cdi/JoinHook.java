@@ -3,12 +3,9 @@ package dev.cdilock.internal.cdi;
 import dev.cdilock.internal.config.OptionalApi;
 import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import java.util.List;
-import java.util.Set;
 
 /** Adds to a container with CDI Full what lets leases join the transactions that begin inside their bodies. */
 final class JoinHook {
-    private static final Set<String> SESSION_BEANS =
-            Set.of("jakarta.ejb.Stateless", "jakarta.ejb.Stateful", "jakarta.ejb.Singleton");
 
     private JoinHook() {}
 
@@ -26,8 +23,8 @@ final class JoinHook {
     /** An EJB's transactions have no interceptor binding. */
     static void markIfEjb(ProcessAnnotatedType<?> event) {
         if (event.getAnnotatedType().getAnnotations().stream()
-                .anyMatch(annotation ->
-                        SESSION_BEANS.contains(annotation.annotationType().getName()))) {
+                .anyMatch(annotation -> BeanClass.SESSION_BEANS.contains(
+                        annotation.annotationType().getName()))) {
             event.configureAnnotatedType().add(new SessionBean.Literal());
         }
     }

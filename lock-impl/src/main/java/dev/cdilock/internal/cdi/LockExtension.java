@@ -2,8 +2,10 @@ package dev.cdilock.internal.cdi;
 
 import dev.cdilock.LockInspector;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.config.OptionalApi;
 import dev.cdilock.internal.jpa.InjectionPoints;
 import dev.cdilock.internal.monitor.Monitoring;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
 import jakarta.enterprise.inject.spi.AfterDeploymentValidation;
@@ -18,6 +20,8 @@ import jakarta.enterprise.inject.spi.ProcessBean;
 import jakarta.enterprise.inject.spi.ProcessInjectionPoint;
 import jakarta.enterprise.inject.spi.ProcessInjectionTarget;
 import jakarta.enterprise.inject.spi.ProcessManagedBean;
+import jakarta.interceptor.Interceptor;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +52,9 @@ public class LockExtension implements Extension, DeploymentSource {
         List<Class<?>> classes = new ArrayList<>(
                 List.of(LockInterceptor.class, CommitInterceptor.class, LockBeans.class, Lifetime.class));
         classes.addAll(JoinHook.beanClasses());
+        if (OptionalApi.isPresent(AttemptInterceptor.RETRY)) {
+            classes.add(AttemptInterceptor.class);
+        }
         classes.addAll(Monitoring.beanClasses());
         for (Class<?> type : classes) {
             event.addAnnotatedType(beans.createAnnotatedType(type), type.getName());
@@ -56,6 +63,18 @@ public class LockExtension implements Extension, DeploymentSource {
 
     void noteType(@Observes ProcessAnnotatedType<?> event) {
         JoinHook.markIfEjb(event);
+    }
+
+    /** Late, so that it sees the annotations as other extensions have left them. */
+    void markInheritedLocks(
+            @Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) ProcessAnnotatedType<?> event, BeanManager beans) {
+        List<Method> inheriting = LockSources.methodsToMark(
+                AnnotatedClass.of(event.getAnnotatedType()), new FullContainer(beans, namedBeans()));
+        if (!inheriting.isEmpty()) {
+            event.configureAnnotatedType()
+                    .filterMethods(method -> inheriting.contains(method.getJavaMember()))
+                    .forEach(method -> method.add(new InheritsLock.Literal()));
+        }
     }
 
     /** Shows components that are not beans too, such as servlets and message-driven beans. */

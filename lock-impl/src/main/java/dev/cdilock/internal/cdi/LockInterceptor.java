@@ -76,9 +76,6 @@ public class LockInterceptor extends LockedMethodInterceptor {
             // A class that no event showed has not been checked at deployment.
             deployment.requireFence();
         }
-        return deployment
-                .platform()
-                .dispatch(new PendingCall(
-                        invocation, plan, names, engine, deployment.transactionRule() != null, deployment.skips()));
+        return deployment.platform().dispatch(new PendingCall(invocation, plan, names, engine, deployment.skips()));
     }
 }

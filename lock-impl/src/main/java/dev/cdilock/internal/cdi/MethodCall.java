@@ -16,15 +16,13 @@ final class MethodCall implements LockedCall.Script<Exception> {
     private final InvocationContext invocation;
     private final Work<Exception> proceed;
     private final Plan plan;
-    private final boolean hasTransactions;
     private @Nullable LockedCall call;
     private @Nullable ContainerFuture container;
 
-    MethodCall(InvocationContext invocation, Work<Exception> proceed, Plan plan, boolean hasTransactions) {
+    MethodCall(InvocationContext invocation, Work<Exception> proceed, Plan plan) {
         this.invocation = invocation;
         this.proceed = proceed;
         this.plan = plan;
-        this.hasTransactions = hasTransactions;
     }
 
     LockedCall call() {
@@ -33,6 +31,15 @@ final class MethodCall implements LockedCall.Script<Exception> {
 
     boolean guardsDatabase() {
         return plan.database().guards();
+    }
+
+    /** Throws a loss while a transaction that is not JTA's can still roll back. A stage reports its own. */
+    @Nullable
+    Object failingOnLoss(@Nullable Object result) {
+        if (!plan.result().isStage() && !plan.result().isUni()) {
+            call().hold().ensureValid();
+        }
+        return result;
     }
 
     @Override
@@ -48,9 +55,7 @@ final class MethodCall implements LockedCall.Script<Exception> {
     }
 
     private @Nullable Object proceed() throws Exception {
-        if (hasTransactions) {
-            invocation.getContextData().put(KEY, this);
-        }
+        invocation.getContextData().put(KEY, this);
         if (plan.result() == Plan.Result.CONTAINER_STAGE) {
             container = ContainerFuture.replace();
         }

@@ -21,22 +21,16 @@ public final class PendingCall {
     private final Plan plan;
     private final List<String> names;
     private final Engine engine;
-    private final boolean hasTransactions;
     private final Skips skips;
+    private final boolean timerFiresAgain;
 
-    PendingCall(
-            InvocationContext invocation,
-            Plan plan,
-            List<String> names,
-            Engine engine,
-            boolean hasTransactions,
-            Skips skips) {
+    PendingCall(InvocationContext invocation, Plan plan, List<String> names, Engine engine, Skips skips) {
         this.invocation = invocation;
         this.plan = plan;
         this.names = names;
         this.engine = engine;
-        this.hasTransactions = hasTransactions;
         this.skips = skips;
+        timerFiresAgain = Timers.firesAgain(invocation);
     }
 
     public boolean returnsStage() {
@@ -87,16 +81,19 @@ public final class PendingCall {
     }
 
     private MethodCall method(UnaryOperator<Work<Exception>> around) {
-        return new MethodCall(invocation, around.apply(invocation::proceed), plan, hasTransactions);
+        return new MethodCall(invocation, around.apply(invocation::proceed), plan);
     }
 
     /** Returns the value of a call that skips its body after this refusal, or else throws the refusal. */
     public @Nullable Object skipOrThrow(LockException refusal) {
-        if (!(refusal instanceof LockBusyException && plan.skipIfBusy())
-                && !(refusal instanceof LockUnavailableException && plan.skipIfUnavailable())) {
+        if ((refusal instanceof LockBusyException && plan.skipIfBusy())
+                || (refusal instanceof LockUnavailableException && plan.skipIfUnavailable())) {
+            skips.report(invocation.getMethod(), plan.options().template(), refusal);
+        } else if (timerFiresAgain || Timers.hasRunAt(invocation.getMethod())) {
+            skips.reportMiss(invocation.getMethod(), plan.options().template(), refusal);
+        } else {
             throw refusal;
         }
-        skips.report(invocation.getMethod(), plan.options().template(), refusal);
         return plan.result().isOptional() ? Optional.empty() : null;
     }
 }

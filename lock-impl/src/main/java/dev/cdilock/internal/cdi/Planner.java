@@ -20,6 +20,7 @@ import java.util.function.UnaryOperator;
 final class Planner {
     private final BeanClass bean;
     private final Method method;
+    private final LockSource source;
     private final MethodValues values;
     private final Findings findings;
 
@@ -27,30 +28,33 @@ final class Planner {
         this.bean = bean;
         this.method = method;
         this.findings = findings;
+        source = bean.source(method);
         values = overrides.of(bean.overrideTarget(method));
     }
 
     /** The plan is fit for use only if no problem was noted. */
     Plan plan() {
-        List<Binding> bindings = bean.bindings(method);
-        Locked locked = bindings.get(0).locked();
-        if (bindings.stream().anyMatch(other -> !other.locked().equals(locked))) {
-            problem("its stereotypes or bindings bring different @Locked annotations; write one @Locked directly");
-        }
+        return plan("");
+    }
+
+    /** Puts the prefix before each name. */
+    Plan plan(String prefix) {
+        Locked locked = source.binding().locked();
+        checkAgreement();
         Plan.Result result = new ReturnType(bean, method, findings).check(locked);
-        Habits.check(bean, method, locked, findings);
+        AnnotationLint.check(bean, source, this::problem);
         if (Binding.isFenced(locked) && !locked.guardsDatabase()) {
             problem("fenced insists on guarding the database, so it cannot have guardsDatabase = false: drop one");
         }
-        boolean unnamed = locked.value().length == 0;
-        String template = unnamed ? bean.defaultName(method) : String.join(",", locked.value());
+        boolean unnamed = source.isUnnamed();
+        String template = unnamed ? source.defaultName() : String.join(",", locked.value());
         List<Template> templates = unnamed ? List.of(Template.constant(template)) : templates(locked);
         Options options = options(locked, template);
         if (!values.applied().isEmpty()) {
             findings.configured(method, String.join(", ", values.applied()));
         }
         return new Plan(
-                templates,
+                templates.stream().map(each -> each.after(prefix)).toList(),
                 options,
                 locked.skipIfBusy(),
                 Binding.skipsIfUnavailable(locked),
@@ -58,12 +62,28 @@ final class Planner {
                 result);
     }
 
+    private void checkAgreement() {
+        for (LockSource other : bean.sources().of(method)) {
+            if (!other.agreesWith(source)) {
+                problem(
+                        other.carrier() == source.carrier()
+                                ? "its stereotypes or bindings bring different @Locked annotations; write one @Locked directly"
+                                : "it gets different locks from %s and %s; write the @Locked that it should have on the method itself"
+                                        .formatted(source.describe(), other.describe()));
+            }
+        }
+    }
+
     private List<Template> templates(Locked locked) {
         List<Template> templates = new ArrayList<>();
         for (String text : locked.value()) {
             try {
                 Template template = Template.compile(
-                        text, method, bean.javaClass(), bean.container().namedBeans(), values::setting);
+                        text,
+                        source.declaration(),
+                        bean.javaClass(),
+                        bean.container().namedBeans(),
+                        values::setting);
                 if (template.isConstant()) {
                     Names.of(template.expand(new Object[0]));
                 }

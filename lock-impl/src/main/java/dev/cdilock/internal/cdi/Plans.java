@@ -2,6 +2,7 @@ package dev.cdilock.internal.cdi;
 
 import dev.cdilock.internal.config.Overrides;
 import jakarta.enterprise.inject.spi.DefinitionException;
+import jakarta.enterprise.inject.spi.DeploymentException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,7 +29,7 @@ public final class Plans {
         this.container = container;
     }
 
-    /** Plans the classes that the container announced. Logs what is doubtful, and throws all that is wrong. */
+    /** Plans the classes that the container announced. Throws all that is wrong. */
     public void addAll(Collection<AnnotatedClass> types) {
         Findings findings = new Findings();
         types.forEach(type -> keep(check(type, findings)));
@@ -73,8 +74,22 @@ public final class Plans {
         findings.throwProblems();
     }
 
-    /** Call it once all announced classes are added. */
+    /** Checks a class that the container may not have announced. */
+    public void addIfUnseen(Class<?> type) {
+        if (!checked.containsKey(type) && !isGenerated(type)) {
+            checkLate(type);
+        }
+    }
+
+    /**
+     * Call it once all announced classes are added. It throws for an override that is meant for one of them and fits
+     * nothing, and returns a warning for each that may be meant for another application.
+     */
     List<String> unmatchedOverrides() {
+        List<String> mistaken = overrides().mistaken();
+        if (!mistaken.isEmpty()) {
+            throw new DeploymentException(String.join("\n", mistaken));
+        }
         return overrides().unmatched();
     }
 
@@ -111,10 +126,12 @@ public final class Plans {
         return plan;
     }
 
-    /** Goes up past the subclasses that containers generate, not all of which are marked synthetic. */
     private Plan find(Class<?> targetClass, Method method) {
+        if (RestClients.isCallOfOne(targetClass, method)) {
+            return planClient(targetClass, method);
+        }
         for (Class<?> type = targetClass; type != null && type != Object.class; type = type.getSuperclass()) {
-            if (type.isSynthetic()) {
+            if (isGenerated(type) && !checked.containsKey(type)) {
                 continue;
             }
             CheckedClass candidate = checked.get(type);
@@ -127,12 +144,36 @@ public final class Plans {
             if (plan != null) {
                 return plan;
             }
-            if (!bean.bindings(implementation).isEmpty()) {
-                return planLate(bean, implementation);
+            if (!bean.sources().of(implementation).isEmpty()) {
+                return planLate(bean, implementation, "");
             }
         }
-        throw new DefinitionException(Findings.describe(method)
+        throw unannotated(method);
+    }
+
+    private static DefinitionException unannotated(Method method) {
+        return new DefinitionException(Findings.describe(method)
                 + " is intercepted as @Locked, but neither it nor its class shows the annotation; write it there");
+    }
+
+    /** Not all of the subclasses that containers generate are marked synthetic. */
+    private static boolean isGenerated(Class<?> type) {
+        return type.isSynthetic() || type.getName().contains("$$");
+    }
+
+    private Plan planClient(Class<?> targetClass, Method method) {
+        Class<?> client = RestClients.annotatedType(targetClass, method);
+        BeanClass bean = new BeanClass(container.annotationsOf(client), container);
+        List<Class<?>> interfaces = client.isInterface() ? List.of(client) : List.of(client.getInterfaces());
+        boolean served = checked.values().stream()
+                .filter(each -> !each.plans().isEmpty())
+                .map(each -> each.bean().javaClass())
+                .filter(each -> !RestClients.isGenerated(each))
+                .anyMatch(each -> interfaces.stream().anyMatch(api -> RestClients.serves(each, api, method)));
+        if (bean.sources().of(method).isEmpty()) {
+            throw unannotated(method);
+        }
+        return planLate(bean, method, served ? RestClients.PREFIX : "");
     }
 
     /** For a class that no event showed, such as a JAX-RS resource with no scope. */
@@ -150,18 +191,27 @@ public final class Plans {
     }
 
     /** For a method of a locked class that only some containers intercept, such as a private observer. */
-    private Plan planLate(BeanClass bean, Method method) {
+    private Plan planLate(BeanClass bean, Method method, String prefix) {
         Findings findings = new Findings();
-        Plan plan = new Planner(bean, method, overrides(), findings).plan();
+        Plan plan = new Planner(bean, method, overrides(), findings).plan(prefix);
         findings.throwProblems();
         return plan;
     }
 
     private CheckedClass check(AnnotatedClass type, Findings findings) {
         BeanClass bean = new BeanClass(type, container);
-        List<Method> methods = new Placement(bean, findings).lockedMethods();
+        if (!bean.sources().hasAny() && !bean.anyMethodHas(InheritsLock.class)) {
+            return new CheckedClass(bean, Map.of());
+        }
+        Placement placement = new Placement(bean, findings);
+        List<Method> methods = placement.lockedMethods();
+        placement.checkMarks(methods);
         Map<Method, Plan> plans = new ConcurrentHashMap<>();
         methods.forEach(method -> plans.put(method, new Planner(bean, method, overrides(), findings).plan()));
+        if (!plans.isEmpty()) {
+            new Bypasses(bean, plans, method -> new Planner(bean, method, overrides(), new Findings()).plan())
+                    .check(placement, findings);
+        }
         return new CheckedClass(bean, plans);
     }
 

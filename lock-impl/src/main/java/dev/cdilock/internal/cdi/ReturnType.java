@@ -124,17 +124,17 @@ final class ReturnType {
                     "the lock cannot make a %s that ends after the release; declare CompletionStage or CompletableFuture"
                             .formatted(type.getName()));
         } else if (isLazy() || (Future.class.isAssignableFrom(type) && !has(EJB_ASYNCHRONOUS))) {
-            findings.warning(
+            findings.problem(
                     method,
-                    "the lock is released on return, and work that the %s does later is not locked; return a finished"
+                    "the lock is released on return, and work that the %s does later would not be locked; return a"
                                     .formatted(type.getName())
-                            + " value or a CompletionStage");
+                            + " finished value, such as a List, or a CompletionStage");
         } else if (takes(KOTLIN_CONTINUATION)) {
             findings.problem(
                     method,
                     "the lock would be released when this suspend function first suspends; return a CompletionStage");
         } else if (takes(ASYNC_RESPONSE)) {
-            findings.warning(
+            findings.problem(
                     method, "the lock is released on return, not when the response resumes; return a CompletionStage");
         }
     }

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 
-/** Counts skipped calls, and logs those of an outage. A method gets one line a second at most, so it floods no log. */
+/** Counts skipped calls, and logs those that the method did not ask for or that an outage caused. A method gets one line a second at most, so it floods no log. */
 final class Skips {
     private static final System.Logger LOG = System.getLogger(Skips.class.getName());
     private static final long PAUSE = TimeUnit.SECONDS.toNanos(1);
@@ -31,6 +31,12 @@ final class Skips {
         if (outcome == Outcome.UNAVAILABLE) {
             log(method, reason);
         }
+    }
+
+    /** For a firing of a repeating timer or schedule, whose method would otherwise have thrown. */
+    void reportMiss(Method method, String template, LockException reason) {
+        counter.accept(template, Outcome.ofRefusal(reason));
+        log(method, reason);
     }
 
     private void log(Method method, LockException reason) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.StreamSupport;
@@ -33,10 +34,14 @@ public final class Overrides {
             "SHARED",
             "TAKE",
             "FAIR",
+            "GUARDSDATABASE",
             "FENCED");
 
     private final SettingSource source;
     private final boolean known;
+
+    /** A copy, since SmallRye Config lists its keys only once. */
+    private final List<String> keys;
 
     /** Like the next, spelled as environment variables. */
     private final Set<String> usedKeys = ConcurrentHashMap.newKeySet();
@@ -66,6 +71,7 @@ public final class Overrides {
     private Overrides(SettingSource source, boolean known) {
         this.source = source;
         this.known = known;
+        keys = StreamSupport.stream(source.keys().spliterator(), false).toList();
     }
 
     /** For a check at build time: nothing is overridden, and what depends on a setting is left unchecked. */
@@ -80,13 +86,37 @@ public final class Overrides {
 
     /** Returns a warning for each key that looks like an override, and that no method has used. */
     public List<String> unmatched() {
+        return unused(key -> true);
+    }
+
+    /** Returns those of {@link #unmatched} that name a locked class of this application, and misname the rest. */
+    public List<String> mistaken() {
+        return unused(this::isMistaken);
+    }
+
+    /** A key for {@code permits} passes over exclusive locks, so it may be right and yet unused. */
+    private boolean isMistaken(String key) {
+        Matcher variable = AS_VARIABLE.matcher(asVariable(key));
+        if (!variable.matches()) {
+            return false;
+        }
+        boolean scopeIsKnown = knownScopes.contains(variable.group(1));
+        if (scopeIsKnown && variable.group(2).equals("PERMITS")) {
+            return false;
+        }
+        return key.contains("/")
+                ? scopeIsKnown || knownScopes.contains(asVariable(key.substring(0, key.indexOf('/')) + "/Locked/"))
+                : scopeIsKnown && !variable.group(1).equals("LOCKED_");
+    }
+
+    private List<String> unused(Predicate<String> wanted) {
         Set<String> reported = new HashSet<>();
-        return StreamSupport.stream(source.keys().spliterator(), false)
+        return keys.stream()
                 .filter(key -> looksLikeOverride(key) && !usedKeys.contains(asVariable(key)))
-                .filter(key -> source.get(key).isPresent())
+                .filter(key -> source.get(key).isPresent() && wanted.test(key))
                 .sorted()
                 .filter(key -> reported.add(asVariable(key)))
-                .map(key -> key + " overrides nothing, and is ignored. Write <class>/<method>/Locked/<member>,"
+                .map(key -> key + " overrides nothing. Write <class>/<method>/Locked/<member>,"
                         + " <class>/Locked/<member> or Locked/<member>, with the full name of a class that has @Locked."
                         + " The members are maxWait, lease, maxHold, minHold, and permits where the annotation has"
                         + " more than one.")

@@ -76,13 +76,27 @@ public final class SettingsReader {
         return knownKeys().stream().filter(key -> source.get(key).isPresent()).toList();
     }
 
+    /** Throws if a key would be passed over, since the default that took its place might not be safe. */
+    public void requireKeysToCount() {
+        List<String> problems = new ArrayList<>();
+        unknownKeys()
+                .forEach(key ->
+                        problems.add(key + " is not a setting; correct or remove it. There are: " + knownKeys()));
+        unexpandedKeys()
+                .forEach(key -> problems.add(key + " refers to a ${...} that has no value; set that, or give the"
+                        + " expression a default, as in ${NAME:}"));
+        if (!problems.isEmpty()) {
+            throw new IllegalArgumentException(String.join("\n", problems));
+        }
+    }
+
     /** Returns the settings that count as not set, because they refer to a value that is missing. */
-    public List<String> unexpandedKeys() {
+    List<String> unexpandedKeys() {
         return knownKeys().stream().filter(source::isUnexpanded).toList();
     }
 
-    /** Returns the keys that look like this library's and have no effect. */
-    public List<String> unknownKeys() {
+    /** Returns the keys that look like this library's, have a value, and have no effect. */
+    List<String> unknownKeys() {
         // A source lists the variable CDILOCK_MAX_WAIT under that name, or as cdilock.max.wait.
         List<String> effective =
                 presentKeys().stream().map(SettingsReader::dotted).toList();
@@ -90,8 +104,15 @@ public final class SettingsReader {
                 .filter(key ->
                         dotted(key).startsWith("cdilock.") && !dotted(key).startsWith("cdilock.testkit."))
                 .filter(key -> !knownKeys().contains(key) && !effective.contains(dotted(key)))
+                .filter(key -> source.get(key).isPresent() && !isServiceLink(key))
                 .sorted()
                 .toList();
+    }
+
+    /** Kubernetes gives each pod such variables for a service that is named, say, {@code cdilock-redis}. */
+    private boolean isServiceLink(String key) {
+        return dotted(key).matches(".*\\.(service\\.(host|port.*)|port\\.[0-9]+\\..*)")
+                || (dotted(key).endsWith(".port") && source.get(key).orElse("").contains("://"));
     }
 
     private static String dotted(String key) {

@@ -14,6 +14,7 @@ final class Part {
     private static final String ELEMENT = "has an element that ";
 
     private final String description;
+    private final String text;
     private final int parameter;
     private final NamedBeans.@Nullable Named bean;
     private final Route route;
@@ -21,7 +22,8 @@ final class Part {
     /** Resolves the text against the declared types, or throws an {@link IllegalArgumentException} with the fix. */
     Part(String text, Method method, Class<?> beanClass, NamedBeans beans) {
         description = "{%s} in the lock name of %s#%s".formatted(text, beanClass.getName(), method.getName());
-        Start start = Start.of(text.strip(), method, DeclaredType.of(beanClass), beans);
+        this.text = text.strip();
+        Start start = Start.of(this.text, method, DeclaredType.of(beanClass), beans);
         parameter = start.parameter();
         bean = start.bean();
         route = firstRoute(start);
@@ -35,6 +37,19 @@ final class Part {
 
     boolean many() {
         return route.inElement() != null;
+    }
+
+    String outline(Template.Outliner outliner) {
+        if (bean != null) {
+            return "{" + text + "}";
+        }
+        List<String> steps = new ArrayList<>();
+        route.steps().forEach(step -> steps.add(step.property().name()));
+        if (route.inElement() != null) {
+            steps.add("[]");
+            route.inElement().forEach(step -> steps.add(step.property().name()));
+        }
+        return outliner.outline(parameter, steps);
     }
 
     String spell(@Nullable Object[] arguments) {

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 
 /**
  * Recognises Spring's ways to name an argument, such as {@code #id}, {@code room:#p0} and {@code 'room:' + #id}. In a
- * template they are plain text, and must stay so: nodes of every release have to agree on the name.
+ * template they would be plain text, and give one lock for all arguments.
  */
 public final class SpringSyntax {
     private static final String WORD = "\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*+";

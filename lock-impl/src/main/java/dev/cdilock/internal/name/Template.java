@@ -74,6 +74,13 @@ public final class Template {
         return new Template(literals, parts);
     }
 
+    /** Returns the template whose names are this one's with some text before them. */
+    public Template after(String prefix) {
+        List<String> longer = new ArrayList<>(List.of(literals));
+        longer.set(0, prefix + literals[0]);
+        return new Template(longer, List.of(parts));
+    }
+
     /** Tells whether every call gets the same name. */
     public boolean isConstant() {
         return parts.length == 0;
@@ -94,6 +101,21 @@ public final class Template {
         return parts[many].spellEach(arguments).stream()
                 .map(element -> before + element + after)
                 .toList();
+    }
+
+    /** Stands for the value of a part that begins at a parameter. */
+    public interface Outliner {
+        /** The steps are the properties on the way, with {@code "[]"} for the step to each element. */
+        String outline(int parameter, List<String> steps);
+    }
+
+    /** Returns the name with a stand-in for each value, so that templates can be compared with no call at hand. */
+    public String outline(Outliner outliner) {
+        StringBuilder text = new StringBuilder(literals[0]);
+        for (int i = 0; i < parts.length; i++) {
+            text.append(parts[i].outline(outliner)).append(literals[i + 1]);
+        }
+        return text.toString();
     }
 
     /** Joins a range of parts with the literals around them. */

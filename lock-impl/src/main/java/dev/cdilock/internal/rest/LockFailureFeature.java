@@ -5,7 +5,7 @@ import jakarta.ws.rs.core.Feature;
 import jakarta.ws.rs.core.FeatureContext;
 
 /**
- * Registers the mapper. Jakarta REST loads this as a service, which, unlike a scanned {@code @Provider}, also reaches
+ * Registers the mapper and the check of resources. Jakarta REST loads this as a service, which, unlike a scanned {@code @Provider}, also reaches
  * an application that lists its classes, and is invisible to a server without Jakarta REST.
  */
 public final class LockFailureFeature implements Feature {
@@ -15,6 +15,7 @@ public final class LockFailureFeature implements Feature {
             return false;
         }
         context.register(LockFailureMapper.class);
+        context.register(new LockedResources());
         return true;
     }
 }

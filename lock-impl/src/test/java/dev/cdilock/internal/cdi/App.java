@@ -67,6 +67,18 @@ public final class App implements AutoCloseable {
         throw new AssertionError("The deployment did not fail");
     }
 
+    /** Returns the lines of a failed deployment's list of what is wrong with its {@code @Locked} methods. */
+    static List<String> problems(LockSettings settings, Class<?>... beans) {
+        String failure = failure(settings, beans);
+        if (!failure.contains("@Locked cannot work as written")) {
+            throw new AssertionError(failure);
+        }
+        return failure.lines()
+                .filter(line -> line.startsWith("  - "))
+                .distinct()
+                .toList();
+    }
+
     public <T> T get(Class<T> type) {
         return container.select(type).get();
     }

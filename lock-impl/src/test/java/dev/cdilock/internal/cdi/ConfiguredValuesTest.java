@@ -69,7 +69,7 @@ class ConfiguredValuesTest {
         set("Locked/permits", "5");
         set(SHOP + "/report/Locked/minHold", "1s");
         set(SHOP + "/report/Locked/maxHold", "5s");
-        set(SHOP + "/bake/Locked/maxWiat", "1s");
+        set("other.Application/Locked/maxWait", "1s");
 
         try (App app = App.on(redis, Shop.class)) {
             set("shop.region", "us");
@@ -92,7 +92,19 @@ class ConfiguredValuesTest {
         assertThat(logs.warnings())
                 .singleElement()
                 .asString()
-                .startsWith(SHOP + "/bake/Locked/maxWiat overrides nothing");
+                .startsWith("other.Application/Locked/maxWait overrides nothing");
+    }
+
+    @Test
+    void aMisspeltOverrideOfALockedClassFailsTheDeployment() {
+        set("shop.region", "eu");
+        set(SHOP + "/bake/Locked/maxWiat", "1s");
+        set(SHOP + "/baek/Locked/permits", "2");
+        set(SHOP + "/Locked/permits", "4");
+
+        assertThat(App.failure(redis.settings(), Shop.class))
+                .contains("/bake/Locked/maxWiat overrides nothing", "/baek/Locked/permits overrides nothing")
+                .doesNotContain(SHOP + "/Locked/permits");
     }
 
     @Test

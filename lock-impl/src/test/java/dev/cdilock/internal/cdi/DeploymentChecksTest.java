@@ -144,14 +144,8 @@ class DeploymentChecksTest {
 
     @Test
     void aFailedDeploymentListsEveryOffendingMethodWithItsFix() {
-        String failure = App.failure(redis.settings(), Broken.class, BrokenClass.class, TwoStereotypes.class);
-        assertThat(failure).contains("@Locked cannot work as written");
-        List<String> lines = failure.lines()
-                .filter(line -> line.startsWith("  - "))
-                .distinct()
-                .toList();
         assertSays(
-                lines,
+                App.problems(redis.settings(), Broken.class, BrokenClass.class, TwoStereotypes.class),
                 "#unknownParameter(long)|use one of [dishId]",
                 "#unknownProperty(String)|public getter",
                 "#noSpelling(double)|name a property that is a string",
@@ -210,32 +204,8 @@ class DeploymentChecksTest {
         }
     }
 
-    @Locked
-    interface Api {
-        @Locked
-        void onInterface();
-
-        @Locked
-        void repeated();
-    }
-
-    static class Parent {
-        @Locked
-        void dropped() {}
-    }
-
     @Dependent
-    static class Doubtful extends Parent implements Api {
-        @Override
-        public void onInterface() {}
-
-        @Override
-        @Locked
-        public void repeated() {}
-
-        @Override
-        void dropped() {}
-
+    static class Lazy {
         @Locked
         Stream<String> stream() {
             return Stream.empty();
@@ -267,24 +237,43 @@ class DeploymentChecksTest {
     }
 
     @Test
-    void aLockThatMayNotCoverWhatItSeemsToGetsAWarningThatNamesTheMethod() {
-        try (Logs logs = new Logs()) {
-            App.start(redis.settings(), Doubtful.class).close();
-            assertSays(
-                    logs.warnings(),
-                    "$Api: |CDI ignores it on an interface",
-                    "$Api#onInterface()|put it on " + Doubtful.class.getName() + "#onInterface()",
-                    "$Parent#dropped()|repeat it on " + Doubtful.class.getName() + "#dropped()",
-                    "#stream()|released on return",
-                    "#numbers()|released on return",
-                    "#publisher()|released on return",
-                    "#future()|released on return",
-                    "#suspended(AsyncResponse)|released on return");
-        }
+    void aResultThatWorksOnAfterTheReturnFailsTheDeployment() {
+        assertSays(
+                App.problems(redis.settings(), Lazy.class),
+                "#stream()|released on return",
+                "#numbers()|released on return",
+                "#publisher()|released on return",
+                "#future()|released on return",
+                "#suspended(AsyncResponse)|released on return");
+    }
+
+    @Dependent
+    static class OneNameForAll {
+        @Locked({"#hotel", "room:#p0", "'room:' + #hotel"})
+        void book(String hotel) {}
+
+        @Locked("guest:${guest:none}")
+        void greet(String guest) {}
+
+        @Locked("${seat.region:eu}:{seat}")
+        void soundSettingBesideAParameter(String seat) {}
+
+        @Locked("${region:eu}:{region}")
+        void soundSettingAndParameter(String region) {}
+    }
+
+    @Test
+    void aTemplateThatOnlySeemsToFollowAnArgumentFailsWithTheRightOne() {
+        assertSays(
+                App.problems(redis.settings(), OneNameForAll.class),
+                "\"#hotel\"|write \"{hotel}\"",
+                "' + #hotel|write \"room:{hotel}\"",
+                "room:#p0|write \"room:{0}\"",
+                "#greet(|not the argument guest; drop the \"$\"");
     }
 
     /** Each expectation is a place and a fix, and there is one line for each and no other. */
-    private static void assertSays(List<String> lines, String... expectations) {
+    static void assertSays(List<String> lines, String... expectations) {
         for (String expectation : expectations) {
             String[] placeAndFix = expectation.split("\\|", 2);
             assertThat(lines)

@@ -34,12 +34,13 @@ class GuardTest {
         Jobs.Inheriting.class,
         Jobs.ByStereotype.class,
         Jobs.ByBinding.class,
+        Jobs.ByInterface.class,
         Jobs.NoLock.class,
         Jobs.NotEnabled.class,
         Jobs.OwnInterceptor.class
     };
     private static final String EVERY_LOCKED_BEAN =
-            "@Locked cannot work in #ByBinding, #ByStereotype, #Inheriting, #OnClass, #OnMethod: "
+            "@Locked cannot work in #ByBinding, #ByInterface, #ByStereotype, #Inheriting, #OnClass, #OnMethod: "
                     .replace("#", Jobs.class.getName() + "$");
 
     @TempDir

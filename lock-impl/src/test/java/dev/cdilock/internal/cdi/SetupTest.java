@@ -249,25 +249,20 @@ class SetupTest {
     }
 
     @Test
-    void settingsComeFromMicroProfileConfigAndAnUnknownKeyGetsAWarning() {
+    void settingsComeFromMicroProfileConfig() {
         // Only MicroProfile Config expands an expression.
         System.setProperty("cdilock.prefix", "${no.such.key:shop}");
-        System.setProperty("cdilock.maxWait", "1s");
-        try (Logs logs = new Logs();
-                App app = App.start(null, Service.class, Pool.class)) {
+        try (App app = App.start(null, Service.class, Pool.class)) {
             assertThat(app.get(Service.class).call(SetupTest::keys)).contains("shop:{");
-            assertThat(logs.warnings()).singleElement().asString().startsWith("cdilock.maxWait is not a setting");
         }
     }
 
     @Test
-    void anExpressionThatCannotBeExpandedGetsAWarning() {
+    void anUnknownKeyAndAnExpressionThatCannotBeExpandedFailTheDeployment() {
+        System.setProperty("cdilock.maxWait", "1s");
         System.setProperty("cdilock.prefix", "${no.such.key}");
-        try (Logs logs = new Logs();
-                App app = App.start(null, Service.class, Pool.class)) {
-            assertThat(app.get(Service.class).call(SetupTest::keys)).contains("cdilock:{");
-            assertThat(logs.warnings()).singleElement().asString().startsWith("cdilock.prefix refers to");
-        }
+        assertThat(App.failure(null, Service.class, Pool.class))
+                .contains("cdilock.maxWait is not a setting", "cdilock.prefix refers to");
     }
 
     @Test

@@ -25,7 +25,7 @@ class SharedInvocationTest {
             (proxy, method, arguments) -> contextData);
 
     private MethodCall subscription(Work<Exception> innerInterceptor) {
-        return new MethodCall(invocation, innerInterceptor, UNI, true);
+        return new MethodCall(invocation, innerInterceptor, UNI);
     }
 
     @Test

@@ -121,6 +121,7 @@ class OverridesTest {
         assertThat(overrides.of(BOOK).permits(1, false)).isOne();
         assertThat(overrides.of(BOOK).permits(1, true)).isOne();
         assertThat(overrides.unmatched()).singleElement().asString().startsWith(key + " overrides nothing");
+        assertThat(overrides.mistaken()).isEmpty();
 
         assertThat(overrides.of(BOOK).permits(2, false)).isEqualTo(5);
         assertThat(overrides.unmatched()).isEmpty();
@@ -162,6 +163,7 @@ class OverridesTest {
         assertThat(overrides.unmatched())
                 .map(warning -> warning.substring(0, warning.indexOf(' ')))
                 .containsExactly("LOCKED_ENABLED", "SHOP_SEATS_BOOK_LOCKED_MAX_HOLD");
+        assertThat(overrides.mistaken()).singleElement().asString().startsWith("SHOP_SEATS_BOOK_LOCKED_MAX_HOLD");
     }
 
     @Test

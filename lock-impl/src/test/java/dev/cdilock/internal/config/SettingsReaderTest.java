@@ -131,6 +131,10 @@ class SettingsReaderTest {
                         cdilock.max-waiters = 5
                         CDILOCK_MAX_WAITERS = 5
                         cdilock.testkit.server = valkey-server
+                        CDILOCK_LEASE =
+                        CDILOCK_REDIS_SERVICE_HOST = 10.0.0.1
+                        CDILOCK_REDIS_PORT = tcp://10.0.0.1:6379
+                        CDILOCK_REDIS_PORT_6379_TCP_PROTO = tcp
                         cdilocker.lease = 1s
                         """).unknownKeys()).containsExactly("CDILOCK.Lease", "cdilock.maxWait");
     }

@@ -1,6 +1,7 @@
 package dev.cdilock.internal.quarkus;
 
 import dev.cdilock.Locked;
+import dev.cdilock.internal.cdi.InheritsLock;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The places where an extension has added, changed or removed {@code @Locked}. Reflection does not show that.
@@ -16,6 +18,16 @@ import java.util.Map;
  *     {@code value}, as a list. No members at all means that it was removed.
  */
 public record AnnotationChanges(Map<String, Map<String, Object>> byPlace) {
+    /** The only member of a method that was given {@link InheritsLock}. */
+    public static final String INHERITS = "inherits";
+
+    public static String placeOf(Method method) {
+        return placeOf(
+                method.getDeclaringClass().getName(),
+                method.getName(),
+                Stream.of(method.getParameterTypes()).map(Class::getName).toList());
+    }
+
     public static String placeOf(String declaringClass, String method, List<String> parameterClasses) {
         return declaringClass + "#" + method + parameterClasses;
     }
@@ -27,6 +39,8 @@ public record AnnotationChanges(Map<String, Map<String, Object>> byPlace) {
             annotations.removeIf(Locked.class::isInstance);
             if (members.get("value") instanceof List<?> templates) {
                 annotations.add(literal(templates, members));
+            } else if (members.containsKey(INHERITS)) {
+                annotations.add(new InheritsLock.Literal());
             }
         }
         return annotations;

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.quarkus;
 
+import dev.cdilock.Locked;
 import dev.cdilock.internal.cdi.AnnotatedClass;
 import dev.cdilock.internal.cdi.Container;
 import dev.cdilock.internal.config.SettingSource;
@@ -21,16 +22,21 @@ public record QuarkusContainer(AnnotationChanges changes, NamedBeans namedBeans,
     @Override
     public AnnotatedClass annotationsOf(Class<?> type) {
         Map<Method, Collection<Annotation>> methods = new HashMap<>();
-        for (Class<?> each = type; each != null; each = each.getSuperclass()) {
-            for (Method method : each.getDeclaredMethods()) {
-                List<String> parameters = Stream.of(method.getParameterTypes())
-                        .map(Class::getName)
-                        .toList();
-                String place = AnnotationChanges.placeOf(each.getName(), method.getName(), parameters);
-                methods.put(method, changes.apply(place, method.getAnnotations()));
-            }
-        }
-        return new AnnotatedClass(type, changes.apply(type.getName(), type.getAnnotations()), methods);
+        Collection<Annotation> onClass = changes.apply(type.getName(), type.getAnnotations());
+        // Quarkus intercepts a default method only for a binding of the bean's class.
+        boolean seesDefaults = onClass.stream().anyMatch(this::bringsLock);
+        Stream.concat(
+                        Stream.<Class<?>>iterate(type, each -> each != null, Class::getSuperclass)
+                                .flatMap(each -> Stream.of(each.getDeclaredMethods())),
+                        Stream.of(type.getMethods()).filter(method -> seesDefaults && method.isDefault()))
+                .forEach(method ->
+                        methods.put(method, changes.apply(AnnotationChanges.placeOf(method), method.getAnnotations())));
+        return new AnnotatedClass(type, onClass, methods);
+    }
+
+    private boolean bringsLock(Annotation annotation) {
+        return annotation instanceof Locked
+                || definitionOf(annotation.annotationType()).stream().anyMatch(Locked.class::isInstance);
     }
 
     @Override
@@ -39,6 +45,11 @@ public record QuarkusContainer(AnnotationChanges changes, NamedBeans namedBeans,
                         || annotation.isAnnotationPresent(InterceptorBinding.class)
                 ? List.of(annotation.getAnnotations())
                 : List.of();
+    }
+
+    @Override
+    public boolean interceptsCallsOnThis() {
+        return true;
     }
 
     @Override

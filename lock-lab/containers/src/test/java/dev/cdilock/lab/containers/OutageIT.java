@@ -82,7 +82,6 @@ class OutageIT {
         redis.restart();
 
         await("a run").until(() -> relay.notes("ran").size() > runsBefore);
-        assertThat(app.log()).doesNotContain("add skipIfUnavailable");
         if (fleet.server().hasPrometheusMetrics()) {
             assertThat(app.node().metrics().body().lines())
                     .filteredOn(line ->

@@ -33,6 +33,15 @@ class PlacementIT {
         "placement/bridge,            bridged:<id>",
         "placement/stereotype,        <package>.Placements$Stereotyped",
         "placement/ejb-class,         <package>.ClassLockedEjb",
+        "placement/interface-method,  interface:<id>",
+        "placement/default-method,    default:<id>",
+        "placement/interface,         <package>.Heirs$LockedApi",
+        "placement/inherited-bridge,  keyed:<id>",
+        "placement/override,          overridden:<id>",
+        "placement/call-on-this,      self:<id>",
+        "placement/self-injected,     self:<id>",
+        "placement/ejb-interface,     ejb-interface:<id>",
+        "placement/ejb-bridge,        ejb-bridge:<id>",
         "unscoped,                    unscoped:<id>"
     })
     void aMethodIsLockedOnceUnderItsName(String path, String name) throws Exception {

@@ -39,6 +39,11 @@ class QuarkusIT {
         this.path = "reactive/" + scene.id() + "/";
     }
 
+    @Test
+    void aCallOnThisIsLockedEvenFromACallback() {
+        assertThat(app.call("own-calls")).isEqualTo("returned true, returned true");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"loop", "worker", "stage"})
     void theLockIsHeldUntilTheWorkEndsAndIsReleasedOffTheEventLoop(String route) throws Exception {

@@ -71,13 +71,6 @@ class TimersIT {
     }
 
     @Test
-    void aRepeatingTimerThatAnOutageWouldEndGetsAWarning() throws Exception {
-        assertThat(deployments.get(0).log().lines().filter(line -> line.contains("add skipIfUnavailable = true")))
-                .isNotEmpty()
-                .allMatch(line -> line.contains("Jobs#nightly()"));
-    }
-
-    @Test
     void withoutTheAnnotationTheJobRunsOnEveryNode() {
         Scene unguarded = fleet.scene("unguarded");
 

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.quarkus.build;
 
+import dev.cdilock.internal.cdi.AttemptInterceptor;
 import dev.cdilock.internal.cdi.CommitInterceptor;
 import dev.cdilock.internal.cdi.ContainerTransactions;
 import dev.cdilock.internal.cdi.JoinInterceptor;
@@ -53,6 +54,9 @@ record LibraryBeans(boolean hasTransactions, boolean hasMicrometer) {
                     ContainerTransactions.class,
                     RequestMark.class,
                     TransactionBegins.class));
+        }
+        if (QuarkusClassLoader.isClassPresentAtRuntime(AttemptInterceptor.RETRY)) {
+            classes.add(AttemptInterceptor.class);
         }
         return classes.stream().map(Class::getName).toList();
     }

@@ -8,11 +8,13 @@ import dev.cdilock.LockRedis;
 import dev.cdilock.LockSettings;
 import dev.cdilock.Locked;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.cdi.InheritsLock;
 import dev.cdilock.internal.cdi.Plans;
 import dev.cdilock.internal.cdi.RedisClients;
 import dev.cdilock.internal.quarkus.LockRecorder;
 import dev.cdilock.internal.quarkus.QuarkusContainer;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
+import io.quarkus.arc.deployment.AnnotationsTransformerBuildItem;
 import io.quarkus.arc.deployment.BeanArchiveIndexBuildItem;
 import io.quarkus.arc.deployment.BeanContainerBuildItem;
 import io.quarkus.arc.deployment.BeanRegistrationPhaseBuildItem;
@@ -29,6 +31,7 @@ import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.annotations.Consume;
 import io.quarkus.deployment.annotations.ExecutionTime;
 import io.quarkus.deployment.annotations.Record;
+import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
 import io.quarkus.deployment.builditem.ServiceStartBuildItem;
 import io.quarkus.deployment.metrics.MetricsCapabilityBuildItem;
@@ -89,12 +92,20 @@ public final class LockProcessor {
                 capabilities.isPresent(Capability.TRANSACTIONS),
                 metrics.filter(system -> system.metricsSupported(MetricsFactory.MICROMETER))
                         .isPresent());
-        additional.produce(new AdditionalBeanBuildItem(Locked.class, LockRedis.class, LockFence.class));
+        additional.produce(
+                new AdditionalBeanBuildItem(Locked.class, InheritsLock.class, LockRedis.class, LockFence.class));
         additional.produce(AdditionalBeanBuildItem.builder()
                 .addBeanClasses(beans.all())
                 .setUnremovable()
                 .build());
         return new BeansBuildItem(beans);
+    }
+
+    @BuildStep
+    public AnnotationsTransformerBuildItem markInheritedLocks(
+            BeanArchiveIndexBuildItem index, CombinedIndexBuildItem archives) {
+        return new AnnotationsTransformerBuildItem(
+                new InheritedLocks(archives.getIndex(), index.getIndex()).transformation());
     }
 
     /** Only Quarkus REST reads this. The mapper is given by name, since it does not link without Jakarta REST. */

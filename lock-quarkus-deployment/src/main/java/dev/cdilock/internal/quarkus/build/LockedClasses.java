@@ -1,6 +1,7 @@
 package dev.cdilock.internal.quarkus.build;
 
 import dev.cdilock.Locked;
+import dev.cdilock.internal.cdi.InheritsLock;
 import dev.cdilock.internal.quarkus.AnnotationChanges;
 import io.quarkus.arc.processor.BeanDeployment;
 import io.quarkus.arc.processor.BeanInfo;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LockedClasses {
     private static final DotName LOCKED = DotName.createSimple(Locked.class);
+    private static final DotName MARK = DotName.createSimple(InheritsLock.class);
 
     private final BeanDeployment beans;
     private final Set<String> names = new TreeSet<>();
@@ -80,6 +82,11 @@ final class LockedClasses {
 
     /** Notes what extensions have changed at one place, and tells whether it has or had a {@code @Locked}. */
     private boolean compare(String place, List<AnnotationInstance> written, Collection<AnnotationInstance> seen) {
+        if (seen.stream().anyMatch(annotation -> annotation.name().equals(MARK))
+                && direct(seen).isEmpty()) {
+            changes.put(place, new HashMap<>(Map.of(AnnotationChanges.INHERITS, true)));
+            return true;
+        }
         List<AnnotationInstance> added = seen.stream()
                 .filter(annotation -> written.stream().noneMatch(annotation::equivalentTo))
                 .toList();
@@ -122,7 +129,7 @@ final class LockedClasses {
         }
     }
 
-    private static String placeOf(MethodInfo method) {
+    static String placeOf(MethodInfo method) {
         return AnnotationChanges.placeOf(
                 method.declaringClass().name().toString(),
                 method.name(),

@@ -3,6 +3,7 @@ package dev.cdilock.lab.containers.apps.broken;
 import dev.cdilock.Locked;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.util.stream.Stream;
 
 /** One mistake a method. */
 @ApplicationScoped
@@ -37,6 +38,14 @@ public class Offenders {
     @Locked
     @PostConstruct
     void lifecycleCallback() {}
+
+    @Locked
+    public Stream<String> lazyResult() {
+        return Stream.empty();
+    }
+
+    @Locked("#id")
+    public void springSyntax(long id) {}
 
     @Locked("dish:{dishId}")
     public void blameless(long dishId) {}

@@ -30,6 +30,30 @@ public class PlacementResource {
     @Inject
     ClassLockedEjb ejb;
 
+    @Inject
+    Heirs.Api<String> api;
+
+    @Inject
+    Heirs.LockedApi lockedApi;
+
+    @Inject
+    Heirs.Keyed<String> keyed;
+
+    @Inject
+    Heirs.Overriding overriding;
+
+    @Inject
+    Heirs.CallsItself callsItself;
+
+    @Inject
+    Heirs.EjbApi ejbApi;
+
+    @Inject
+    Heirs.KeyedEjbApi<String> bridgedEjb;
+
+    @Inject
+    Heirs.CoversDefault coversDefault;
+
     @POST
     @Path("{placement}/{id}")
     public String call(@PathParam("placement") String placement, @PathParam("id") String id) {
@@ -42,6 +66,15 @@ public class PlacementResource {
             case "bridge" -> bridged.handle(id);
             case "stereotype" -> stereotyped.run(id);
             case "ejb-class" -> ejb.run(id);
+            case "interface-method" -> api.run(id);
+            case "default-method" -> coversDefault.run(id);
+            case "interface" -> lockedApi.run(id);
+            case "inherited-bridge" -> keyed.run(id);
+            case "override" -> overriding.run(id);
+            case "call-on-this" -> callsItself.run(id);
+            case "self-injected" -> callsItself.injected(id);
+            case "ejb-interface" -> ejbApi.run(id);
+            case "ejb-bridge" -> bridgedEjb.run(id);
             default -> throw new IllegalArgumentException(placement);
         };
     }
