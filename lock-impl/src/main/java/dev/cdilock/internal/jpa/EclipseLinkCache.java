@@ -11,7 +11,7 @@ import org.eclipse.persistence.internal.sessions.AbstractSession;
 import org.eclipse.persistence.mappings.DatabaseMapping;
 
 /** Gives a unit of EclipseLink the state that {@code ENABLE_SELECTIVE} would have given it at its login. */
-record EclipseLinkCache(PersistenceUnitInfo info, AbstractSession session) {
+record EclipseLinkCache(PersistenceUnitInfo info, AbstractSession session, boolean omitsMode) {
     private static final String SHARED = "eclipselink.cache.shared.";
 
     /** Tells whether an entity was cached that had not asked for it. */
@@ -53,7 +53,9 @@ record EclipseLinkCache(PersistenceUnitInfo info, AbstractSession session) {
 
     private boolean unitAsksForCache() {
         String mode = property("jakarta.persistence.sharedCache.mode");
-        SharedCacheMode effective = mode.isEmpty() ? info.getSharedCacheMode() : SharedCacheMode.valueOf(mode);
+        // EclipseLink 5's own parser puts DISABLE_SELECTIVE where the file has nothing.
+        SharedCacheMode written = omitsMode ? SharedCacheMode.UNSPECIFIED : info.getSharedCacheMode();
+        SharedCacheMode effective = mode.isEmpty() ? written : SharedCacheMode.valueOf(mode);
         return effective == SharedCacheMode.ALL
                 || effective == SharedCacheMode.DISABLE_SELECTIVE
                 || Boolean.parseBoolean(property(SHARED + "default"));

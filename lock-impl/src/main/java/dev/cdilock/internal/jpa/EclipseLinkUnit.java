@@ -56,8 +56,8 @@ record EclipseLinkUnit(PersistenceUnitInfo info, AbstractSession session) implem
     }
 
     @Override
-    public boolean switchOffDefaultCache() {
-        return new EclipseLinkCache(info, session).switchOffDefault();
+    public boolean switchOffDefaultCache(boolean omitsMode) {
+        return new EclipseLinkCache(info, session, omitsMode).switchOffDefault();
     }
 
     @Override

@@ -71,7 +71,7 @@ record HibernateUnit(SessionFactoryImplementor factory) implements Unit {
 
     /** Hibernate caches only what it is asked to. */
     @Override
-    public boolean switchOffDefaultCache() {
+    public boolean switchOffDefaultCache(boolean omitsMode) {
         return false;
     }
 

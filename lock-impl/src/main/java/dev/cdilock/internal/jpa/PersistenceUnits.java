@@ -100,8 +100,10 @@ public final class PersistenceUnits {
         }
         List<String> switched = new ArrayList<>();
         for (Unit unit : running) {
+            boolean omitsMode =
+                    declared.stream().anyMatch(each -> each.name().equals(unit.name()) && !each.setsCacheMode());
             try {
-                if (unit.switchOffDefaultCache()) {
+                if (unit.switchOffDefaultCache(omitsMode)) {
                     switched.add(unit.name());
                 }
             } catch (RuntimeException | LinkageError e) {

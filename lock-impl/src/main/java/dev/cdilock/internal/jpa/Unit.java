@@ -13,8 +13,12 @@ interface Unit {
     @Nullable
     DataSource dataSource();
 
-    /** Leaves in the shared cache only the entities that ask for it, and tells whether there were others. */
-    boolean switchOffDefaultCache();
+    /**
+     * Leaves in the shared cache only the entities that ask for it, and tells whether there were others.
+     *
+     * @param omitsMode whether {@code persistence.xml} is known to have no {@code shared-cache-mode}
+     */
+    boolean switchOffDefaultCache(boolean omitsMode);
 
     /** From now on, shows each persistence context that may hold entities, on the thread that uses it. */
     void watch(Watcher watcher);

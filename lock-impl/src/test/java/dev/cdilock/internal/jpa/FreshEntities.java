@@ -63,8 +63,8 @@ abstract class FreshEntities {
         settings.put("jakarta.persistence.jtaDataSource", dataSource);
         settings.put("jakarta.persistence.schema-generation.database.action", "create");
         ClassLoader tests = getClass().getClassLoader();
-        Thread.currentThread()
-                .setContextClassLoader(new URLClassLoader(new URL[] {tests.getResource("jpa-application/")}, tests));
+        ClassLoader application = new URLClassLoader(new URL[] {tests.getResource("jpa-application/")}, tests);
+        Thread.currentThread().setContextClassLoader(application);
         try {
             factory = provider().createEntityManagerFactory("shop", settings);
             factory.createEntityManager().close();
@@ -72,7 +72,7 @@ abstract class FreshEntities {
             Thread.currentThread().setContextClassLoader(tests);
         }
         units = new PersistenceUnits(BUDGET);
-        units.addThoseLoadedBy(Set.of(tests), new TransactionSynchronizationRegistryImple());
+        units.addThoseLoadedBy(Set.of(tests, application), new TransactionSynchronizationRegistryImple());
         units.switchOffSharedCaches();
     }
 
