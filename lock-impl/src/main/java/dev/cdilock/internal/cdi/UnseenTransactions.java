@@ -7,12 +7,14 @@ import jakarta.inject.Inject;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Refuses a locked method whose own code begins a transaction that its lease would never hear of. */
 final class UnseenTransactions {
+    private static final String USER_TRANSACTION = "jakarta.transaction.UserTransaction";
     private static final String MANAGER = "jakarta.transaction.TransactionManager";
     private static final Set<String> INJECTING = Set.of(Inject.class.getName(), "jakarta.annotation.Resource");
 
@@ -25,6 +27,11 @@ final class UnseenTransactions {
         this.isAnnounced = isAnnounced;
         this.bean = bean;
         code = new ClassCode(bean.javaClass());
+    }
+
+    /** Tells whether what the field holds can be replaced by a transaction that is watched. JTA may be absent. */
+    static boolean canWatch(Field field) {
+        return field.getType().getName().equals(USER_TRANSACTION) && !Modifier.isStatic(field.getModifiers());
     }
 
     void check(Method method, Findings findings) {
@@ -42,7 +49,7 @@ final class UnseenTransactions {
     private boolean beginsUnseen(Call call) {
         return call.name().equals("begin")
                 && (call.owner().equals(MANAGER)
-                        || (call.owner().equals(UserTransactionFields.TYPE) && !isWatched(call.operand(0))));
+                        || (call.owner().equals(USER_TRANSACTION) && !isWatched(call.operand(0))));
     }
 
     /** One that came through a parameter or a getter is the injected one, if the class has no other. */
@@ -56,7 +63,7 @@ final class UnseenTransactions {
     private Stream<Field> watchedFields() {
         return bean.hierarchy().types().stream()
                 .flatMap(type -> Stream.of(type.getDeclaredFields()))
-                .filter(UserTransactionFields::canWatch);
+                .filter(UnseenTransactions::canWatch);
     }
 
     private boolean isInjected(String name) {

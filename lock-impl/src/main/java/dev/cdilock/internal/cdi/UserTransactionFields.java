@@ -8,7 +8,6 @@ import jakarta.enterprise.inject.spi.InjectionPoint;
 import jakarta.enterprise.inject.spi.InjectionTarget;
 import jakarta.enterprise.inject.spi.ProcessInjectionTarget;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Set;
 
@@ -18,20 +17,13 @@ import java.util.Set;
  * every kind of injection ends.
  */
 final class UserTransactionFields {
-    /** By name, since JTA may be absent. */
-    static final String TYPE = "jakarta.transaction.UserTransaction";
-
     private UserTransactionFields() {}
-
-    static boolean canWatch(Field field) {
-        return field.getType().getName().equals(TYPE) && !Modifier.isStatic(field.getModifiers());
-    }
 
     static <T> void watch(ProcessInjectionTarget<T> event, BeanManager beans) {
         AnnotatedType<T> type = event.getAnnotatedType();
         List<Field> fields = type.getFields().stream()
                 .map(AnnotatedField::getJavaMember)
-                .filter(field -> canWatch(field) && field.trySetAccessible())
+                .filter(field -> UnseenTransactions.canWatch(field) && field.trySetAccessible())
                 .toList();
         if (!fields.isEmpty()) {
             event.setInjectionTarget(new Watching<>(event.getInjectionTarget(), type.getJavaClass(), fields, beans));
