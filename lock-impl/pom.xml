@@ -269,6 +269,19 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- The names of variables would add a tenth to the jar. Stack traces keep their lines. -->
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <debuglevel>lines,source</debuglevel>
+              <parameters>false</parameters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>
@@ -341,6 +354,19 @@
                     <exclude>**/*MarkerFactory*</exclude>
                     <exclude>**/*MarkerBinder*</exclude>
                     <exclude>**/BasicMarker*</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- Parts of ASM that only write class files. Its reader names MethodWriter. -->
+                  <artifact>dev.cdilock:lock-impl</artifact>
+                  <excludes>
+                    <exclude>**/asm/*Frame.class</exclude>
+                    <exclude>**/asm/Symbol*</exclude>
+                    <exclude>**/asm/AnnotationWriter.class</exclude>
+                    <exclude>**/asm/ClassWriter.class</exclude>
+                    <exclude>**/asm/FieldWriter.class</exclude>
+                    <exclude>**/asm/ModuleWriter.class</exclude>
+                    <exclude>**/asm/RecordComponentWriter.class</exclude>
                   </excludes>
                 </filter>
                 <filter>
