@@ -4,7 +4,6 @@ import static dev.cdilock.lab.containers.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.HeldLease;
-import dev.cdilock.LockBusyException;
 import dev.cdilock.LockLostException;
 import dev.cdilock.lab.containers.harness.Archive;
 import dev.cdilock.lab.containers.harness.Deployment;
@@ -119,7 +118,11 @@ class CalledByTheServerIT {
         try (HeldLease unused = outsider.hold("single")) {
             assertThat(app.call("single")).isEqualTo("scheduled");
 
-            assertThat(fleet.scene("single").await("threw")).contains(LockBusyException.class.getName());
+            // WildFly logs the exception, and Payara only that it gave up.
+            await("the failure")
+                    .untilAsserted(() -> assertThat(app.log())
+                            .containsPattern("LockBusyException: Lock \"single\"|= Single'.*failed deliveries"));
+            assertThat(app.log()).doesNotContain("Single#single()");
         }
     }
 

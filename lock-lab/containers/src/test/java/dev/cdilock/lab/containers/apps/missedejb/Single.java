@@ -6,13 +6,11 @@ import jakarta.ejb.Stateless;
 import jakarta.ejb.Timeout;
 import jakarta.ejb.TimerConfig;
 import jakarta.ejb.TimerService;
-import jakarta.interceptor.Interceptors;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 
 /** A timer that fires once, so that a skip would drop its work with no retry. */
 @Stateless
-@Interceptors(Failures.class)
 @Path("single")
 public class Single {
     @Resource
