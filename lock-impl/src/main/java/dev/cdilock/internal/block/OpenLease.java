@@ -91,14 +91,22 @@ final class OpenLease implements HeldLease {
             if (!closed.compareAndSet(false, true)) {
                 return;
             }
-            if (taker.equals(Thread.currentThread()) && (!hold.committed() || requests.isStill(takenIn))) {
-                call.returned();
-            } else {
-                call.closedElsewhere();
+            try {
+                guard.beforeClose();
+            } finally {
+                finish();
             }
         } catch (Error full) {
             hold.abandon();
             throw full;
+        }
+    }
+
+    private void finish() {
+        if (taker.equals(Thread.currentThread()) && (!hold.committed() || requests.isStill(takenIn))) {
+            call.returned();
+        } else {
+            call.closedElsewhere();
         }
     }
 }

@@ -5,10 +5,10 @@ import dev.cdilock.internal.engine.TransactionJoiner;
 import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.jta.Participant;
 import dev.cdilock.internal.jta.Transactions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,8 @@ public final class CommitGuard implements TransactionJoiner {
     private final LockedCall call;
     private final Transactions transactions;
     private final Requests requests;
-    private final Set<Object> keeping;
+    private final Thread taker = Thread.currentThread();
+    private final Map<Object, Thread> keeping;
 
     /** The open transactions that have joined, and whether a method's interceptor checks each after its work. */
     private final Map<Object, Boolean> joined = new HashMap<>(2);
@@ -33,13 +34,13 @@ public final class CommitGuard implements TransactionJoiner {
     /** The caller's transaction, while it is not yet known whether that will join. */
     private volatile @Nullable Object postponed;
 
-    /** @param keeping the node's open transactions that keep a lease whose call has finished */
+    /** @param keeping the node's open transactions that keep a lease whose call has finished, with its thread */
     CommitGuard(
             LockedCall call,
             Transactions transactions,
             @Nullable Fences fences,
             Requests requests,
-            Set<Object> keeping) {
+            Map<Object, Thread> keeping) {
         this.call = call;
         this.transactions = transactions;
         this.fences = fences;
@@ -108,21 +109,34 @@ public final class CommitGuard implements TransactionJoiner {
         }
     }
 
-    void joinBegun() {
-        join(false);
+    /** Joins a transaction that has begun inside the body, unless another thread has just closed the lease. */
+    boolean joinInside(boolean isWatched) {
+        if (!call.keepIfStillKept()) {
+            return false;
+        }
+        try {
+            return join(isWatched);
+        } finally {
+            call.transactionEnded(false);
+        }
     }
 
     /** Runs a part of these calls' bodies that has a transaction of its own. */
     static <X extends Exception> @Nullable Object aroundPart(List<CommitGuard> guards, Work<X> part) throws X {
+        List<CommitGuard> joined = new ArrayList<>(guards.size());
         Object result;
         try {
-            guards.forEach(guard -> guard.join(true));
+            for (CommitGuard guard : guards) {
+                if (guard.joinInside(true)) {
+                    joined.add(guard);
+                }
+            }
             result = part.run();
         } catch (Throwable failure) {
-            guards.forEach(CommitGuard::afterWork);
+            joined.forEach(CommitGuard::afterWork);
             throw failure;
         }
-        guards.forEach(guard -> throwIfLost(guard.afterWork()));
+        joined.forEach(guard -> throwIfLost(guard.afterWork()));
         return result;
     }
 
@@ -155,21 +169,37 @@ public final class CommitGuard implements TransactionJoiner {
         }
     }
 
-    /** Returns the loss if it has cost the work its transaction. */
-    private @Nullable LockLostException afterWork() {
+    /** Call it as an open lease is closed. Its checks then come behind what its body has left for the commit. */
+    public void beforeClose() {
+        if (hasJoined(transactions.currentKey())) {
+            checkLast();
+        }
+    }
+
+    /**
+     * Joins again, which puts the checks behind the callbacks that the work added, such as a persistence context's
+     * flush. Returns false if the thread has no transaction.
+     */
+    private boolean checkLast() {
         try {
-            // Joining again puts the checks behind the callbacks that the work added, such as a persistence context's
-            // flush, and covers a transaction that it began and left open.
             if (!register(false)) {
-                return null;
+                return false;
             }
             Fence fence = fence();
             if (fence != null) {
                 fence.writeLast();
             }
+            return true;
         } catch (Throwable failure) {
             transactions.preventCommit();
             throw failure;
+        }
+    }
+
+    /** Returns the loss if it has cost the work its transaction, which may be one that it began and left open. */
+    private @Nullable LockLostException afterWork() {
+        if (!checkLast()) {
+            return null;
         }
         LockLostException lost = call.loss();
         if (lost != null) {
@@ -208,7 +238,7 @@ public final class CommitGuard implements TransactionJoiner {
         Object takenIn = isOpenLease ? request : requests.current();
         call.hold().reenterOnlyIf(() -> hasJoined(transactions.currentKey()) || requests.isStill(takenIn));
         synchronized (this) {
-            keeping.addAll(joined.keySet());
+            joined.keySet().forEach(transaction -> keeping.put(transaction, taker));
         }
     }
 

@@ -102,6 +102,11 @@ public final class LockedCall implements Participant {
         keepers.incrementAndGet();
     }
 
+    /** Like {@link #transactionJoined}, unless the last keeper has left. Returns whether it has added one. */
+    boolean keepIfStillKept() {
+        return keepers.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+    }
+
     @Override
     public void beforeCommit() {
         hold.ensureValid();

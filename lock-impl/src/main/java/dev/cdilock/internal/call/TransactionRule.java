@@ -6,7 +6,7 @@ import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.jta.Transactions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +20,8 @@ public final class TransactionRule {
     private final Fences fences;
     private final Requests requests;
 
-    /** The open transactions that keep a lease whose call has finished. */
-    private final Set<Object> keeping = ConcurrentHashMap.newKeySet();
+    /** The open transactions that keep a lease whose call has finished, with the thread that took it. */
+    private final Map<Object, Thread> keeping = new ConcurrentHashMap<>();
 
     public TransactionRule(Engine engine, Transactions transactions, Fences fences, Requests requests) {
         this.engine = engine;
@@ -61,13 +61,12 @@ public final class TransactionRule {
 
     /** Joins a transaction that the thread has just begun. If it throws, the transaction can only roll back. */
     public void transactionBegun() {
-        newToTheTransaction().forEach(CommitGuard::joinBegun);
+        newToTheTransaction().forEach(guard -> guard.joinInside(false));
     }
 
-    /** Tells whether the thread's transaction keeps a lease that its taker has given up. */
+    /** Tells whether a transaction, perhaps a suspended one, keeps a lease that this thread has given up. */
     public boolean keepsAClosedLease() {
-        Object transaction = transactions.currentKey();
-        return transaction != null && keeping.contains(transaction);
+        return keeping.containsValue(Thread.currentThread());
     }
 
     /** Outermost first. */

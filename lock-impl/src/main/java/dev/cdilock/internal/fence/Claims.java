@@ -2,6 +2,7 @@ package dev.cdilock.internal.fence;
 
 import dev.cdilock.internal.engine.Hold;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,18 +16,25 @@ import java.util.stream.Stream;
  * their reads still refuses the earlier reader.
  */
 final class Claims {
+    private static final long NOT_READ = Long.MIN_VALUE;
+
     private final Map<Lease, List<Claim>> open = new ConcurrentHashMap<>();
 
     private record Lease(String name, long token) {}
 
-    /** One name's row in one transaction. */
+    /** One name's row in one transaction. It is added before the row is read, so that it misses no commit. */
     static final class Claim {
         final Hold hold;
         final String name;
         final String key;
         private final Lease lease;
-        private volatile long expected;
-        private volatile long written = Statements.NO_ROW;
+
+        /** The lease's commits that it has not followed yet, as they may be reported in any order. */
+        private final Map<Long, Long> replacements = new HashMap<>();
+
+        private long expected = NOT_READ;
+        private long written = Statements.NO_ROW;
+        private boolean isAheadOfItsReads = true;
 
         Claim(Hold hold, String name, String key) {
             this.hold = hold;
@@ -35,27 +43,50 @@ final class Claims {
             lease = new Lease(name, hold.fencingToken(name));
         }
 
-        long expected() {
+        synchronized long expected() {
             return expected;
         }
 
-        void expect(long value) {
+        synchronized void expect(long value) {
             expected = value;
+            while (replacements.containsKey(expected)) {
+                expected = replacements.remove(expected);
+                isAheadOfItsReads = true;
+            }
         }
 
-        void wrote(long replaced, long value) {
+        /** Tells, once, that it has accepted a commit which the transaction's earlier reads may have missed. */
+        synchronized boolean takeNeedForRefresh() {
+            boolean isNeeded = isAheadOfItsReads;
+            isAheadOfItsReads = false;
+            return isNeeded;
+        }
+
+        synchronized void wrote(long replaced, long value) {
             expected = replaced;
             written = value;
         }
 
-        boolean isWritten() {
+        synchronized boolean isWritten() {
             return written != Statements.NO_ROW;
         }
 
+        /** The other's values no longer change once it is written. */
         private void follow(Claim other) {
-            if (!isWritten() && other.isWritten() && other.expected == expected) {
-                expected = other.written;
+            if (other.isWritten()) {
+                follow(other.expected(), other.written());
             }
+        }
+
+        private synchronized void follow(long replaced, long value) {
+            if (!isWritten()) {
+                replacements.put(replaced, value);
+                expect(expected);
+            }
+        }
+
+        private synchronized long written() {
+            return written;
         }
     }
 
@@ -66,10 +97,13 @@ final class Claims {
                 (some, one) -> Stream.concat(some.stream(), one.stream()).toList());
     }
 
-    /** Follows a transaction of the same lease that the database has committed, and that JTA has not reported yet. */
-    void catchUp(Claim claim) {
+    /** Follows the lease's transaction that has replaced this value, if JTA has not reported its commit yet. */
+    void catchUp(Claim claim, long replaced) {
         open.computeIfPresent(claim.lease, (lease, all) -> {
-            all.forEach(claim::follow);
+            all.stream()
+                    .filter(other -> other.isWritten() && other.expected() == replaced)
+                    .findFirst()
+                    .ifPresent(claim::follow);
             return all;
         });
     }

@@ -99,7 +99,7 @@ public final class Fence implements AutoCloseable {
         LOG.log(Level.INFO, "cdi-lock cannot reach the database now, and will look for cdilock_fence at its first use");
     }
 
-    /** Fences the thread's transaction, which the hold must have joined. */
+    /** Fences the thread's transaction, which the hold must have joined. If it throws, that must not commit. */
     public void join(Hold hold) {
         // One that can only roll back needs no fence, and a server may refuse it a connection.
         Object key = transactions.currentKey();
@@ -109,15 +109,12 @@ public final class Fence implements AutoCloseable {
         Check last = lastChecks.get(key);
         FencedTransaction transaction = last != null ? last.transaction : new FencedTransaction(database, claims);
         checkLast(key, transaction);
-        boolean isAnyNew = false;
+        boolean mayBeStale = false;
         for (String name : hold.names()) {
-            if (!transaction.has(name)) {
-                transaction.read(hold, name, keyOf(name));
-                isAnyNew = true;
-            }
+            mayBeStale |= transaction.join(hold, name, this::keyOf);
         }
         // Even a transaction that has only just begun may have a persistence context from before it.
-        if (isAnyNew) {
+        if (mayBeStale) {
             refresh.run();
         }
     }

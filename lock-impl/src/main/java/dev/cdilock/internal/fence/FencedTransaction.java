@@ -7,6 +7,8 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one transaction. A timeout may end it on another thread at any moment, so no SQL runs under its monitor. */
 final class FencedTransaction {
@@ -28,11 +30,22 @@ final class FencedTransaction {
         this.claims = claims;
     }
 
-    synchronized boolean has(String name) {
-        return rows.containsKey(name);
+    /** Reads the row, unless it has already. Returns whether what the transaction has loaded may be out of date. */
+    boolean join(Hold hold, String name, UnaryOperator<String> keys) {
+        Claim claim = claimOf(name);
+        if (claim == null) {
+            claim = new Claim(hold, name, keys.apply(name));
+            add(claim);
+            claim.expect(read(hold, name, claim.key));
+        }
+        return claim.takeNeedForRefresh();
     }
 
-    void read(Hold hold, String name, String key) {
+    private synchronized @Nullable Claim claimOf(String name) {
+        return rows.get(name);
+    }
+
+    private long read(Hold hold, String name, String key) {
         Statements.Reading reading;
         try {
             reading = database.read(key);
@@ -42,9 +55,7 @@ final class FencedTransaction {
         if (reading.highest() >= hold.nextFenceValue(name)) {
             throw overtaken(hold, name, reading.highest());
         }
-        Claim claim = new Claim(hold, name, key);
-        claim.expect(reading.value());
-        add(claim);
+        return reading.value();
     }
 
     private synchronized void add(Claim claim) {
@@ -88,7 +99,7 @@ final class FencedTransaction {
                 claim.wrote(expected, value);
                 return value;
             }
-            claims.catchUp(claim);
+            claims.catchUp(claim, expected);
         } while (claim.expected() != expected);
         throw lose(claim.hold, claim.name, CHANGED);
     }

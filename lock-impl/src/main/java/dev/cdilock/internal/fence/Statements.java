@@ -29,7 +29,7 @@ final class Statements {
         }
     }
 
-    /** @param waitSeconds how long a write may wait for another transaction's row */
+    /** @param waitSeconds how long a statement may wait for another transaction's row */
     Statements(Connection connection, int waitSeconds) throws SQLException {
         this.connection = connection;
         this.waitSeconds = waitSeconds;
@@ -56,7 +56,7 @@ final class Statements {
     }
 
     private Reading read(String query, String key) throws SQLException {
-        try (PreparedStatement select = connection.prepareStatement(query)) {
+        try (PreparedStatement select = prepare(query)) {
             select.setString(1, key);
             select.setString(2, FLOOR);
             if (!select.execute()) {

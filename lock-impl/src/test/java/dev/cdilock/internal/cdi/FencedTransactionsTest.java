@@ -26,7 +26,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -141,19 +140,21 @@ class FencedTransactionsTest {
     @Test
     void transactionsOfOneLeaseOnSeveralThreadsDoNotRefuseEachOther() throws Exception {
         teller.guarded("a", () -> {});
-        CyclicBarrier allHaveRead = new CyclicBarrier(4);
 
         locks.named("a")
                 .run(lease -> IntStream.range(0, 4)
-                        .mapToObj(i -> Action.start(() -> transactor.required(() -> {
-                            lease.joinTransaction();
-                            books.write("a", i);
-                            allHaveRead.await();
-                        })))
+                        .mapToObj(thread -> Action.start(() -> {
+                            for (int i = 0; i < 50; i++) {
+                                transactor.required(() -> {
+                                    lease.joinTransaction();
+                                    books.write("a", thread);
+                                });
+                            }
+                        }))
                         .toList()
                         .forEach(CompletableFuture::join));
 
-        assertThat(books.deposits("a")).isEqualTo(4);
+        assertThat(books.deposits("a")).isEqualTo(200);
     }
 
     @Test

@@ -20,8 +20,10 @@ import dev.cdilock.testkit.LockTestExtension;
 import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.transaction.RollbackException;
 import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
 import jakarta.transaction.Transaction;
 import jakarta.transaction.TransactionManager;
+import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -40,6 +42,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Leases from {@code acquire}, and the transactions around them. */
 class OpenLeaseTest {
@@ -106,6 +110,26 @@ class OpenLeaseTest {
 
         assertThat(books.deposits("a")).isZero();
         assertThatThrownBy(lease::close).isInstanceOf(LockLostException.class);
+    }
+
+    @Test
+    void aLossDuringTheFlushRollsBackALeaseThatIsClosedAlready() throws Exception {
+        manager.begin();
+        try (HeldLease unused = locks.named("a").acquire()) {
+            books.deposit("a");
+            app.get(TransactionSynchronizationRegistry.class).registerInterposedSynchronization(new Synchronization() {
+                @Override
+                public void beforeCompletion() {
+                    redis.loseLease("a");
+                }
+
+                @Override
+                public void afterCompletion(int status) {}
+            });
+        }
+
+        assertThatThrownBy(manager::commit).isInstanceOf(RollbackException.class);
+        assertThat(books.deposits("a")).isZero();
     }
 
     @Test
@@ -186,14 +210,21 @@ class OpenLeaseTest {
         manager.commit();
     }
 
-    @Test
-    void transactionsThatLockAndUnlockInOppositeOrdersDoNotHang() {
+    @ParameterizedTest(name = "the second lock is in a new transaction: {0}")
+    @ValueSource(booleans = {false, true})
+    void transactionsThatLockAndUnlockInOppositeOrdersDoNotHang(boolean inANewTransaction) {
         CyclicBarrier bothKeepOne = new CyclicBarrier(2);
         List<CompletableFuture<Void>> both = Stream.of("ab", "ba")
                 .map(order -> Action.start(() -> app.get(Transactor.class).required(() -> {
                     lockAndUnlock(locks.named(order.substring(0, 1)));
                     bothKeepOne.await();
-                    lockAndUnlock(locks.named(order.substring(1)).maxWait(Duration.ofMillis(200)));
+                    Action second =
+                            () -> lockAndUnlock(locks.named(order.substring(1)).maxWait(Duration.ofMillis(200)));
+                    if (inANewTransaction) {
+                        app.get(Transactor.class).requiresNew(second);
+                    } else {
+                        second.run();
+                    }
                 })))
                 .toList();
 

@@ -54,6 +54,7 @@ abstract class FenceOnADatabase {
 
     private final Callable<DatabaseServer> starter;
     private final boolean repeatableRead;
+    private final AtomicInteger refreshes = new AtomicInteger();
     private DatabaseServer server;
     private Books books;
     private App app;
@@ -86,7 +87,7 @@ abstract class FenceOnADatabase {
                 app.get(ContainerTransactions.class),
                 books::dataSource,
                 redis.settings().withMaxWait(Duration.ofSeconds(3)),
-                () -> {});
+                refreshes::incrementAndGet);
         second = new BlockLocks(
                 secondNode.engine(),
                 new TransactionRule(secondNode.engine(), transactions, Fences.of(secondFence), () -> null));
@@ -336,6 +337,22 @@ abstract class FenceOnADatabase {
         } else {
             assertThat(thrown).isNull();
         }
+    }
+
+    @Test
+    void aReentryRefreshesOnlyAfterANewTransactionOfItsLeaseHasCommitted() throws Exception {
+        LockRequest request = second.named("a");
+        refreshes.set(0);
+        manager.begin();
+        request.run(lease -> {});
+        request.run(lease -> {});
+        assertThat(refreshes).hasValue(1);
+
+        transactor.requiresNew(() -> request.run(lease -> {}));
+        refreshes.set(0);
+        request.run(lease -> {});
+
+        assertThat(refreshes).hasValue(1);
     }
 
     @Test
