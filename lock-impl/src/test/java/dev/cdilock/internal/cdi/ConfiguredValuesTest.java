@@ -83,6 +83,7 @@ class ConfiguredValuesTest {
         }
 
         assertThat(logs.infos())
+                .filteredOn(line -> line.startsWith("@Locked"))
                 .singleElement()
                 .asString()
                 .contains(

@@ -2,6 +2,7 @@ package dev.cdilock.internal.cdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cdilock.LockLostException;
 import dev.cdilock.Locked;
@@ -69,6 +70,7 @@ public class NoRegistryTest {
 
     @Test
     void jtaWithNoRegistryFailsTheDeployment() {
+        assumeTrue(App.CONTAINER.startsWith("Weld"), "OpenWebBeans loads Narayana's extension, which has a registry");
         assertThat(App.failure(redis.settings(), Ledger.class, Manager.class))
                 .contains("there is no TransactionSynchronizationRegistry");
     }

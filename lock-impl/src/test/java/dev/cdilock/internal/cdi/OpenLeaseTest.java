@@ -146,40 +146,44 @@ class OpenLeaseTest {
     }
 
     @Test
-    void theNextRequestOnTheThreadIsAStrangerToAnOpenLease() throws Exception {
-        HeldLease lease = inARequest(() -> locks.named("a").acquire());
-        redis.loseLease("a");
+    void theNextRequestOnTheThreadIsAStrangerToAnOpenLease() {
+        onAPooledThread(() -> {
+            HeldLease lease = inARequest(() -> locks.named("a").acquire());
+            redis.loseLease("a");
 
-        inARequest(() -> {
-            app.get(Transactor.class).required(() -> books.deposit("a"));
-            return true;
+            inARequest(() -> {
+                app.get(Transactor.class).required(() -> books.deposit("a"));
+                return true;
+            });
+
+            assertThat(books.deposits("a")).isOne();
+            assertThatThrownBy(lease::close).isInstanceOf(LockLostException.class);
         });
-
-        assertThat(books.deposits("a")).isOne();
-        assertThatThrownBy(lease::close).isInstanceOf(LockLostException.class);
     }
 
     @Test
-    void onlyTheRequestWhoseTransactionKeepsALeaseReentersIt() throws Exception {
-        LockRequest once = locks.named("a").maxWait(Duration.ZERO);
-        Transaction suspended = inARequest(() -> {
-            manager.begin();
-            once.run(lease -> {});
-            app.get(Transactor.class).requiresNew(() -> once.run(lease -> books.deposit("a")));
-            return manager.suspend();
-        });
+    void onlyTheRequestWhoseTransactionKeepsALeaseReentersIt() {
+        onAPooledThread(() -> {
+            LockRequest once = locks.named("a").maxWait(Duration.ZERO);
+            Transaction suspended = inARequest(() -> {
+                manager.begin();
+                once.run(lease -> {});
+                app.get(Transactor.class).requiresNew(() -> once.run(lease -> books.deposit("a")));
+                return manager.suspend();
+            });
 
-        assertThatThrownBy(() -> inARequest(() -> once.call(lease -> true)))
-                .isInstanceOf(LockBusyException.class)
-                .hasMessageContaining("in another request");
+            assertThatThrownBy(() -> inARequest(() -> once.call(lease -> true)))
+                    .isInstanceOf(LockBusyException.class)
+                    .hasMessageContaining("in another request");
 
-        inARequest(() -> {
-            manager.resume(suspended);
-            once.run(lease -> books.deposit("a"));
-            manager.commit();
-            return true;
+            inARequest(() -> {
+                manager.resume(suspended);
+                once.run(lease -> books.deposit("a"));
+                manager.commit();
+                return true;
+            });
+            assertThat(books.balance("a")).isEqualTo(2);
         });
-        assertThat(books.balance("a")).isEqualTo(2);
     }
 
     @Test
@@ -363,6 +367,11 @@ class OpenLeaseTest {
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** OpenWebBeans keeps one request open on the thread that started it. */
+    private static void onAPooledThread(Action test) {
+        Action.start(test).join();
     }
 
     private static <T> T inARequest(Callable<T> work) throws Exception {
