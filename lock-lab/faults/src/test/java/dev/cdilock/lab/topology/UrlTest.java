@@ -106,7 +106,9 @@ final class UrlTest {
         here.close();
         there.close();
         await("the listeners to end").until(() -> threadNames().noneMatch(name -> name.contains(listener)));
-        await("the keys to go").until(() -> site.lockKeys(scene.prefix()).isEmpty());
+        // A request that the failover cut off leaves a tombstone, and the scene needs an open node to tell it from a
+        // lock.
+        scene.node(site, URI.create(url + "#" + group.masterName()), recovering);
     }
 
     @Test
