@@ -1,7 +1,7 @@
 package dev.cdilock.internal.rest;
 
+import dev.cdilock.internal.cdi.Deployment;
 import dev.cdilock.internal.cdi.DeploymentSource;
-import dev.cdilock.internal.cdi.Plans;
 import jakarta.enterprise.inject.spi.CDI;
 import jakarta.ws.rs.container.DynamicFeature;
 import jakarta.ws.rs.container.ResourceInfo;
@@ -12,18 +12,20 @@ final class LockedResources implements DynamicFeature {
     @Override
     public void configure(ResourceInfo resource, FeatureContext context) {
         Class<?> type = resource.getResourceClass();
-        Plans plans;
+        Deployment deployment;
         try {
-            plans = CDI.current()
-                    .select(DeploymentSource.class)
-                    .get()
-                    .deployment()
-                    .plans();
+            deployment = CDI.current().select(DeploymentSource.class).get().deployment();
         } catch (RuntimeException | LinkageError noCdiHere) {
             return;
         }
-        if (type != null && !type.isInterface()) {
-            plans.addIfUnseen(type);
+        try {
+            if (type != null && !type.isInterface()) {
+                deployment.plans().addIfUnseen(type);
+            }
+        } catch (RuntimeException refused) {
+            // The node has started by now, and Payara tells no extension of a deployment that fails this late.
+            deployment.close();
+            throw refused;
         }
     }
 }
