@@ -67,6 +67,10 @@ class CalledByTheServerIT {
             war.packages("missedrunat");
             jobs.add("runAt");
         }
+        if (!System.getProperty("lab.server").equals("payara6")) {
+            // On default settings each miss in an outage takes over 10 s, so one server shows those.
+            war.config("cdilock.max-outage-wait=0");
+        }
         app = fleet.spare().deploy(war);
         if (jobs.contains("runAt")) {
             assertThat(app.call("run-at")).isEqualTo("scheduled");
