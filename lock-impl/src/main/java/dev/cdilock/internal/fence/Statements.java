@@ -14,7 +14,11 @@ final class Statements {
     /** Stands for the value of a row that is not there. */
     static final long NO_ROW = -1;
 
-    private static final String SELECT = "SELECT name_hash, token FROM cdilock_fence WHERE name_hash IN (?, ?)";
+    private static final String SELECT_ONE = "SELECT name_hash, token FROM cdilock_fence WHERE name_hash = ?";
+
+    /** For {@code IN}, PostgreSQL would scan a table that is still small, and keep that plan while the table grows. */
+    private static final String SELECT = SELECT_ONE + " UNION ALL " + SELECT_ONE;
+
     private static final String UPDATE = "UPDATE cdilock_fence SET token = ? WHERE name_hash = ? AND token = ?";
     private static final String INSERT = "INSERT INTO cdilock_fence (name_hash, token) VALUES (?, ?)";
 
