@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ordinary JPA code on PostgreSQL at read committed. Where a test also runs unlocked, that run shows the loss. */
 @ExtendWith(OnServers.class)
+@Tag("wide")
 class JpaIT {
     private static Bank bank;
 
@@ -126,7 +127,6 @@ class JpaIT {
                 .isEqualTo(10);
     }
 
-    @Tag("wide")
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aThousandLockedCallsOnEntitiesThatWereAllReadFirstCommit(boolean locked, Scene scene) throws Exception {
