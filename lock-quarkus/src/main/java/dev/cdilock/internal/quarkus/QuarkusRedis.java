@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.cdilock.LockSettings;
 import jakarta.enterprise.inject.spi.DeploymentException;
 import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -61,14 +63,26 @@ record QuarkusRedis(Function<String, Optional<String>> config, Function<String, 
             throw refusal("It cannot tell the primary from %d of quarkus.redis.hosts with the client-type %s"
                     .formatted(hosts.size(), type));
         }
-        boolean tls = first.tls() || get("tls-configuration-name").isPresent() || isTlsEnabled();
+        // With a named TLS configuration, Quarkus goes by the scheme alone.
+        boolean tls = first.tls() || (get("tls-configuration-name").isEmpty() && isTlsEnabled());
         LockSettings found = settings.withRedisUrl((tls ? "rediss://" : "redis://")
                 + hosts.stream().map(Host::address).collect(Collectors.joining(","))
                 + "/" + first.database());
         if (type.equals("sentinel") && found.redisSentinelMaster().isEmpty()) {
             found = found.withRedisSentinelMaster(get("master-name").orElse("mymaster"));
         }
+        if (tls && found.redisCaFile().isEmpty()) {
+            found = caFile().map(found::withRedisCaFile).orElse(found);
+        }
         return withLogin(found, first.login(), type.equals("sentinel"));
+    }
+
+    /** Quarkus's trust store, if that is one PEM file. It may also name several, or a resource. */
+    private Optional<Path> caFile() {
+        String key = get("tls-configuration-name")
+                .map(name -> "quarkus.tls." + name + ".trust-store.pem.certs")
+                .orElse("quarkus.redis.tls.trust-certificate-pem.certs");
+        return config.apply(key).map(String::strip).map(Path::of).filter(Files::isRegularFile);
     }
 
     /** A flag that is misread as false would send the password in the clear. */
@@ -80,12 +94,12 @@ record QuarkusRedis(Function<String, Optional<String>> config, Function<String, 
         return TRUE.contains(flag);
     }
 
-    /** The library's own credentials win. Quarkus gives Sentinels the same ones as the primary. */
+    /** The library's own credentials win. Quarkus gives Sentinels the same ones as the primary, and ignores a login with no colon. */
     private LockSettings withLogin(LockSettings settings, String login, boolean sentinel) {
         int colon = login.indexOf(':');
         // A proxy may know no users, and refuse even the name "default".
         Optional<String> user = colon > 0 ? Optional.of(decode(login.substring(0, colon))) : Optional.empty();
-        String password = Optional.of(decode(login.substring(colon + 1)))
+        String password = Optional.of(colon < 0 ? "" : decode(login.substring(colon + 1)))
                 .filter(text -> !text.isEmpty())
                 .or(() -> config.apply("quarkus.redis.password").filter(text -> !text.isBlank()))
                 .orElse(null);
@@ -126,10 +140,11 @@ record QuarkusRedis(Function<String, Optional<String>> config, Function<String, 
                 Objects.requireNonNullElse(host.group(4), ""));
     }
 
+    /** As in Quarkus's client, a plus sign is a space. */
     @SuppressWarnings("UnusedException") // The cause quotes a part of the password.
     private static String decode(String text) {
         try {
-            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+            return URLDecoder.decode(text, UTF_8);
         } catch (IllegalArgumentException e) {
             throw refusal("The login in quarkus.redis.hosts has a % that starts no code");
         }

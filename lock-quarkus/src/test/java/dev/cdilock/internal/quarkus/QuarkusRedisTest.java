@@ -7,10 +7,15 @@ import dev.cdilock.HeldLease;
 import dev.cdilock.LockSettings;
 import dev.cdilock.internal.node.Node;
 import dev.cdilock.testkit.RedisServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -19,11 +24,12 @@ class QuarkusRedisTest {
 
     @Test
     void aNodeLogsInWithQuarkussPasswordAndUsesItsDatabase() {
-        try (RedisServer redis = RedisServer.start("--requirepass", "p@ss+word")) {
+        try (RedisServer redis = RedisServer.start("--requirepass", "p@ss+ word")) {
             String address = "127.0.0.1:" + redis.port() + "/3";
             for (Map<String, String> config : List.of(
-                    Map.of("hosts", "redis://" + address, "password", "p@ss+word"),
-                    Map.of("hosts", "redis://:p%40ss+word@" + address, "password", "another"))) {
+                    Map.of("hosts", "redis://" + address, "password", "p@ss+ word"),
+                    Map.of("hosts", "redis://app@" + address, "password", "p@ss+ word"),
+                    Map.of("hosts", "redis://:p%40ss%2B+word@" + address, "password", "another"))) {
                 LockSettings settings = read(NONE, config);
                 try (Node node = Node.start(() -> settings, settings, List.of());
                         HeldLease lease = node.engine().named("dish").acquire()) {
@@ -59,12 +65,29 @@ class QuarkusRedisTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"rediss, timeout, 1s", "redis, tls.enabled, 'TRUE '", "redis, tls-configuration-name, internal"})
+    @CsvSource({"rediss, timeout, 1s", "redis, tls.enabled, 'TRUE '"})
     void eachWayOfAskingForTlsTurnsItOn(String scheme, String key, String value) {
         Map<String, String> config =
                 Map.of("hosts", scheme + "://a:1," + scheme + "://b:2", "client-type", "cluster", key, value);
 
         assertThat(read(NONE, config).redisUrl()).contains("rediss://a:1,b:2/");
+    }
+
+    @Test
+    void aNamedTlsConfigurationGivesItsCaAndLeavesTlsToTheScheme(@TempDir Path folder) throws IOException {
+        Path ca = Files.createFile(folder.resolve("ca.pem"));
+        Map<String, String> config = new HashMap<>(Map.of(
+                "hosts",
+                "rediss://a:1",
+                "tls-configuration-name",
+                "internal",
+                "quarkus.tls.internal.trust-store.pem.certs",
+                ca.toString()));
+        assertThat(read(NONE, config).redisCaFile()).contains(ca);
+
+        config.put("hosts", "redis://a:1");
+        assertThat(read(NONE, config).redisUrl()).contains("redis://a:1/");
+        assertThat(read(NONE, config).redisCaFile()).isEmpty();
     }
 
     @Test
