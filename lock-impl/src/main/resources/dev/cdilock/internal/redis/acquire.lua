@@ -22,7 +22,7 @@ return each(2, function(key, counter, id, attempt, permits, lease, minHold, labe
 
   -- The fast path of contention: a new request goes to the end of the queue behind one exclusive holder.
   local value = redis.pcall('GET', key)
-  local placeEnds = (time[1] + PLACE_MS / 1000) .. micros
+  local placeEnds = (time[1] + math.floor(PLACE_MS / 1000)) .. micros
   local placeStart = '\nw ' .. id .. ' ' .. attempt .. ' '
   if attempt == '1' and not waited and type(value) == 'string' and not string.find(value, id, 1, true) then
     local _, labelAt, lasts, granted = string.find(value, '^1\n[ho] %S+ 1 0 (%d+) (%d+) %d+ ')
@@ -66,7 +66,7 @@ return each(2, function(key, counter, id, attempt, permits, lease, minHold, labe
       or lock.queue .. place
   end
   if tonumber(attempt) > 1 then
-    lock.nodes[node] = digits(math.max(lock.nodes[node] or 0, placeEnds, now + (stay or 0) * 1000))
+    lock.nodes[node] = digits(math.max(tonumber(lock.nodes[node] or 0), tonumber(placeEnds), now + (stay or 0) * 1000))
   end
   advance(lock, id)
 
@@ -77,7 +77,7 @@ return each(2, function(key, counter, id, attempt, permits, lease, minHold, labe
     -- Only a grant that this run has made can grow, since a push may have told the node the size of any other.
     if extra and not wasGranted and (mine.permits == 0 or lock.queue == '') then
       local taken, least = usage(lock.holders)
-      mine.take = mine.take + (mine.permits == 0 and extra or math.min(extra, least - taken))
+      mine.take = mine.take + (mine.permits == 0 and extra or math.min(tonumber(extra), least - taken))
     end
     save(lock)
     return mine.take == 1 and tonumber(mine.token) or mine.token .. ' ' .. mine.take

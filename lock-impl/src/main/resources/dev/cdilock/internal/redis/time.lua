@@ -1,5 +1,6 @@
 -- Redis's clock in microseconds, as digits and as a number, and the format's fixed times.
--- Those are text because Lua is slow to spell a number. PLACE_MS is whole seconds.
+-- The scripts also run on Lua 5.4, where a division gives a float that is spelled with `.0`, and math.max takes no text.
+-- The times are text because Lua is slow to spell a number. PLACE_MS is whole seconds.
 local OFFER_MS, PLACE_MS = '1200', '2000'
 -- A first request that is this young, in microseconds, may be offered its whole lease.
 local FRESH = 100000

@@ -5,6 +5,7 @@ import dev.cdilock.internal.store.Merges;
 import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.testkit.RedisServer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +41,19 @@ final class ClockedScripts implements AutoCloseable {
 
     final Jedis redis;
     private final Map<Script, String> shas = new HashMap<>();
+    private final List<Run> runs = new ArrayList<>();
     private long millis = 1_800_000_000_000L;
     private long expiresAt = Long.MAX_VALUE;
+
+    /** One run of a script. {@code before} and {@code after} are the values of its keys, empty if there is none. */
+    record Run(
+            Script script,
+            long millis,
+            List<String> keys,
+            List<String> arguments,
+            List<String> before,
+            Object reply,
+            List<String> after) {}
 
     ClockedScripts(RedisServer server) {
         redis = new Jedis("127.0.0.1", server.port());
@@ -126,13 +138,25 @@ final class ClockedScripts implements AutoCloseable {
     private Object run(Script script, String... arguments) {
         String sha = shas.computeIfAbsent(script, absent -> redis.scriptLoad(PRELUDE + script.source()));
         List<String> keys = script.equals(Script.RENEW) ? List.of(KEY) : List.of(KEY, COUNTER);
+        List<String> before = valuesOf(keys);
         Object reply = redis.evalsha(sha, keys, List.of(arguments));
+        runs.add(new Run(script, millis, keys, List.of(arguments), before, reply, valuesOf(keys)));
         String ttl = redis.hget("test", "ttl");
         if (ttl != null) {
             expiresAt = millis + Long.parseLong(ttl);
             redis.hdel("test", "ttl");
         }
         return reply;
+    }
+
+    private List<String> valuesOf(List<String> keys) {
+        return redis.mget(keys.toArray(String[]::new)).stream()
+                .map(value -> value == null ? "" : value)
+                .toList();
+    }
+
+    List<Run> runs() {
+        return runs;
     }
 
     @Override

@@ -10,11 +10,15 @@ import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.testkit.RedisServer;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -62,6 +66,15 @@ class MemoryRedisModelTest {
             }
             assertThat(pushed).as("pushes, so that there was a queue").isGreaterThan(20);
         }
+    }
+
+    @ParameterizedTest
+    @Tag("wide")
+    @ValueSource(ints = {5, 6, 7, 8})
+    void lua54GivesTheSameRepliesAndValues(int seed, @TempDir Path folder) throws IOException {
+        anyCallsInAnyOrderGetTheSameRepliesPushesAndValue(seed);
+
+        Lua54.assertRepeats(scripts.runs(), folder);
     }
 
     private void step(Random random, int seed, int step) {
