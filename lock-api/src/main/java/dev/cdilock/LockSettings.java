@@ -76,6 +76,11 @@ public final class LockSettings {
         return with(copy -> copy.strictRecovery = strictRecovery);
     }
 
+    /** {@code cdilock.allow-eviction}: whether to accept a Redis that may evict a held lock, and so admit a second holder. */
+    public LockSettings withAllowEviction(boolean allowEviction) {
+        return with(copy -> copy.allowEviction = allowEviction);
+    }
+
     /**
      * {@code cdilock.background-release}: whether a release returns before Redis has answered. Its caller then does not
      * learn of a loss that only the release would find, and another node may see the lock as busy a little longer.
@@ -222,6 +227,11 @@ public final class LockSettings {
     }
 
     /** Defaults to false. */
+    public boolean allowEviction() {
+        return values.allowEviction;
+    }
+
+    /** Defaults to false. */
     public boolean backgroundRelease() {
         return values.backgroundRelease;
     }
@@ -330,6 +340,7 @@ public final class LockSettings {
         Duration grace = Duration.ofSeconds(1);
         int replicaAcks;
         boolean strictRecovery;
+        boolean allowEviction;
         boolean backgroundRelease;
         int maxWaiters = 1_000;
         boolean readiness = true;
@@ -389,6 +400,7 @@ public final class LockSettings {
             copy.replicaAcks = replicaAcks;
             copy.recoveryWindow = recoveryWindow;
             copy.strictRecovery = strictRecovery;
+            copy.allowEviction = allowEviction;
             copy.backgroundRelease = backgroundRelease;
             copy.maxWaiters = maxWaiters;
             copy.readiness = readiness;

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
     "fair",
     "fenced",
     "guardsDatabase",
+    "withAllowEviction",
     "withGuardsDatabase",
     "withPrefix",
     "withMaxWait",

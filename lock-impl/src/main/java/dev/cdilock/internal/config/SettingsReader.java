@@ -21,6 +21,7 @@ public final class SettingsReader {
             new Setting("cdilock.replica-acks", (to, key, text) -> to.withReplicaAcks(number(key, text))),
             new Setting(
                     "cdilock.recovery-window", (to, key, text) -> to.withRecoveryWindow(Durations.parse(key, text))),
+            new Setting("cdilock.allow-eviction", (to, key, text) -> to.withAllowEviction(flag(key, text))),
             new Setting("cdilock.strict-recovery", (to, key, text) -> to.withStrictRecovery(flag(key, text))),
             new Setting("cdilock.background-release", (to, key, text) -> to.withBackgroundRelease(flag(key, text))),
             new Setting("cdilock.max-waiters", (to, key, text) -> to.withMaxWaiters(number(key, text))),

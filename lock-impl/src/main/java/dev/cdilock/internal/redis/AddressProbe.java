@@ -1,6 +1,8 @@
 package dev.cdilock.internal.redis;
 
-import dev.cdilock.internal.time.Scheduler;
+import dev.cdilock.internal.time.Threads;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -9,36 +11,41 @@ import java.util.function.Consumer;
  * the open connections would never show it.
  */
 final class AddressProbe implements Runnable {
-    private static final long PERIOD = TimeUnit.SECONDS.toNanos(15);
+    static final long PERIOD = TimeUnit.SECONDS.toNanos(15);
+
+    /** Nothing can end a probe that hangs in the application's client, so their number is bounded. */
+    private static final int MOST_AT_ONCE = 4;
 
     private final Topology topology;
     private final Greeter greeter;
-    private final Scheduler scheduler;
+    private final Threads threads;
     private final Consumer<String> onIdentity;
-    private long probedAt;
+    private final List<Thread> running = new ArrayList<>();
 
-    AddressProbe(Topology topology, Greeter greeter, Scheduler scheduler, Consumer<String> onIdentity) {
+    AddressProbe(Topology topology, Greeter greeter, Threads threads, Consumer<String> onIdentity) {
         this.topology = topology;
         this.greeter = greeter;
-        this.scheduler = scheduler;
+        this.threads = threads;
         this.onIdentity = onIdentity;
     }
 
-    /** Call it often, on one thread that may block. */
+    /** For the timer thread. Each probe has a thread of its own, so one that hangs delays nothing. */
     @Override
-    @SuppressWarnings("EmptyCatch") // an address that leads nowhere is no reason to leave a server that answers
     public void run() {
-        if (scheduler.now() - probedAt < PERIOD || !topology.primaries().contains(Topology.UNNAMED)) {
-            return;
+        running.removeIf(thread -> !thread.isAlive());
+        if (running.size() < MOST_AT_ONCE && topology.primaries().contains(Topology.UNNAMED)) {
+            running.add(threads.start("probe", this::probe));
         }
+    }
+
+    @SuppressWarnings("EmptyCatch") // an address that leads nowhere is no reason to leave a server that answers
+    private void probe() {
         try {
             ServerInfo found = greeter.probe(Topology.UNNAMED);
             if (found != null && !found.isReadOnlyReplica()) {
                 onIdentity.accept(found.identity());
             }
         } catch (Exception unreachable) {
-        } finally {
-            probedAt = scheduler.now();
         }
     }
 }

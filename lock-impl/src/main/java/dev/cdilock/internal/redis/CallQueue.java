@@ -3,7 +3,7 @@ package dev.cdilock.internal.redis;
 import dev.cdilock.internal.store.Failure;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,9 +59,11 @@ final class CallQueue {
         return calls;
     }
 
-    void markQueuedFailed(Failure failure, Predicate<Call> which) {
+    /** {@code why} gives null for a call that stays. */
+    void markQueuedFailed(Function<Call, @Nullable Failure> why) {
         for (Call call = firstQueued; call != null; call = call.next) {
-            if (which.test(call)) {
+            Failure failure = why.apply(call);
+            if (failure != null) {
                 call.markFailed(failure);
             }
         }

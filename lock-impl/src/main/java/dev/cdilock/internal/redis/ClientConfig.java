@@ -1,19 +1,8 @@
 package dev.cdilock.internal.redis;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.util.function.Supplier;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.ClientSetInfoConfig;
 import redis.clients.jedis.JedisClientConfig;
@@ -35,28 +24,6 @@ record ClientConfig(
         @Nullable String clientName,
         boolean resp3)
         implements JedisClientConfig {
-
-    /** Trusts the certificates in this PEM file, and no others. */
-    static SSLSocketFactory trusting(Path caFile) {
-        try (InputStream pem = Files.newInputStream(caFile)) {
-            KeyStore anchors = KeyStore.getInstance(KeyStore.getDefaultType());
-            anchors.load(null, null);
-            for (Certificate each : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
-                anchors.setCertificateEntry("ca-" + anchors.size(), each);
-            }
-            if (anchors.size() == 0) {
-                throw new CertificateException("it has none");
-            }
-            TrustManagerFactory managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            managers.init(anchors);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, managers.getTrustManagers(), null);
-            return context.getSocketFactory();
-        } catch (IOException | GeneralSecurityException e) {
-            throw new IllegalArgumentException(
-                    "cdilock.redis.ca-file must be a PEM file of certificates, and " + caFile + " is not: " + e, e);
-        }
-    }
 
     @Override
     public Supplier<RedisCredentials> getCredentialsProvider() {

@@ -48,8 +48,7 @@ record Destination(
         require(
                 tls || settings.redisCaFile().isEmpty(),
                 "cdilock.redis.ca-file is set and TLS is off. Start the URL with rediss, or set cdilock.redis.tls=true");
-        SSLSocketFactory trust =
-                settings.redisCaFile().map(ClientConfig::trusting).orElse(null);
+        SSLSocketFactory trust = settings.redisCaFile().map(CaFile::new).orElse(null);
         Login forSentinels = new Login(
                 "cdilock.redis.sentinel.",
                 settings.redisSentinelUsername().orElse(null),

@@ -34,7 +34,7 @@ record Greeting(@Nullable ServerInfo info, @Nullable Window window, boolean isSt
 
     /** Tells whether the connection is known to be to some other server than this one. */
     boolean isOtherThan(String identity) {
-        return info != null && !info.identity().equals(identity);
+        return info != null && !ServerInfo.continues(info.identity(), identity);
     }
 
     /** The key to read behind each batch that may grant, if any. */

@@ -23,6 +23,10 @@ public final class JedisVersion {
             load("UnifiedJedis").getDeclaredField("provider");
             load("providers.SentineledConnectionProvider").getDeclaredField("pool");
             load("JedisSentinelPool");
+            // Without this field, a renewed access token would silently never be sent.
+            if (JedisVersion.class.getResource("/redis/clients/jedis/authentication/AuthXManager.class") != null) {
+                load("Connection").getDeclaredField("currentCredentials");
+            }
         } catch (ReflectiveOperationException | LinkageError e) {
             throw new IllegalStateException(
                     "cdi-lock needs Jedis 5.2 to 8, and the application has " + found()

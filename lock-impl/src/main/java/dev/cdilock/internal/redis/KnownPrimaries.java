@@ -32,7 +32,7 @@ final class KnownPrimaries {
     boolean isSuccessor(HostAndPort address, ServerInfo info) {
         Known before = greeted.get(placeOf(address));
         if (before != null) {
-            return !before.info().identity().equals(info.identity());
+            return !ServerInfo.continues(before.info().identity(), info.identity());
         }
         return greeted.values().stream()
                 .anyMatch(other -> other.info().replicationId().equals(info.promotedFrom()));

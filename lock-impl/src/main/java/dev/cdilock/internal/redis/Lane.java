@@ -10,7 +10,7 @@ import dev.cdilock.internal.time.Scheduler;
 import dev.cdilock.internal.time.Threads;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,16 +90,21 @@ final class Lane implements Outbox {
             // The sender may hold a monitor of the engine's, so the answer needs another thread.
             scheduler.at(0, this::drain);
         }
-        if (call.acquires() && isRecovering()) {
+        Failure bar = barTo(call);
+        if (bar != null) {
             scheduler.at(0, this::deliverFailures);
-            call.markFailed(RECOVERING);
+            call.markFailed(bar);
         }
         calls.add(call);
         return this;
     }
 
-    private boolean isRecovering() {
-        return reconnector.greeting().isRecovering(scheduler.now());
+    /** Returns why the call must not be sent now, or null. */
+    private @Nullable Failure barTo(Call call) {
+        if (!call.acquires()) {
+            return null;
+        }
+        return reconnector.greeting().isRecovering(scheduler.now()) ? RECOVERING : status.eviction();
     }
 
     @Override
@@ -240,12 +245,12 @@ final class Lane implements Outbox {
     private void connect() {
         Failure failure = reconnector.connect();
         if (failure != null) {
-            failQueued(failure, call -> true);
+            failQueued(call -> failure);
             endTurn(Turn.NONE);
         } else {
-            failQueued(RECOVERING, call -> call.acquires() && isRecovering());
+            failQueued(this::barTo);
             // A request that outlived its caller would only hold the lock against the next.
-            failQueued(STUCK, call -> !call.isWanted());
+            failQueued(call -> call.isWanted() ? null : STUCK);
         }
     }
 
@@ -281,9 +286,9 @@ final class Lane implements Outbox {
         }
     }
 
-    private void failQueued(Failure failure, Predicate<Call> which) {
+    private void failQueued(Function<Call, @Nullable Failure> why) {
         synchronized (this) {
-            calls.markQueuedFailed(failure, which);
+            calls.markQueuedFailed(why);
         }
         deliverFailures();
     }
@@ -307,7 +312,7 @@ final class Lane implements Outbox {
         synchronized (this) {
             calls.markTakenFailed(CLOSED_IN_FLIGHT);
         }
-        failQueued(CLOSED, call -> true);
+        failQueued(call -> CLOSED);
         synchronized (this) {
             calls.sweep();
             if (!calls.isEmpty()) {
@@ -327,7 +332,7 @@ final class Lane implements Outbox {
         }
         if (!tryToStart() || reconnector.connectingFor(now) > (isPrimary ? timeout : Limits.WATCH_PERIOD)) {
             Failure known = status.outage();
-            failQueued(known != null ? known : STUCK, call -> true);
+            failQueued(call -> known != null ? known : STUCK);
         } else {
             deliverFailures();
         }

@@ -17,6 +17,7 @@ final class Preload {
             Call.State.class,
             Destination.class,
             Errors.class,
+            Eviction.class,
             Greeter.class,
             Greeting.class,
             JedisInternals.class,

@@ -102,6 +102,10 @@ final class Reconnector {
                 return new Failure("Redis has a new primary", null, false, false);
             }
             Greeter.Greeted greeted = greeter.connect(address);
+            ServerInfo info = greeted.greeting().info();
+            if (info != null) {
+                status.checkEviction(info.text());
+            }
             greeting = greeted.greeting();
             latest = greeted.connection();
             pipeline = new Pipeline(greeted.connection(), scheduler);

@@ -78,30 +78,31 @@ public final class RedisStore implements Store, AutoCloseable {
 
     /** Starts connecting, on the library's threads. */
     public void start(Pushes pushes) {
-        Runnable probe = recovers
-                ? new AddressProbe(
-                        topology, greeter, scheduler, found -> router.leaveOthersThan(Topology.UNNAMED, found))
-                : () -> {};
         String channel = keys.channel(nodeId);
         PushCheck check = new PushCheck(channel, this::publishEcho, pushes::missed, scheduler);
-        Subscriber started =
-                new Subscriber(channel, pushes, topology, router::isReachable, probe, floors, check, limits);
+        Subscriber started = new Subscriber(channel, pushes, topology, router::isReachable, floors, check, limits);
         engine = pushes;
         subscriber = started;
         router.watch();
         started.start(threads);
         scheduler.every(Limits.WATCH_PERIOD, router::watch);
         scheduler.every(Limits.WATCH_PERIOD, () -> started.watch(scheduler.now()));
+        if (recovers) {
+            scheduler.every(
+                    AddressProbe.PERIOD,
+                    new AddressProbe(
+                            topology, greeter, threads, found -> router.leaveOthersThan(Topology.UNNAMED, found)));
+        }
     }
 
     /**
      * Waits until the first attempts to connect have ended, well or not, and at most a few seconds.
      *
-     * @throws IllegalStateException if Redis has said that it lacks a command that locks need
+     * @throws IllegalStateException if Redis has said that it lacks a command that locks need, or may evict them
      */
     public void awaitStart() {
         scheduler.await(router::hasStarted, scheduler.now() + LONGEST_START, START_POLL);
-        router.missingCommand().ifPresent(failure -> {
+        router.unfitness().ifPresent(failure -> {
             throw new IllegalStateException("cdi-lock cannot use this Redis. " + failure.reason(), failure.cause());
         });
     }

@@ -35,9 +35,17 @@ record RedisUrl(
             "(?i)(?:redis|valkey)(?<tls>s|\\+ssl|\\+tls)?(?<sentinel>-sentinel)?"
                     + "://(?:(?<login>[^/?#]*)@)?(?<rest>(?<hosts>[^/?#]*)(?<path>[^?#]*)(?:\\?(?<query>[^#]*))?(?:#(?<master>.*))?)");
 
-    /** The last three are Lettuce's, and mean nothing here. */
+    /** The last four are Lettuce's, and change nothing here. */
     private static final Set<String> PARAMETERS = Set.of(
-            "database", "db", "sentinelmasterid", "clientname", "protocol", "timeout", "libraryname", "libraryversion");
+            "database",
+            "db",
+            "sentinelmasterid",
+            "clientname",
+            "protocol",
+            "verifypeer",
+            "timeout",
+            "libraryname",
+            "libraryversion");
 
     static RedisUrl parse(String text) {
         Matcher url = SHAPE.matcher(text.strip());
@@ -52,6 +60,9 @@ record RedisUrl(
         Map<String, String> query = parameters(url.group("query"));
         String protocol = query.getOrDefault("protocol", "2");
         require(protocol.matches("(?i)(resp)?[23]"), "may have only 2 or 3 as its protocol");
+        require(
+                query.getOrDefault("verifypeer", "FULL").equalsIgnoreCase("FULL"),
+                "may have only FULL as its verifyPeer; for a private CA, set cdilock.redis.ca-file");
         String database = theOne(
                 "database",
                 theOne("database", url.group("path").replace("/", ""), query.get("db")),
@@ -76,12 +87,12 @@ record RedisUrl(
 
     private static Map<String, String> parameters(@Nullable String query) {
         Map<String, String> found = new HashMap<>();
-        for (String pair : query == null || query.isEmpty() ? new String[0] : query.split("&", -1)) {
+        for (String pair : query == null || query.isEmpty() ? new String[0] : query.split("[&;]")) {
             String[] parts = pair.split("=", 2);
             String name = parts[0].toLowerCase(Locale.ROOT);
             require(
                     parts.length == 2 && PARAMETERS.contains(name),
-                    "may have only the parameters database, sentinelMasterId, clientName, protocol and timeout");
+                    "may have only the parameters database, sentinelMasterId, clientName, protocol, verifyPeer and timeout");
             require(found.put(name, decoded(parts[1])) == null, "has the parameter " + name + " twice");
         }
         return found;

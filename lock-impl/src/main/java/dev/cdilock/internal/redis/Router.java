@@ -154,10 +154,10 @@ final class Router {
                 && primaries.equals(topology.primaries());
     }
 
-    /** Returns a server's refusal of a command that locks need. */
-    Optional<Failure> missingCommand() {
+    /** Returns why a server cannot keep locks: it lacks a command that they need, or may evict them. */
+    Optional<Failure> unfitness() {
         return servers.values().stream()
-                .map(Server::missingCommand)
+                .map(Server::unfitness)
                 .filter(Objects::nonNull)
                 .findFirst();
     }

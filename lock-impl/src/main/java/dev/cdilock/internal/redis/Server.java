@@ -28,6 +28,7 @@ final class Server {
     private final Lane renewals;
     private final ServerCheck check;
     private volatile boolean infoWasLost;
+    private volatile boolean answersInfo;
     private volatile long awaySince = Long.MAX_VALUE;
     private long checkedAt;
 
@@ -45,7 +46,7 @@ final class Server {
         this.address = address;
         this.known = known;
         this.limits = limits;
-        status = new ServerStatus(address, topology, scheduler, subscribed, this::firstAnswer);
+        status = new ServerStatus(address, topology, limits, scheduler, subscribed, this::firstAnswer);
         forCommands = new Reconnector(address, topology, greeter, status, scheduler);
         forRenewals = new Reconnector(address, topology, greeter, status, scheduler);
         commands = new Lane("commands", forCommands, status, answers, limits, scheduler, threads);
@@ -75,7 +76,7 @@ final class Server {
         boolean renewalsInUse = watch(renewals, now, isPrimary);
         renewLogin(forCommands, commands);
         renewLogin(forRenewals, renewals);
-        if (isPrimary && forCommands.greeting().info() != null) {
+        if (isPrimary && (answersInfo || forCommands.greeting().info() != null)) {
             checkIdentity(now);
         }
         if (isPrimary && status.isUp()) {
@@ -105,7 +106,7 @@ final class Server {
         }
     }
 
-    /** Finds a dead connection soon, a primary that has become a replica, and a new one behind a proxy. */
+    /** Finds a dead connection soon, a primary that has become a replica, a new one behind a proxy, and a new policy. */
     private void checkIdentity(long now) {
         if (forCommands.connectingFor(now) > 0 || (forCommands.isConnected() && now - checkedAt < CHECK_EVERY)) {
             return;
@@ -118,7 +119,8 @@ final class Server {
     }
 
     private void identityRead(Object reply) {
-        ServerInfo info = ServerInfo.parse(reply);
+        status.checkEviction(Replies.text(reply));
+        ServerInfo info = forCommands.greeting().info() == null ? null : ServerInfo.parse(reply);
         if (info != null && info.isReadOnlyReplica()) {
             forCommands.cut();
             forRenewals.cut();
@@ -152,13 +154,15 @@ final class Server {
     }
 
     private void requestInfo() {
-        Call info = new Call(
-                new CommandArguments(Command.INFO),
-                limits.timeoutMillis(),
-                reply -> status.learn(reply, limits.replicaAcks()),
-                this::infoFailed);
+        Call info =
+                new Call(new CommandArguments(Command.INFO), limits.timeoutMillis(), this::infoRead, this::infoFailed);
         infoWasLost = false;
         commands.add(info).send();
+    }
+
+    private void infoRead(Object reply) {
+        status.learn(Replies.text(reply));
+        answersInfo = true;
     }
 
     /** Only the node's own trouble is a reason to try again: some proxies refuse {@code INFO} by hanging up. */
@@ -187,8 +191,9 @@ final class Server {
     }
 
     @Nullable
-    Failure missingCommand() {
-        return check.missingCommand();
+    Failure unfitness() {
+        Failure missing = check.missingCommand();
+        return missing != null ? missing : status.eviction();
     }
 
     void close() {

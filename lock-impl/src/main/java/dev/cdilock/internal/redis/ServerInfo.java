@@ -9,13 +9,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param identity changes when the server restarts or is promoted, and so may have lost locks
  * @param promotedFrom the replication id of the primary that it took over from, or null
+ * @param text the whole reply
  */
 record ServerInfo(
-        String identity, String replicationId, @Nullable String promotedFrom, boolean isReadOnlyReplica) {
+        String identity, String replicationId, @Nullable String promotedFrom, boolean isReadOnlyReplica, String text) {
+    /**
+     * Tells whether a server that had one identity and now has the other has kept its locks. A promoted server forgets
+     * its promotion when its replication backlog expires.
+     */
+    static boolean continues(String earlier, String later) {
+        return earlier.equals(later) || earlier.startsWith(later + "-");
+    }
+
     /** Returns null if the server hides its identity. */
     static @Nullable ServerInfo parse(@Nullable Object reply) {
         Map<String, String> fields = new HashMap<>();
-        Replies.text(reply).lines().forEach(line -> {
+        String text = Replies.text(reply);
+        text.lines().forEach(line -> {
             int colon = line.indexOf(':');
             fields.put(line.substring(0, Math.max(0, colon)), line.substring(colon + 1));
         });
@@ -32,6 +42,7 @@ record ServerInfo(
                         identity,
                         replicationId,
                         wasPromoted ? earlierId : null,
-                        isReplica && "1".equals(fields.get("slave_read_only")));
+                        isReplica && "1".equals(fields.get("slave_read_only")),
+                        text);
     }
 }

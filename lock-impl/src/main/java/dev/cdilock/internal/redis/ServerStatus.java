@@ -15,18 +15,18 @@ import redis.clients.jedis.HostAndPort;
 final class ServerStatus {
     private static final System.Logger LOG = System.getLogger(Errors.LOGGER);
     private static final long MERGE_PAUSE = TimeUnit.MINUTES.toNanos(10);
-    private static final Pattern EVICTS = Pattern.compile("maxmemory_policy:((?!noeviction)\\S+)");
-    private static final Pattern UNLIMITED = Pattern.compile("(?m)^maxmemory:0$");
     private static final Pattern REPLICAS = Pattern.compile("connected_slaves:(\\d{1,9})");
 
     private final HostAndPort address;
     private final Topology topology;
+    private final Limits limits;
     private final Scheduler scheduler;
     private final BooleanSupplier subscribed;
     private final Runnable onFirstAnswer;
     private final boolean wasPrimary;
     private final AtomicReference<@Nullable Failure> outage = new AtomicReference<>();
     private final AtomicReference<@Nullable Failure> refusal = new AtomicReference<>();
+    private final AtomicReference<@Nullable Failure> eviction = new AtomicReference<>();
     private volatile boolean answered;
     private volatile boolean standalone;
     private volatile boolean closed;
@@ -36,11 +36,13 @@ final class ServerStatus {
     ServerStatus(
             HostAndPort address,
             Topology topology,
+            Limits limits,
             Scheduler scheduler,
             BooleanSupplier subscribed,
             Runnable onFirstAnswer) {
         this.address = address;
         this.topology = topology;
+        this.limits = limits;
         this.scheduler = scheduler;
         this.subscribed = subscribed;
         this.onFirstAnswer = onFirstAnswer;
@@ -94,7 +96,21 @@ final class ServerStatus {
     }
 
     boolean isRefusing() {
-        return refusal.get() != null;
+        return refusal.get() != null || eviction.get() != null;
+    }
+
+    /** Returns why this node will not ask the server for a lock, if it may evict one. */
+    @Nullable
+    Failure eviction() {
+        return eviction.get();
+    }
+
+    /** Reads any reply to {@code INFO}, since a new primary or an operator may bring another policy. */
+    void checkEviction(String info) {
+        Failure found = limits.allowsEviction() ? null : Eviction.refusalOf(info);
+        if (eviction.getAndSet(found) == null && found != null) {
+            log(Level.WARNING, "New locks on " + this + " are unavailable. " + found.reason());
+        }
     }
 
     @Nullable
@@ -118,20 +134,14 @@ final class ServerStatus {
         mergeAgainAt = scheduler.now() + MERGE_PAUSE;
     }
 
-    /** Reads the reply to {@code INFO}. */
-    void learn(Object reply, int replicaAcks) {
-        String info = Replies.text(reply);
+    /** Reads the first reply to {@code INFO}. */
+    void learn(String info) {
         standalone = info.contains("_mode:standalone");
-        Matcher policy = EVICTS.matcher(info);
-        // A managed server may have a limit and not show it.
-        if (policy.find() && !UNLIMITED.matcher(info).find()) {
-            log(
-                    Level.WARNING,
-                    this + " has maxmemory-policy " + policy.group(1)
-                            + ", so it may evict a held lock and let a second holder in: set it to noeviction");
-        }
+        checkEviction(info);
         Matcher replicas = REPLICAS.matcher(info);
-        if (!address.equals(Topology.UNNAMED) && replicas.find() && Integer.parseInt(replicas.group(1)) > replicaAcks) {
+        if (!address.equals(Topology.UNNAMED)
+                && replicas.find()
+                && Integer.parseInt(replicas.group(1)) > limits.replicaAcks()) {
             log(
                     Level.WARNING,
                     this + " can be replaced by a replica while it still grants locks to nodes that are cut off with"

@@ -31,7 +31,6 @@ final class Subscriber {
     private final Pushes pushes;
     private final Topology topology;
     private final BooleanSupplier reachable;
-    private final Runnable chore;
     private final TokenFloors floors;
     private final PushCheck check;
     private final Limits limits;
@@ -47,19 +46,17 @@ final class Subscriber {
 
     private record Subscription(RedisConnection connection, HostAndPort address) {}
 
-    /** {@code reachable} tells whether Redis answers other commands. {@code chore} runs often on its thread. */
+    /** {@code reachable} tells whether Redis answers other commands. */
     Subscriber(
             String channel,
             Pushes pushes,
             Topology topology,
             BooleanSupplier reachable,
-            Runnable chore,
             TokenFloors floors,
             PushCheck check,
             Limits limits) {
         this.check = check;
         this.floors = floors;
-        this.chore = chore;
         this.channel = channel;
         this.pushes = pushes;
         this.topology = topology;
@@ -82,7 +79,6 @@ final class Subscriber {
     private void run() {
         while (!closed) {
             long pause = listenOnce();
-            chore.run();
             // An interrupt would end every pause at once. The one from close() is not lost, as that sets its flag
             // first.
             Thread.interrupted();
@@ -113,7 +109,6 @@ final class Subscriber {
             subscribe(opened, address);
             while (!closed) {
                 deliver(opened.readOne(silenceMillis()));
-                chore.run();
             }
         } catch (JedisDataException refusal) {
             if (subscription == null && reachable.getAsBoolean()) {

@@ -8,7 +8,9 @@ local key, identity, window, opens = KEYS[1], ARGV[1], ARGV[2], ARGV[3]
 
 local record = redis.call('GET', key)
 local recorded, opened, ends = string.match(record or '', '^(%S+) (%d+) (%d+)$')
-if recorded ~= identity then
+-- As in ServerInfo.continues, a server that has only forgotten its promotion is the same.
+local isSame = recorded == identity or string.sub(recorded or '', 1, #identity + 1) == identity .. '-'
+if not isSame then
   if not (opens == 'always' or (opens == 'if-replaced' and recorded)) then window = 0 end
   opened, ends = clock, string.format('%.0f', now + window * 1000)
   record = identity .. ' ' .. opened .. ' ' .. ends
@@ -18,4 +20,4 @@ if recorded ~= identity then
 end
 -- A clock that has gone back makes no window longer than it was.
 return {record, math.max(0, math.ceil((ends - math.max(now, opened + 0)) / 1000)),
-  recorded and recorded ~= identity and 1 or 0}
+  recorded and not isSame and 1 or 0}

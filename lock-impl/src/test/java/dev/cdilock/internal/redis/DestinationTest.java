@@ -27,6 +27,8 @@ class DestinationTest {
             REDIS://shop_redis_1:7000/                      | [shop_redis_1:7000]
             valkeys://a:1/3                                 | [a:1] tls db=3
             redis+tls://[::1]:1?database=4&timeout=10s      | [::1:1] tls db=4
+            redis://a:1?timeout=5s;database=2               | [a:1] db=2
+            rediss://a:1?verifyPeer=FULL                    | [a:1] tls
             redis://a:1?protocol=3&clientName=shop          | [a:1] name=shop resp3
             redis://:p%40ss+w%C3%B6rd@a                     | [a:6379] null:p@ss+wörd
             redis://cook:p@ss:word@a                        | [a:6379] cook:p@ss:word
@@ -60,7 +62,7 @@ class DestinationTest {
             redis://:hunter2@a/1?db=2                       | more than one database
             redis://:hunter2@a,b/1                          | only database 0
             redis://a?password=hunter2                      | only the parameters
-            rediss://:hunter2@a?verifyPeer=NONE             | only the parameters
+            rediss://:hunter2@a?verifyPeer=NONE             | only FULL
             redis://:hunter2@a?protocol=4                   | 2 or 3
             redis://:hunter2@a,b#m                          | redis-sentinel://
             redis-sentinel://:hunter2@a,b                   | master's name

@@ -17,7 +17,8 @@ final class LoneLane implements AutoCloseable {
     LoneLane(int port) {
         HostAndPort address = Topology.UNNAMED;
         Topology topology = Clients.topologyOf(() -> URI.create("redis://127.0.0.1:" + port), LockSettings.defaults());
-        ServerStatus status = new ServerStatus(address, topology, scheduler, () -> false, () -> {});
+        ServerStatus status = new ServerStatus(
+                address, topology, Limits.of(LockSettings.defaults()), scheduler, () -> false, () -> {});
         Answers answers = new Answers(address, topology, (target, call) -> {
             throw new AssertionError("no call is sent again");
         });

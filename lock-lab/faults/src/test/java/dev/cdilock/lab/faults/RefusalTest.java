@@ -61,13 +61,31 @@ final class RefusalTest extends Faults {
 
     @ParameterizedTest
     @ValueSource(strings = {"allkeys-lru", "volatile-ttl"})
-    void anEvictingPolicyGetsAWarningAtStart(String policy) {
-        TestNode node = scene.node(scene.server("--maxmemory", "100mb", "--maxmemory-policy", policy));
+    void anEvictingPolicyFailsTheStartUnlessItIsAllowed(String policy) {
+        RedisServer redis = scene.server("--maxmemory", "100mb", "--maxmemory-policy", policy);
 
-        scene.awaitWarnings(1);
+        assertThatThrownBy(() -> scene.node(redis))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContainingAll(policy, "noeviction", "cdilock.allow-eviction");
+        scene.node(redis, settings -> settings.withAllowEviction(true)).warmedUp();
+    }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 200})
+    void aNewPrimaryThatMayEvictGrantsNothingUntilItsPolicyIsMended(int windowMillis) {
+        scene.allowTombstones();
+        RedisServer redis = scene.server("--maxmemory", "100mb", "--maxmemory-policy", "volatile-lru");
+        redis.command("CONFIG", "SET", "maxmemory-policy", "noeviction");
+        TestNode node = scene.node(redis, settings -> settings.withRecoveryWindow(Duration.ofMillis(windowMillis)));
+
+        redis.restart();
+
+        await("the refusal").until(() -> scene.warnings().toString().contains("volatile-lru"));
+        assertUnavailable(node.named(DISH).maxWait(FOR_EVER), "noeviction");
+        assertThat(node.isReady()).isFalse();
+        redis.command("CONFIG", "SET", "maxmemory-policy", "noeviction");
+        await("readiness").until(node::isReady);
         node.warmedUp();
-        assertThat(scene.warnings()).singleElement().asString().contains(policy, "noeviction");
     }
 
     @ParameterizedTest

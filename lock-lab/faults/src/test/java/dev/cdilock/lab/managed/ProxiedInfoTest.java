@@ -106,14 +106,16 @@ final class ProxiedInfoTest {
     }
 
     @Test
-    void anEvictingPolicyGetsItsWarningWhereTheLimitIsNotShown() {
+    void anEvictingPolicyIsRefusedWhereTheLimitIsNotShown() {
         RedisServer redis = scene.server("--maxmemory-policy", "volatile-lru");
         scene.node(redis);
         assertThat(scene.warnings()).as("with no limit").isEmpty();
 
-        node(redis, () -> info -> info.replaceAll("maxmemory(_human)?:.*\r\n", ""), UnaryOperator.identity());
-
-        assertThat(scene.awaitWarnings(1)).singleElement().asString().contains("volatile-lru", "noeviction");
+        assertThatThrownBy(() -> node(
+                        redis,
+                        () -> info -> info.replaceAll("maxmemory(_human)?:.*\r\n", ""),
+                        UnaryOperator.identity()))
+                .hasMessageContainingAll("volatile-lru", "noeviction");
     }
 
     private static LockSettings longWindow(LockSettings settings) {

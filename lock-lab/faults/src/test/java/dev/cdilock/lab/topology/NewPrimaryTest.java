@@ -21,6 +21,8 @@ import dev.cdilock.testkit.RedisCluster;
 import dev.cdilock.testkit.RedisSentinels;
 import dev.cdilock.testkit.RedisServer;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
@@ -106,6 +108,55 @@ final class NewPrimaryTest {
 
     private String stored(RedisServer server) {
         return String.valueOf(server.command("GET", scene.key(DISH)));
+    }
+
+    @Test
+    void aPromotedPrimaryWhoseBacklogExpiresOpensNoWindow() {
+        scene.allowTombstones();
+        RedisServer promoted = scene.own(RedisServer.startReplicaOf(scene.server()));
+        promoted.command("REPLICAOF", "NO", "ONE");
+        TestNode node = scene.node(promoted).warmedUp();
+        String key = scene.prefix() + ":{0}:primary:";
+        Object record = promoted.command("GET", key);
+
+        promoted.command("CONFIG", "SET", "repl-backlog-ttl", "1");
+        await("the backlog to expire")
+                .until(() -> promoted.command("INFO").toString().contains("master_replid2:00000000"));
+        promoted.command("CLIENT", "KILL", "TYPE", "normal");
+        node.warmedUp();
+        scene.node(promoted).warmedUp();
+
+        assertThat(promoted.command("GET", key)).isEqualTo(record);
+        assertThat(scene.logged()).noneMatch(line -> line.contains("new primary"));
+    }
+
+    @Test
+    void aProbeOfTheAddressThatHangsDelaysNoWakeUp() {
+        RedisServer redis = scene.server();
+        CompletableFuture<Void> lookUp = new CompletableFuture<>();
+        AtomicBoolean hangs = new AtomicBoolean();
+        JedisClientConfig config = Wiring.patient()
+                .hostAndPortMapper(address -> {
+                    if (hangs.get()) {
+                        lookUp.join();
+                    }
+                    return address;
+                })
+                .build();
+        Caller holder = holding(scene.node(Site.of(redis), Client.JEDIS_POOL, config, UnaryOperator.identity())
+                .named(DISH)
+                .lease(ofMinutes(30)));
+        await("the subscription")
+                .until(() -> !Site.words(redis.command("PUBSUB", "CHANNELS")).isEmpty());
+        hangs.set(true);
+        await("the probe").until(() -> lookUp.getNumberOfDependents() > 0);
+
+        // Only a push can tell the holder of this before its next renewal.
+        scene.node(redis).inspector().forceRelease(DISH, holder.awaitEntry().fencingToken());
+
+        holder.awaitLoss();
+        lookUp.complete(null);
+        assertThatThrownBy(holder::release).isInstanceOf(LockLostException.class);
     }
 
     @Test

@@ -116,6 +116,28 @@ final class TlsSettingsTest {
         assertHandshakeFails(redis, url, Certificate.make(folder));
     }
 
+    @Test
+    void aReplacedCaFileIsReadAgain(@TempDir Path folder) throws IOException, GeneralSecurityException {
+        scene.allowTombstones();
+        RedisServer before = scene.server();
+        RedisServer after = scene.server();
+        int port = certificate.secure(before);
+        Path ca = Files.copy(certificate.certificate(), folder.resolve("ca.pem"));
+        TestNode node = scene.node(
+                        Site.of(after),
+                        URI.create("rediss://127.0.0.1:" + port),
+                        settings -> settings.withRedisCaFile(ca))
+                .warmedUp();
+
+        Certificate next = Certificate.make(folder);
+        Files.write(ca, Files.readAllBytes(next.certificate()));
+        next.secure(after);
+        before.kill();
+        after.command("CONFIG", "SET", "tls-port", String.valueOf(port));
+
+        node.warmedUp();
+    }
+
     private void assertHandshakeFails(RedisServer redis, URI url, Certificate trusted) {
         TestNode node = scene.node(
                 Site.of(redis),
