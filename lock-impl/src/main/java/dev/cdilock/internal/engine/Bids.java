@@ -200,6 +200,7 @@ final class Bids {
             return;
         }
         long now = effects.now();
+        validity.startOn(effects.primaryConfirmedAt());
         Ownership ownership = new Ownership(granted.tokenBase(), now, granted.take());
         Grant grant =
                 new Grant(bid.id, bid.terms(), bid.cleanup(), validity, ownership, granted.take(), first.canShare());

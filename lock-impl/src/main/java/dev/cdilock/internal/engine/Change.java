@@ -88,6 +88,11 @@ final class Change implements Effects {
     }
 
     @Override
+    public long primaryConfirmedAt() {
+        return store.primaryConfirmedAt();
+    }
+
+    @Override
     public boolean mayReclaim(long confirmedAt) {
         return store.mayReclaim(lock.name(), confirmedAt);
     }

@@ -38,6 +38,8 @@ interface Effects {
 
     long primaryChangedAt();
 
+    long primaryConfirmedAt();
+
     boolean mayReclaim(long confirmedAt);
 
     void acquire(

@@ -109,7 +109,7 @@ final class Grants {
         }
         if (wasHeld) {
             grant.headcount.confirmed(effects);
-            validity.renewed(sentAt, effects.now());
+            validity.renewed(sentAt, effects.primaryConfirmedAt(), effects.now());
             followConfirmation(grant, effects);
             return;
         }

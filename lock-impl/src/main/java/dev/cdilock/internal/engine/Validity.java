@@ -3,6 +3,7 @@ package dev.cdilock.internal.engine;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.store.Store;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,17 @@ final class Validity {
         return sentAt + lasts - lasts / 100 - MILLISECONDS.toNanos(2);
     }
 
+    /** A primary that has been replaced still grants and renews, and its successor waits for such leases only so long. */
+    private long endOn(long sentAt, long primaryConfirmedAt) {
+        long covered = Math.max(lease, MILLISECONDS.toNanos(Store.COVERED_MILLIS));
+        return Math.min(end(sentAt, lease), end(Math.min(sentAt, primaryConfirmedAt), covered));
+    }
+
+    /** Comes before the grant has an owner. */
+    void startOn(long primaryConfirmedAt) {
+        validUntil = endOn(confirmedAt, primaryConfirmedAt);
+    }
+
     /** "False" is final only after {@link #checkClock}, since a renewal may be being answered. */
     boolean isSurelyValid(long now) {
         return now < validUntil && !isOver();
@@ -72,13 +84,13 @@ final class Validity {
         state = TRANSITIONS.move(state, State.RENEWING);
     }
 
-    void renewed(long sentAt, long now) {
+    void renewed(long sentAt, long primaryConfirmedAt, long now) {
         checkClock(now);
         if (!isOver()) {
             failures = 0;
             failure = null;
             confirmedAt = sentAt;
-            validUntil = Math.min(maxHoldEndsAt, Math.max(validUntil, end(sentAt, lease)));
+            validUntil = Math.min(maxHoldEndsAt, Math.max(validUntil, endOn(sentAt, primaryConfirmedAt)));
             renewAt(sentAt + lease / 3);
         }
     }

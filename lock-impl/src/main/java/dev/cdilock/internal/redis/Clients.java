@@ -47,7 +47,8 @@ final class Clients {
     private static Topology of(@Nullable Object client) {
         Object source = client instanceof UnifiedJedis unified ? JedisInternals.providerOf(unified) : client;
         if (source instanceof JedisSentinelPool pool) {
-            return new SinglePrimary(pool::getCurrentHostMaster, address -> make(pool.getFactory()));
+            return new SinglePrimary(
+                    pool::getCurrentHostMaster, address -> make(pool.getFactory()), JedisInternals.sentinelsOf(pool));
         }
         if (source instanceof Pool<?> pool) {
             return SinglePrimary.standalone(() -> make(pool.getFactory()));
@@ -56,7 +57,10 @@ final class Clients {
             return SinglePrimary.standalone(() -> make(provider.getPool().getFactory()));
         }
         if (source instanceof SentineledConnectionProvider provider) {
-            return new SinglePrimary(provider::getCurrentMaster, address -> connect(provider, address));
+            return new SinglePrimary(
+                    provider::getCurrentMaster,
+                    address -> connect(provider, address),
+                    JedisInternals.sentinelsOf(provider));
         }
         if (source instanceof ClusterConnectionProvider provider) {
             return new ClusterSlots(provider);

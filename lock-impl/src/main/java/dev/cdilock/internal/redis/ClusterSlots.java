@@ -1,5 +1,6 @@
 package dev.cdilock.internal.redis;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -88,10 +89,13 @@ final class ClusterSlots implements Topology {
         return pool.getFactory().makeObject().getObject();
     }
 
-    /** Asks the primaries in turn. Jedis would always ask its first seed, whose view is stale if it is cut off. */
+    /** Asks the other primaries in turn. Jedis would always ask its first seed, whose view is stale if it is cut off. */
     @Override
-    public void refresh() {
-        List<HostAndPort> known = primaries;
+    public void refresh(HostAndPort suspect) {
+        List<HostAndPort> known = new ArrayList<>(primaries);
+        if (known.size() > 1) {
+            known.remove(suspect);
+        }
         try (Connection witness = connect(known.get(Math.floorMod(refreshes.getAndIncrement(), known.size())))) {
             provider.renewSlotCache(witness);
         } catch (Exception unreachable) {

@@ -59,11 +59,17 @@ final class DiscoveredTopology implements Topology {
     }
 
     @Override
-    public void refresh() {
+    public void refresh(HostAndPort suspect) {
         Found known = found;
         if (known != null) {
-            known.topology().refresh();
+            known.topology().refresh(suspect);
         }
+    }
+
+    @Override
+    public @Nullable Sentinels sentinels() {
+        Found known = found;
+        return known == null ? null : known.topology().sentinels();
     }
 
     @Override

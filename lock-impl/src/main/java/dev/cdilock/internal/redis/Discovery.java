@@ -47,9 +47,7 @@ final class Discovery {
     private Found askSentinel(HostAndPort seed, String master) {
         Object primary;
         try (Connection sentinel = new Connection(seed, destination.sentinelConfig())) {
-            primary = sentinel.executeCommand(new CommandArguments(Command.SENTINEL)
-                    .add("get-master-addr-by-name")
-                    .add(master));
+            primary = sentinel.executeCommand(Sentinels.question(master));
         } catch (JedisDataException refusal) {
             throw Errors.explained(
                     refusal, "that is the Sentinel at " + seed + ", which takes the login in cdilock.redis.sentinel.*");
@@ -59,7 +57,9 @@ final class Discovery {
         }
         SentineledConnectionProvider provider = new SentineledConnectionProvider(
                 master, destination.config(), poolConfig(), seedsFrom(seed), destination.sentinelConfig());
-        return new Found(new SinglePrimary(provider::getCurrentMaster, this::connect), provider::close);
+        return new Found(
+                new SinglePrimary(provider::getCurrentMaster, this::connect, JedisInternals.sentinelsOf(provider)),
+                provider::close);
     }
 
     private Found askServer(HostAndPort seed) {

@@ -41,7 +41,8 @@ final class Greeter {
     private final AtomicBoolean warned = new AtomicBoolean();
     private volatile boolean hasReadARecord;
 
-    record Greeted(RedisConnection connection, Greeting greeting) {}
+    /** A connection that has answered. {@code info} is null if recovery is off, or the server hides its identity. */
+    record Opened(RedisConnection connection, @Nullable ServerInfo info) {}
 
     Greeter(Topology topology, KnownPrimaries known, Keys keys, Scheduler scheduler, LockSettings settings) {
         this.topology = topology;
@@ -53,24 +54,31 @@ final class Greeter {
         strict = settings.strictRecovery();
     }
 
-    Greeted connect(HostAndPort address) throws Exception {
+    /** Changes nothing, so several may run at once. */
+    Opened open(HostAndPort address) throws Exception {
         RedisConnection connection = new RedisConnection(topology.connect(address));
-        if (windowMillis == 0) {
-            return new Greeted(connection, Greeting.NONE);
-        }
         try {
-            ServerInfo info;
-            try {
-                info = readInfo(connection);
-            } catch (JedisConnectionException broken) {
-                connection.cut();
-                requireThatOnlyInfoBreaks(address, broken);
-                connection = new RedisConnection(topology.connect(address));
-                info = null;
-            }
-            return new Greeted(connection, info == null ? withoutIdentity() : greet(connection, address, info));
+            return new Opened(connection, windowMillis == 0 ? null : readInfo(connection));
+        } catch (JedisConnectionException broken) {
+            connection.cut();
+            requireThatOnlyInfoBreaks(address, broken);
+            return new Opened(new RedisConnection(topology.connect(address)), null);
         } catch (Throwable e) {
             connection.cut();
+            throw e;
+        }
+    }
+
+    /** Cuts the connection if it throws. */
+    Greeting greet(HostAndPort address, Opened opened) {
+        if (windowMillis == 0) {
+            return Greeting.NONE;
+        }
+        try {
+            ServerInfo info = opened.info();
+            return info == null ? withoutIdentity() : greet(opened.connection(), address, info);
+        } catch (Throwable e) {
+            opened.connection().cut();
             throw e;
         }
     }

@@ -2,12 +2,18 @@ package dev.cdilock.internal.redis;
 
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.net.Socket;
+import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.JedisSentinelPool;
 import redis.clients.jedis.RedisCredentials;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.providers.SentineledConnectionProvider;
@@ -29,7 +35,53 @@ final class JedisInternals {
     }
 
     static Pool<?> poolOf(SentineledConnectionProvider provider) {
-        return (Pool<?>) Objects.requireNonNull(read(field(SentineledConnectionProvider.class, "pool"), provider));
+        return (Pool<?>) value(SentineledConnectionProvider.class, "pool", provider);
+    }
+
+    static Sentinels sentinelsOf(SentineledConnectionProvider provider) {
+        Class<?> type = SentineledConnectionProvider.class;
+        List<HostAndPort> addresses = ((Collection<?>) value(type, "sentinelListeners", provider))
+                .stream()
+                        .map(listener -> (HostAndPort) value(listener.getClass(), "node", listener))
+                        .toList();
+        return new Sentinels(
+                addresses,
+                (JedisClientConfig) value(type, "sentinelClientConfig", provider),
+                (String) value(type, "masterName", provider),
+                primary -> announce(type, provider, poolOf(provider), primary));
+    }
+
+    @SuppressWarnings("deprecation") // applications still produce the pool
+    static Sentinels sentinelsOf(JedisSentinelPool pool) {
+        Class<?> type = JedisSentinelPool.class;
+        List<?> listeners = List.copyOf((Collection<?>) value(type, "masterListeners", pool));
+        Class<?> listener = listeners.get(0).getClass();
+        List<HostAndPort> addresses = listeners.stream()
+                .map(each -> new HostAndPort(
+                        (String) value(listener, "host", each), (Integer) value(listener, "port", each)))
+                .toList();
+        return new Sentinels(
+                addresses,
+                (JedisClientConfig) value(type, "sentinelClientConfig", pool),
+                (String) value(listener, "masterName", listeners.get(0)),
+                primary -> announce(type, pool, pool, primary));
+    }
+
+    /** Does what the client's own listener does. A closed client is left alone, as it would open a pool again. */
+    private static void announce(Class<?> type, Object client, Pool<?> pool, HostAndPort primary) {
+        try {
+            if (!pool.isClosed()) {
+                Method initMaster = type.getDeclaredMethod("initMaster", HostAndPort.class);
+                initMaster.setAccessible(true);
+                initMaster.invoke(client, primary);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("The Sentinel client could not be moved to " + primary, e);
+        }
+    }
+
+    private static Object value(Class<?> type, String name, Object owner) {
+        return Objects.requireNonNull(read(field(type, name), owner), name);
     }
 
     /** Unlike {@code disconnect}, it does not flush, which would block or mix with another thread's write. */

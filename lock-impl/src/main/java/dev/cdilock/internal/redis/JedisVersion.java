@@ -9,6 +9,8 @@ import java.security.CodeSource;
  */
 public final class JedisVersion {
     private static final String JEDIS = "redis.clients.jedis.";
+    private static final String PROVIDER = "providers.SentineledConnectionProvider";
+    private static final String POOL = "JedisSentinelPool";
 
     private JedisVersion() {}
 
@@ -19,19 +21,30 @@ public final class JedisVersion {
             load("CommandArguments").getMethod("add", load("args.Rawable"));
             load("CommandArguments").getMethod("add", int.class);
             load("Connection").getMethod("getUnflushedObject");
-            load("Connection").getDeclaredField("socket");
-            load("UnifiedJedis").getDeclaredField("provider");
-            load("providers.SentineledConnectionProvider").getDeclaredField("pool");
-            load("JedisSentinelPool");
+            requireFields("Connection", "socket");
+            requireFields("UnifiedJedis", "provider");
+            requireFields(PROVIDER, "pool", "masterName", "sentinelClientConfig", "sentinelListeners");
+            requireFields(PROVIDER + "$SentinelListener", "node");
+            requireFields(POOL, "sentinelClientConfig", "masterListeners");
+            requireFields(POOL + "$MasterListener", "masterName", "host", "port");
+            load(PROVIDER).getDeclaredMethod("initMaster", load("HostAndPort"));
+            load(POOL).getDeclaredMethod("initMaster", load("HostAndPort"));
             // Without this field, a renewed access token would silently never be sent.
             if (JedisVersion.class.getResource("/redis/clients/jedis/authentication/AuthXManager.class") != null) {
-                load("Connection").getDeclaredField("currentCredentials");
+                requireFields("Connection", "currentCredentials");
             }
         } catch (ReflectiveOperationException | LinkageError e) {
             throw new IllegalStateException(
                     "cdi-lock needs Jedis 5.2 to 8, and the application has " + found()
                             + ". Depend on a version in that range.",
                     e);
+        }
+    }
+
+    @SuppressWarnings("ReturnValueIgnored") // each look-up throws if it finds nothing
+    private static void requireFields(String type, String... names) throws ReflectiveOperationException {
+        for (String name : names) {
+            load(type).getDeclaredField(name);
         }
     }
 

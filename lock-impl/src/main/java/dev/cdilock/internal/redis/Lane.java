@@ -101,8 +101,9 @@ final class Lane implements Outbox {
 
     /** Returns why the call must not be sent now, or null. */
     private @Nullable Failure barTo(Call call) {
-        if (!call.acquires()) {
-            return null;
+        Failure doubt = call.grants() ? status.doubt() : null;
+        if (doubt != null || !call.acquires()) {
+            return doubt;
         }
         return reconnector.greeting().isRecovering(scheduler.now()) ? RECOVERING : status.eviction();
     }

@@ -23,9 +23,9 @@ final class LateTopology implements Topology {
     }
 
     @Override
-    public void refresh() {
+    public void refresh(HostAndPort suspect) {
         if (failure == null) {
-            known.refresh();
+            known.refresh(suspect);
         } else if (startMaking()) {
             try {
                 if (failure != null) {
@@ -62,6 +62,11 @@ final class LateTopology implements Topology {
     @Override
     public Connection connect(HostAndPort address) throws Exception {
         return known.connect(address);
+    }
+
+    @Override
+    public @Nullable Sentinels sentinels() {
+        return known.sentinels();
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.time.Scheduler;
+import dev.cdilock.internal.time.Threads;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ final class Reconnector {
     private final HostAndPort address;
     private final Topology topology;
     private final Greeter greeter;
+    private final Dialer dialer;
     private final ServerStatus status;
     private final Scheduler scheduler;
     private volatile @Nullable Pipeline pipeline;
@@ -32,7 +34,14 @@ final class Reconnector {
     private long failedAt;
     private long reportedAttempt = NOT;
 
-    Reconnector(HostAndPort address, Topology topology, Greeter greeter, ServerStatus status, Scheduler scheduler) {
+    Reconnector(
+            HostAndPort address,
+            Topology topology,
+            Greeter greeter,
+            ServerStatus status,
+            Scheduler scheduler,
+            Threads threads) {
+        dialer = new Dialer(threads);
         this.address = address;
         this.topology = topology;
         this.greeter = greeter;
@@ -93,22 +102,20 @@ final class Reconnector {
             while (!closed && scheduler.now() < retryAt) {
                 LockSupport.parkNanos(this, retryAt - scheduler.now());
             }
-            // A refresh can be slow, so a connection that was only stale is replaced without one.
-            if (failures > 1) {
-                topology.refresh();
-            }
-            if (closed || (failures > 0 && status.wasReplaced())) {
+            int failed = failures;
+            Greeter.Opened opened = closed ? null : dialer.dial(othersHang -> attempt(failed, othersHang));
+            if (opened == null) {
                 failures = 0;
                 return new Failure("Redis has a new primary", null, false, false);
             }
-            Greeter.Greeted greeted = greeter.connect(address);
-            ServerInfo info = greeted.greeting().info();
+            Greeting greeted = greeter.greet(address, opened);
+            ServerInfo info = greeted.info();
             if (info != null) {
-                status.checkEviction(info.text());
+                status.check(info, connectingSince);
             }
-            greeting = greeted.greeting();
-            latest = greeted.connection();
-            pipeline = new Pipeline(greeted.connection(), scheduler);
+            greeting = greeted;
+            latest = opened.connection();
+            pipeline = new Pipeline(opened.connection(), scheduler);
             if (closed) {
                 close();
             }
@@ -120,6 +127,14 @@ final class Reconnector {
         } finally {
             connectingSince = NOT;
         }
+    }
+
+    private Greeter.@Nullable Opened attempt(int failed, boolean othersHang) throws Exception {
+        // A refresh can be slow, so a connection that was only stale is replaced without one.
+        if (failed > 1 || othersHang) {
+            topology.refresh(address);
+        }
+        return closed || ((failed > 0 || othersHang) && status.wasReplaced()) ? null : greeter.open(address);
     }
 
     /** Reads the oldest batch in flight, if there is one, and drops the connection once it is broken and empty. */

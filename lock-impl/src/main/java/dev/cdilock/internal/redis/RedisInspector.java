@@ -57,7 +57,7 @@ final class RedisInspector implements LockInspector {
             throw new IllegalArgumentException("pageSize must be from 1 to 1,000, not " + pageSize);
         }
         if (cursor.isEmpty()) {
-            topology.refresh();
+            topology.refresh(Topology.UNNAMED);
         }
         List<HostAndPort> primaries = topology.primaries();
         int index = Integer.parseInt(position.group(1));

@@ -39,6 +39,8 @@ public final class RedisStore implements Store, AutoCloseable {
     private final Router router;
     private final KnownPrimaries known;
     private final Greeter greeter;
+    private final Confirmation confirmation;
+    private final SentinelWatch sentinels;
     private final TokenFloors floors;
     private final boolean recovers;
     private final boolean takesPushedGrants;
@@ -65,7 +67,10 @@ public final class RedisStore implements Store, AutoCloseable {
         recovers = !settings.recoveryWindow().isZero();
         // Strict recovery and replica acknowledgements both check a grant behind the request that made it.
         takesPushedGrants = settings.replicaAcks() == 0 && !settings.strictRecovery();
-        router = new Router(topology, greeter, known, keys, this::isSubscribed, limits, scheduler, threads);
+        confirmation = new Confirmation(topology);
+        sentinels = new SentinelWatch(topology, confirmation, limits, scheduler, threads);
+        router = new Router(
+                topology, greeter, known, confirmation, keys, this::isSubscribed, limits, scheduler, threads);
         floors = new TokenFloors(keys, router::queue, scheduler, limits.timeoutMillis());
     }
 
@@ -86,6 +91,7 @@ public final class RedisStore implements Store, AutoCloseable {
         router.watch();
         started.start(threads);
         scheduler.every(Limits.WATCH_PERIOD, router::watch);
+        scheduler.every(Limits.WATCH_PERIOD, sentinels::watch);
         scheduler.every(Limits.WATCH_PERIOD, () -> started.watch(scheduler.now()));
         if (recovers) {
             scheduler.every(
@@ -214,6 +220,11 @@ public final class RedisStore implements Store, AutoCloseable {
     }
 
     @Override
+    public long primaryConfirmedAt() {
+        return confirmation.confirmedAt();
+    }
+
+    @Override
     public boolean mayReclaim(String name, long confirmedAt) {
         return known.windowToReclaim(topology.primary(keys.of(name).bucket()), confirmedAt) != null;
     }
@@ -251,6 +262,7 @@ public final class RedisStore implements Store, AutoCloseable {
     @Override
     public void close() {
         router.close();
+        sentinels.close();
         Subscriber current = subscriber;
         if (current != null) {
             current.close();

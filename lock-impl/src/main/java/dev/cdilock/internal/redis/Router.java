@@ -19,6 +19,7 @@ final class Router {
     private final Topology topology;
     private final Greeter greeter;
     private final KnownPrimaries known;
+    private final Confirmation confirmation;
     private final Keys keys;
     private final BooleanSupplier subscribed;
     private final Limits limits;
@@ -35,6 +36,7 @@ final class Router {
             Topology topology,
             Greeter greeter,
             KnownPrimaries known,
+            Confirmation confirmation,
             Keys keys,
             BooleanSupplier subscribed,
             Limits limits,
@@ -43,6 +45,7 @@ final class Router {
         this.topology = topology;
         this.greeter = greeter;
         this.known = known;
+        this.confirmation = confirmation;
         this.keys = keys;
         this.subscribed = subscribed;
         this.limits = limits;
@@ -70,7 +73,17 @@ final class Router {
         if (server == null) {
             Answers answers = new Answers(address, topology, this::queueAt);
             server = new Server(
-                    address, topology, greeter, known, keys, answers, subscribed, limits, scheduler, threads);
+                    address,
+                    topology,
+                    greeter,
+                    known,
+                    confirmation,
+                    keys,
+                    answers,
+                    subscribed,
+                    limits,
+                    scheduler,
+                    threads);
             if (closed) {
                 server.close();
             }

@@ -37,6 +37,7 @@ final class Server {
             Topology topology,
             Greeter greeter,
             KnownPrimaries known,
+            Confirmation confirmation,
             Keys keys,
             Answers answers,
             BooleanSupplier subscribed,
@@ -46,9 +47,9 @@ final class Server {
         this.address = address;
         this.known = known;
         this.limits = limits;
-        status = new ServerStatus(address, topology, limits, scheduler, subscribed, this::firstAnswer);
-        forCommands = new Reconnector(address, topology, greeter, status, scheduler);
-        forRenewals = new Reconnector(address, topology, greeter, status, scheduler);
+        status = new ServerStatus(address, topology, confirmation, limits, scheduler, subscribed, this::firstAnswer);
+        forCommands = new Reconnector(address, topology, greeter, status, scheduler, threads);
+        forRenewals = new Reconnector(address, topology, greeter, status, scheduler, threads);
         commands = new Lane("commands", forCommands, status, answers, limits, scheduler, threads);
         renewals = new Lane("renewals", forRenewals, status, answers, limits, scheduler, threads);
         check = new ServerCheck(address, topology, keys, limits, status, commands::add);
@@ -114,17 +115,19 @@ final class Server {
         checkedAt = now;
         CommandArguments info = new CommandArguments(Command.INFO);
         // Not among the renewals, which on a silent connection would wait for its longer timeout.
-        commands.add(new Call(info, limits.timeoutMillis() / 2, this::identityRead, failure -> {}))
+        commands.add(new Call(info, limits.timeoutMillis() / 2, reply -> identityRead(reply, now), failure -> {}))
                 .send();
     }
 
-    private void identityRead(Object reply) {
-        status.checkEviction(Replies.text(reply));
+    private void identityRead(Object reply, long askedAt) {
         ServerInfo info = forCommands.greeting().info() == null ? null : ServerInfo.parse(reply);
-        if (info != null && info.isReadOnlyReplica()) {
+        if (info == null) {
+            status.checkEviction(Replies.text(reply));
+        } else if (info.isReadOnlyReplica()) {
             forCommands.cut();
             forRenewals.cut();
-        } else if (info != null) {
+        } else {
+            status.check(info, askedAt);
             known.refresh(address, info);
             leaveOthersThan(info.identity());
         }

@@ -19,6 +19,7 @@ final class ServerStatus {
 
     private final HostAndPort address;
     private final Topology topology;
+    private final Confirmation confirmation;
     private final Limits limits;
     private final Scheduler scheduler;
     private final BooleanSupplier subscribed;
@@ -36,12 +37,14 @@ final class ServerStatus {
     ServerStatus(
             HostAndPort address,
             Topology topology,
+            Confirmation confirmation,
             Limits limits,
             Scheduler scheduler,
             BooleanSupplier subscribed,
             Runnable onFirstAnswer) {
         this.address = address;
         this.topology = topology;
+        this.confirmation = confirmation;
         this.limits = limits;
         this.scheduler = scheduler;
         this.subscribed = subscribed;
@@ -96,7 +99,19 @@ final class ServerStatus {
     }
 
     boolean isRefusing() {
-        return refusal.get() != null || eviction.get() != null;
+        return refusal.get() != null || eviction.get() != null || doubt() != null;
+    }
+
+    /** Returns why the server may no longer be the primary, or null. */
+    @Nullable
+    Failure doubt() {
+        return confirmation.doubt(scheduler);
+    }
+
+    /** Reads what a server that takes part in recovery said when it was asked then. */
+    void check(ServerInfo info, long askedAt) {
+        checkEviction(info.text());
+        confirmation.byReplicas(address, info.text(), askedAt);
     }
 
     /** Returns why this node will not ask the server for a lock, if it may evict one. */

@@ -3,17 +3,21 @@ package dev.cdilock.internal.redis;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.HostAndPort;
 
 /** A standalone server, or the primary that the user's Sentinel client follows. */
-record SinglePrimary(Supplier<HostAndPort> current, Connector connector) implements Topology {
+record SinglePrimary(
+        Supplier<HostAndPort> current,
+        Connector connector,
+        @Nullable Sentinels sentinels) implements Topology {
     interface Connector {
         Connection connect(HostAndPort address) throws Exception;
     }
 
     static SinglePrimary standalone(Callable<Connection> factory) {
-        return new SinglePrimary(() -> UNNAMED, address -> factory.call());
+        return new SinglePrimary(() -> UNNAMED, address -> factory.call(), null);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.cdilock.internal.redis;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.HostAndPort;
 
@@ -17,8 +18,13 @@ interface Topology {
     /** Makes a connection that is the library's own and counts against no pool. */
     Connection connect(HostAndPort address) throws Exception;
 
-    /** Finds out where the primaries are now. */
-    default void refresh() {}
+    /** Finds out where the primaries are now, without asking the one that is in trouble, if any is named. */
+    default void refresh(HostAndPort suspect) {}
+
+    /** Returns null unless Sentinels name the primary. */
+    default @Nullable Sentinels sentinels() {
+        return null;
+    }
 
     default boolean isCluster() {
         return false;

@@ -16,6 +16,9 @@ public interface Store {
     /** How long an offer stands before the store takes it back, unless it is of a whole lease. */
     long OFFER_MILLIS = 1_200;
 
+    /** The longest that a new primary waits for a node, and so the longest lease that default recovery covers. */
+    long COVERED_MILLIS = 10_000;
+
     /** Returns an id that no other request, on any node, has had. Only these terms may be pushed as a grant. */
     String newId(Terms terms);
 
@@ -42,6 +45,11 @@ public interface Store {
 
     /** Returns when this node last met a new primary, or {@link Long#MIN_VALUE}. */
     long primaryChangedAt();
+
+    /** Returns when the primary was last known not to have been replaced, or {@link Long#MAX_VALUE} if it cannot be. */
+    default long primaryConfirmedAt() {
+        return Long.MAX_VALUE;
+    }
 
     /** Tells whether the name's primary may lack a grant that was confirmed then, and still keeps others out for it. */
     boolean mayReclaim(String name, long confirmedAt);

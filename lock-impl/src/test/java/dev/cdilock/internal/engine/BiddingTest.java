@@ -87,6 +87,22 @@ class BiddingTest {
     }
 
     @Test
+    void neitherAGrantNorItsRenewalOutlastsALeaseFromWhenThePrimaryWasConfirmed() {
+        store.primaryConfirmedAt = time.now();
+        time.advance(2_000);
+        var pending = ask(lock);
+        store.asks.remove().answer().granted(1, 1);
+        HeldLease lease = got(pending);
+        time.advance(4_000);
+        store.renewals.remove().answer().answered(true);
+
+        time.pause(3_890);
+        assertThat(lease.isValid()).isTrue();
+        time.pause(10);
+        assertThat(lease.isValid()).isFalse();
+    }
+
+    @Test
     void maxHoldReleasesTheGrantUnderItsBodyOnceTheLeaseIsLost() {
         var pending = ask(lock.maxHold(Duration.ofSeconds(2)).minHold(Duration.ofSeconds(1)));
         store.asks.remove().answer().granted(1, 1);

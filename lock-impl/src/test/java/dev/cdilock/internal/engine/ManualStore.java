@@ -17,6 +17,7 @@ final class ManualStore implements Store, Outbox {
     final Queue<Removal> releases = new ArrayDeque<>();
     private final ManualScheduler time;
     long primaryChangedAt = Long.MIN_VALUE;
+    long primaryConfirmedAt = Long.MAX_VALUE;
     Outage outage;
     boolean grantsToBlockedCallers;
     private int ids;
@@ -63,6 +64,11 @@ final class ManualStore implements Store, Outbox {
     @Override
     public long primaryChangedAt() {
         return primaryChangedAt;
+    }
+
+    @Override
+    public long primaryConfirmedAt() {
+        return primaryConfirmedAt;
     }
 
     @Override

@@ -18,13 +18,19 @@ final class LoneLane implements AutoCloseable {
         HostAndPort address = Topology.UNNAMED;
         Topology topology = Clients.topologyOf(() -> URI.create("redis://127.0.0.1:" + port), LockSettings.defaults());
         ServerStatus status = new ServerStatus(
-                address, topology, Limits.of(LockSettings.defaults()), scheduler, () -> false, () -> {});
+                address,
+                topology,
+                new Confirmation(topology),
+                Limits.of(LockSettings.defaults()),
+                scheduler,
+                () -> false,
+                () -> {});
         Answers answers = new Answers(address, topology, (target, call) -> {
             throw new AssertionError("no call is sent again");
         });
         KnownPrimaries known = new KnownPrimaries(topology, scheduler, (primary, identity) -> {});
         Greeter greeter = new Greeter(topology, known, new Keys("cdilock"), scheduler, LockSettings.defaults());
-        Reconnector reconnector = new Reconnector(address, topology, greeter, status, scheduler);
+        Reconnector reconnector = new Reconnector(address, topology, greeter, status, scheduler, threads);
         lane = new Lane(
                 "commands", reconnector, status, answers, Limits.of(LockSettings.defaults()), scheduler, threads);
         lane.start();

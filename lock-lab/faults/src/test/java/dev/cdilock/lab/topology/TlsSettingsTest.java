@@ -73,8 +73,9 @@ final class TlsSettingsTest {
                 .isNotEmpty()
                 .allMatch(client -> client.contains("laddr=127.0.0.1:" + primaryPort) && client.contains(" db=2 "));
         assertThat(clientsOf(sentinel, "watcher"))
+                .filteredOn(client -> client.contains(" sub=1 "))
                 .hasSize(2)
-                .allMatch(client -> client.contains("laddr=127.0.0.1:" + sentinelPort) && client.contains(" sub=1 "));
+                .allMatch(client -> client.contains("laddr=127.0.0.1:" + sentinelPort));
         assertThat(scene.awaitWarnings(1)).singleElement().asString().contains(Tour.WARNING);
     }
 
