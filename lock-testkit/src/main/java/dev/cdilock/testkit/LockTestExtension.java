@@ -13,6 +13,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -37,6 +38,13 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class LockTestExtension
         implements BeforeAllCallback, AfterTestExecutionCallback, AfterEachCallback, AfterAllCallback {
+    private static final Pattern DATABASE = Pattern.compile("(?m)^db(\\d+):");
+    private static final String EMPTY = """
+            redis.call('SELECT', ARGV[1])
+            for _, key in ipairs(redis.call('KEYS', '*')) do
+              if not string.find(key, '{%d+}:primary:$') then redis.call('DEL', key) end
+            end""";
+
     private record Running(RedisServer server, FaultProxy proxy) {}
 
     private record Node(Locks locks, LockInspector inspector) {}
@@ -135,7 +143,6 @@ public final class LockTestExtension
      * takes the two seconds of the recovery window, in which holders reclaim their locks.
      */
     public void restartRedis() {
-        // A node tells a restart from a first start only if it has met the earlier Redis.
         bringRedisBack();
         server().restart();
         Await.until("the node under test gets locks again", () -> {
@@ -194,7 +201,7 @@ public final class LockTestExtension
         if (openClasses == 0) {
             stop();
         } else if (running != null) {
-            running.server().command("FLUSHALL");
+            empty(running.server());
         }
     }
 
@@ -203,6 +210,13 @@ public final class LockTestExtension
         if (--openClasses == 0) {
             stop();
         }
+    }
+
+    /** Keeps the primary's record, without which a node that outlives the test would open a recovery window. */
+    private static void empty(RedisServer server) {
+        DATABASE.matcher(server.text("INFO", "keyspace"))
+                .results()
+                .forEach(found -> server.command("EVAL", EMPTY, "0", found.group(1)));
     }
 
     private Locks locks() {

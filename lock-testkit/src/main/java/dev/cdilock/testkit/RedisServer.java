@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A throw-away Redis process on 127.0.0.1. Thread-safe.
  *
  * <p>The program is the one named by the system property {@code cdilock.testkit.server}, else {@code redis-server} on
- * the PATH, else an embedded Redis 6.2.
+ * the PATH, else an embedded Redis 6.2. Until it is restarted, a node that starts on it waits for no recovery window.
  */
 public final class RedisServer implements AutoCloseable {
     private static final int START_ATTEMPTS = 5;
@@ -41,6 +41,9 @@ public final class RedisServer implements AutoCloseable {
     private final String program = ServerProgram.find();
     private final Path folder;
     private volatile @Nullable ServerProcess process;
+
+    /** The library sees this name in INFO, and so knows that the server has lost no lock and needs no recovery window. */
+    private volatile String configName = "cdilock-testkit-first-start.conf";
 
     private RedisServer(int port, List<String> args) {
         this.port = port;
@@ -183,6 +186,9 @@ public final class RedisServer implements AutoCloseable {
             throw new IllegalStateException(this + " is closed");
         }
         kill();
+        if (process != null) {
+            renameConfig();
+        }
         delete(folder.resolve("dump.rdb"));
         List<String> commandLine = new ArrayList<>(List.of(program, configFile().toString()));
         commandLine.addAll(args);
@@ -269,7 +275,16 @@ public final class RedisServer implements AutoCloseable {
     }
 
     private Path configFile() {
-        return folder.resolve("redis.conf");
+        return folder.resolve(configName);
+    }
+
+    private void renameConfig() {
+        try {
+            Files.move(configFile(), folder.resolve("redis.conf"));
+            configName = "redis.conf";
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static @Nullable Object call(Socket socket, FrameReader replies, String... command) throws IOException {

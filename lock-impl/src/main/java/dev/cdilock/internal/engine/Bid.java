@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>At most one request is in flight. A grant counts from when its request was sent, since the store cannot have made
  * it earlier. A pushed grant counts only if it echoes the latest attempt: had the store seen a later one first, the
- * push would carry that number, and had it not, the later one's answer brings the grant.
+ * push would carry that number, and had it not, the later one's answer brings the grant. A push that
+ * overtakes the request's answer waits for it, since only that shows whether the store had been emptied.
  *
  * <p>A withdrawn bid is cleaned up only after its request in flight is answered, so that the two cannot cross. A request
  * that failed on the way may still arrive at any time, so from then on the id ends with a tombstone.
@@ -61,6 +62,9 @@ final class Bid {
     private String holder = Refusals.UNKNOWN_HOLDER;
     private @Nullable Place place;
     private @Nullable Failure failure;
+    private @Nullable Push early;
+
+    record Push(int attempt, long tokenBase) {}
 
     /**
      * One request.
@@ -194,18 +198,34 @@ final class Bid {
         return new Validity(latest.sentAt(), lease);
     }
 
-    /** Returns the grant's validity if the pushed grant counts. A request still in flight has run, as the push shows. */
+    /** Returns the grant's validity if the pushed grant counts. */
     @Nullable
-    Validity pushed(int echoed, long now, @Nullable Terms wanted) {
+    Validity pushed(int echoed, long tokenBase, long now, @Nullable Terms wanted) {
         long lease = MILLISECONDS.toNanos(terms.leaseMillis());
         boolean fresh = echoed == latest.number() && now - latest.sentAt() < lease / 3;
         if (!fresh || wanted == null || !wanted.equals(pushableTerms)) {
             askSoon();
             return null;
         }
+        if (isInFlight()) {
+            early = new Push(echoed, tokenBase);
+            return null;
+        }
         cleanup = cleanup.atLeast(Cleanup.RELEASE);
         moveTo(State.WON);
         return new Validity(latest.sentAt(), lease);
+    }
+
+    @Nullable
+    Push takeEarlyPush() {
+        Push push = early;
+        early = null;
+        return push;
+    }
+
+    /** Tells whether an answer or a push may yet bring a grant that was asked for before the instant. */
+    boolean mayWinFromBefore(long instant) {
+        return isStanding() && latest.sentAt() < instant && (isInFlight() || pushableTerms != null);
     }
 
     /** The next push may come from another primary, in whose recovery window no grant counts. */

@@ -109,6 +109,7 @@ final class Bids {
 
     private void answered(WaiterGroup group, Bid bid, Answer answer, Effects effects) {
         boolean standing = bid.isStanding();
+        Bid.Push early = bid.takeEarlyPush();
         if (answer instanceof Answer.Granted granted) {
             Validity validity = bid.granted(effects.now(), group.wantedTerms());
             win(group, bid, granted, validity, bid.wonAtOnce(), effects);
@@ -120,12 +121,19 @@ final class Bids {
         } else if (answer instanceof Answer.Failed failed) {
             Failure failure = failed.failure();
             bid.failed(failure);
+            // Its grant would be in the way of a reclaim. The release may be late, so the next request needs a new id.
+            if (failure.cause() instanceof Failure.AfterDataLoss) {
+                bid.withdraw();
+            }
             if (standing && failure.lasting()) {
                 group.refuseIf(waiter -> true, waiter -> Refusals.unavailable(name, failure), effects);
             }
         }
         if (standing) {
             advance(group, effects);
+            if (early != null && answer instanceof Answer.Refused) {
+                pushed(bid.id, early.attempt(), early.tokenBase(), effects);
+            }
         } else {
             cleanUpWithdrawn(effects);
         }
@@ -171,7 +179,7 @@ final class Bids {
 
     void pushed(String id, int attempt, long tokenBase, Effects effects) {
         withBid(id, effects, (group, bid) -> {
-            Validity validity = bid.pushed(attempt, effects.now(), group.wantedTerms());
+            Validity validity = bid.pushed(attempt, tokenBase, effects.now(), group.wantedTerms());
             win(group, bid, new Answer.Granted(tokenBase, bid.terms().take()), validity, false, effects);
         });
     }
@@ -216,6 +224,11 @@ final class Bids {
         if (first.isPlain()) {
             group.refuseIf(waiter -> waiter.deadline <= now, waiter -> waiter.busy(name, grant.holder()), effects);
         }
+    }
+
+    boolean mayWinFromAnOldPrimary(Effects effects) {
+        return groups.stream()
+                .anyMatch(group -> group.bid != null && group.bid.mayWinFromBefore(effects.primaryChangedAt()));
     }
 
     /** Asks the store again, since a push may have been missed. */

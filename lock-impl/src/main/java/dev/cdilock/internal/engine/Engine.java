@@ -139,6 +139,16 @@ public final class Engine implements Locks, Pushes, AutoCloseable {
         locks.all().forEach(LocalLock::primaryChanged);
     }
 
+    @Override
+    public boolean hasReclaimed() {
+        for (LocalLock lock : locks.all()) {
+            if (lock.reliesOnAnOldPrimary()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Has shutdown stop these holders, at once if it has begun. */
     public void stopAtShutdown(EndlessHolders holders) {
         endlessHolders.add(holders);

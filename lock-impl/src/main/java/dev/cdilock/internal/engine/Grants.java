@@ -216,6 +216,10 @@ final class Grants {
         List.copyOf(open).forEach(grant -> renew(grant, effects));
     }
 
+    boolean anyIsFromAnOldPrimary(Effects effects) {
+        return open.stream().anyMatch(grant -> !grant.validity.isOver() && grant.isFromAnOldPrimary(effects));
+    }
+
     /** Comes first after an error. */
     void recover() {
         Merging.finish(open);

@@ -210,6 +210,13 @@ final class LocalLock {
         });
     }
 
+    boolean reliesOnAnOldPrimary() {
+        return change(
+                0,
+                effects -> grants.anyIsFromAnOldPrimary(effects)
+                        || (queue != null && queue.bids.mayWinFromAnOldPrimary(effects)));
+    }
+
     void revoked(String id) {
         update(effects -> grants.lose(grant -> grant.standsFor(id), "an operator released it by force", effects));
     }

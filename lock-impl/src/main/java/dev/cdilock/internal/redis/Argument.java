@@ -8,7 +8,7 @@ import redis.clients.jedis.args.Rawable;
 final class Argument implements Rawable {
     private static final Argument[] SMALL = {of("0"), of("1"), of("2")};
 
-    private final byte[] bytes;
+    private volatile byte[] bytes;
 
     Argument(byte[] bytes) {
         this.bytes = bytes;
@@ -20,6 +20,11 @@ final class Argument implements Rawable {
 
     static Argument of(long number) {
         return number >= 0 && number < SMALL.length ? SMALL[(int) number] : of(Long.toString(number));
+    }
+
+    /** Changes it in every call that is not sent yet. Only for an argument that was made to be changed. */
+    void set(String text) {
+        bytes = text.getBytes(UTF_8);
     }
 
     @Override

@@ -8,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
-import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisNoScriptException;
 
 /**
  * Calls that share one round trip, and with {@code replica-acks} one {@code WAIT} behind them. Where the server allows
@@ -35,10 +35,12 @@ final class Batch {
     private final Limits limits;
     private final Greeting greeting;
     private int commands;
+    private boolean grants;
     private boolean acquires;
     private boolean checksRecord;
     private boolean waits;
     private boolean mergeWasRefused;
+    private @Nullable Script unknownScript;
     private @Nullable Failure unacknowledged;
 
     /** With a timeout of 0, the most patient call sets it. */
@@ -91,9 +93,10 @@ final class Batch {
                 write(connection, script.command(withSource, group));
             }
             waits |= first.grants() && limits.replicaAcks() > 0;
+            grants |= first.grants();
             acquires |= first.acquires();
         }
-        Argument recordKey = acquires ? greeting.keyToCheck() : null;
+        Argument recordKey = grants ? greeting.keyToCheck() : null;
         if (recordKey != null) {
             checksRecord = true;
             write(connection, new CommandArguments(Command.GET).add(recordKey));
@@ -127,6 +130,9 @@ final class Batch {
         for (List<Call> group : groups) {
             at += group.get(0).asking ? 1 : 0;
             Object reply = received.get(at++);
+            if (reply instanceof JedisNoScriptException) {
+                unknownScript = group.get(0).script;
+            }
             if (group.size() == 1 || Errors.refusesAnyScript(reply)) {
                 replies.addAll(Collections.nCopies(group.size(), reply));
             } else if (reply instanceof List<?> each && each.size() == group.size()) {
@@ -141,10 +147,10 @@ final class Batch {
         Object record = checksRecord ? received.get(at++) : null;
         unacknowledged = waits ? shortfall(received.get(at)) : null;
         // A refusal says why itself.
-        if (acquires
-                && !greeting.allowsAGrant(record)
+        if (grants
+                && !greeting.vouchesFor(record, acquires)
                 && replies.stream().anyMatch(reply -> !(reply instanceof RuntimeException))) {
-            throw new JedisConnectionException("it was emptied since this node connected");
+            throw new Greeting.Emptied();
         }
     }
 
@@ -164,6 +170,12 @@ final class Batch {
 
     List<Object> replies() {
         return replies;
+    }
+
+    /** A script that Redis did not know, if there was one. */
+    @Nullable
+    Script unknownScript() {
+        return unknownScript;
     }
 
     boolean mergeWasRefused() {

@@ -59,6 +59,16 @@ final class CallQueue {
         return calls;
     }
 
+    /** Has the next queued call of a script bring its source, so that a long queue is not refused call by call. */
+    void loadWithNext(Script script) {
+        for (Call call = firstQueued; call != null; call = call.next) {
+            if (script.equals(call.script)) {
+                call.needsSource = true;
+                return;
+            }
+        }
+    }
+
     /** {@code why} gives null for a call that stays. */
     void markQueuedFailed(Function<Call, @Nullable Failure> why) {
         for (Call call = firstQueued; call != null; call = call.next) {

@@ -4,6 +4,7 @@ import dev.cdilock.internal.store.Failure;
 import java.net.SocketTimeoutException;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisRedirectionException;
@@ -103,6 +104,13 @@ final class Errors {
     /** Tells whether the server lacks the command, or keeps it from this user. */
     static boolean isAboutAMissingCommand(Failure failure) {
         return isRefusal(failure) && MISSING.matcher(failure.reason()).find();
+    }
+
+    /** Tells whether a Cluster has moved a command's keys, or some of them, to another primary. */
+    static boolean isAboutAMovingSlot(@Nullable Throwable error) {
+        return error instanceof JedisRedirectionException
+                || (error instanceof JedisDataException
+                        && String.valueOf(error.getMessage()).startsWith("TRYAGAIN"));
     }
 
     static boolean isTimeout(Throwable error) {

@@ -1,9 +1,7 @@
 package dev.cdilock.internal.redis;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.cdilock.LockSettings;
-import dev.cdilock.internal.redis.Greeting.Window;
+import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.time.Scheduler;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -20,9 +18,9 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 /**
  * Opens the lanes' connections, and finds out on each whether its server may have lost locks.
  *
- * <p>A restart or a failover ends every connection. So each node reads the new primary's record before it can ask that
- * primary for anything, and the first to come writes it. If the record has a recovery window, the node keeps its own
- * requests back until that ends, and holders reclaim their grants meanwhile. No script of an ordinary call takes part.
+ * <p>A restart or a failover ends every connection, and a {@link Batch} ends one whose server was emptied. So each node
+ * reads the new primary's record before a grant of that primary counts, and the first to come writes it. While the
+ * record's {@link Window} is open, the node keeps its own requests back, and holders reclaim their grants.
  */
 final class Greeter {
     private static final System.Logger LOG = System.getLogger(Errors.LOGGER);
@@ -32,6 +30,7 @@ final class Greeter {
 
     private final Topology topology;
     private final KnownPrimaries known;
+    private final Roster roster;
     private final Keys keys;
     private final Scheduler scheduler;
     private final int timeoutMillis;
@@ -44,9 +43,16 @@ final class Greeter {
     /** A connection that has answered. {@code info} is null if recovery is off, or the server hides its identity. */
     record Opened(RedisConnection connection, @Nullable ServerInfo info) {}
 
-    Greeter(Topology topology, KnownPrimaries known, Keys keys, Scheduler scheduler, LockSettings settings) {
+    Greeter(
+            Topology topology,
+            KnownPrimaries known,
+            Roster roster,
+            Keys keys,
+            Scheduler scheduler,
+            LockSettings settings) {
         this.topology = topology;
         this.known = known;
+        this.roster = roster;
         this.keys = keys;
         this.scheduler = scheduler;
         timeoutMillis = Limits.of(settings).timeoutMillis();
@@ -167,8 +173,7 @@ final class Greeter {
         if (varying.isProven()) {
             return withoutIdentity();
         }
-        known.greeted(address, info, window);
-        return new Greeting(info, window, strict);
+        return new Greeting(info, known.greeted(address, info, window), strict);
     }
 
     private List<String> sampleIdentities(RedisConnection connection) {
@@ -185,22 +190,24 @@ final class Greeter {
 
     /** Returns null if the server cannot keep a record: it has no bucket, or refuses scripts as it will refuse locks. */
     private @Nullable Window readRecord(RedisConnection connection, HostAndPort address, ServerInfo info) {
+        long window = mayHaveLostLocks(connection, address, info) ? leastWindow(info) : 0;
+        // Other nodes come to a primary that was only added to a Cluster when they first need it.
+        boolean isAdded = topology.isCluster() && !known.hasGreeted(address) && info.promotedFrom() == null;
         for (int bucket = ownBucketFrom(0, connection);
                 bucket < Keys.BUCKETS;
                 bucket = ownBucketFrom(bucket + 1, connection)) {
-            Argument key = keys.recordOf(bucket);
             try {
-                List<?> reply = (List<?>) connection.exchange(
-                        Script.GREET.command(key, info.identity(), Long.toString(windowMillis), opens(address, info)),
-                        timeoutMillis);
+                long askedAt = scheduler.now();
+                List<?> reply = (List<?>)
+                        connection.exchange(roster.greeting(bucket, info.identity(), window, !isAdded), timeoutMillis);
                 if (address.equals(Topology.UNNAMED)) {
-                    varying.recorded(info.identity(), Replies.isYes(reply.get(2)), scheduler.now());
+                    varying.recorded(info.identity(), Replies.isYes(reply.get(5)), scheduler.now());
                 }
                 hasReadARecord = true;
-                long left = MILLISECONDS.toNanos((Long) reply.get(1));
-                return new Window(key, Replies.text(reply.get(0)), scheduler.now() + left + left / 100);
+                roster.read(address, reply, scheduler.now());
+                return new Window(bucket, keys.recordOf(bucket), reply, askedAt, scheduler.now());
             } catch (JedisDataException refusal) {
-                boolean hasJustMoved = refusal instanceof JedisRedirectionException && topology.isCluster();
+                boolean hasJustMoved = Errors.isAboutAMovingSlot(refusal) && topology.isCluster();
                 if (!hasJustMoved && (strict || mayPass(refusal) || refusal instanceof JedisRedirectionException)) {
                     throw refusal;
                 }
@@ -233,11 +240,27 @@ final class Greeter {
         return Keys.BUCKETS;
     }
 
-    /** On a Cluster another primary's record may have come with its slot, which is no loss. */
-    private String opens(HostAndPort address, ServerInfo info) {
+    /** Judges a server in case it has no record of its own. A new node cannot tell an emptied server from a fresh one. */
+    private boolean mayHaveLostLocks(RedisConnection connection, HostAndPort address, ServerInfo info) {
         if (strict || known.isSuccessor(address, info)) {
-            return "always";
+            return true;
         }
-        return topology.isCluster() && info.promotedFrom() == null ? "never" : "if-replaced";
+        if (!known.hasGreeted(address)) {
+            return !info.isNewInTheTestKit();
+        }
+        Window before = known.windowAt(address);
+        if (before == null || !topology.isCluster()) {
+            return before != null;
+        }
+        // A record that has moved with its slot is no loss.
+        connection.write(new CommandArguments(Command.GET).add(before.key));
+        connection.flush();
+        return connection.read(1, timeoutMillis).get(0) == null;
+    }
+
+    /** Strict recovery relies on no roster, so it also waits out what a primary that was replaced may still grant. */
+    private long leastWindow(ServerInfo info) {
+        boolean mayHaveARival = strict && topology.sentinels() != null && info.promotedFrom() != null;
+        return mayHaveARival ? Math.max(windowMillis, Store.COVERED_MILLIS) : windowMillis;
     }
 }

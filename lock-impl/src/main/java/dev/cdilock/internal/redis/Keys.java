@@ -46,6 +46,11 @@ final class Keys {
         return Argument.of(prefix + ":{" + number + "}:primary:");
     }
 
+    /** The key that lists the nodes of the primary whose record is in the bucket. */
+    Argument rosterOf(int number) {
+        return Argument.of(prefix + ":{" + number + "}:nodes:");
+    }
+
     /** A key of the bucket that never exists, for commands that only test the server. */
     Argument absentKeyOf(int number) {
         return Argument.of(prefix + ":{" + number + "}:check:");

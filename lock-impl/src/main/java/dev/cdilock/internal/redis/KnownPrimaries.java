@@ -1,6 +1,5 @@
 package dev.cdilock.internal.redis;
 
-import dev.cdilock.internal.redis.Greeting.Window;
 import dev.cdilock.internal.time.Scheduler;
 import java.lang.System.Logger.Level;
 import java.util.Map;
@@ -19,7 +18,7 @@ final class KnownPrimaries {
     private final BiConsumer<HostAndPort, String> onNewPrimary;
     private volatile long changedAt = Long.MIN_VALUE;
 
-    private record Known(ServerInfo info, @Nullable Window window, long firstGreetedAt) {}
+    private record Known(ServerInfo info, @Nullable Window window) {}
 
     /** {@code onNewPrimary} gets its address and identity, on the thread that greeted it. */
     KnownPrimaries(Topology topology, Scheduler scheduler, BiConsumer<HostAndPort, String> onNewPrimary) {
@@ -38,28 +37,44 @@ final class KnownPrimaries {
                 .anyMatch(other -> other.info().replicationId().equals(info.promotedFrom()));
     }
 
-    void greeted(HostAndPort address, ServerInfo info, @Nullable Window window) {
+    boolean hasGreeted(HostAndPort address) {
+        return greeted.containsKey(placeOf(address));
+    }
+
+    @Nullable
+    Window windowAt(HostAndPort address) {
+        Known primary = greeted.get(placeOf(address));
+        return primary == null ? null : primary.window();
+    }
+
+    /** Returns the window to go by, which all connections that have read the same record share. */
+    @Nullable
+    Window greeted(HostAndPort address, ServerInfo info, @Nullable Window read) {
         boolean isChange;
-        boolean isSuccessor;
+        boolean isLoss;
+        Window window;
         synchronized (this) {
             long now = scheduler.now();
-            Known before = greeted.get(placeOf(address));
-            isSuccessor = isSuccessor(address, info);
-            boolean isNew = before == null || isSuccessor;
-            greeted.put(
-                    placeOf(address), new Known(info, window, before == null || isNew ? now : before.firstGreetedAt()));
-            isChange = isSuccessor || (isNew && window != null && now < window.endsAt());
+            Window before = windowAt(address);
+            boolean isSuccessor = isSuccessor(address, info);
+            boolean isNew = read != null && (before == null || !read.isSameAs(before));
+            window = isNew || isSuccessor ? read : before;
+            boolean isOpen = window != null && window.isOpen(now);
+            isLoss = isSuccessor || (isNew && isOpen && before != null);
+            isChange = isSuccessor || (isNew && (isOpen || before != null));
             changedAt = isChange ? now : changedAt;
+            greeted.put(placeOf(address), new Known(info, window));
         }
         if (isChange) {
             onNewPrimary.accept(address, info.identity());
         }
-        if (isSuccessor) {
+        if (isLoss) {
             LOG.log(
                     Level.INFO,
-                    "Redis has restarted, failed over or moved, and this node now uses the new primary."
+                    "Redis has restarted, failed over, moved or been emptied, and this node now uses the new primary."
                             + " Holders reclaim their leases during its recovery window");
         }
+        return window;
     }
 
     long changedAt() {
@@ -70,16 +85,15 @@ final class KnownPrimaries {
     synchronized void refresh(HostAndPort address, ServerInfo info) {
         Known before = greeted.get(placeOf(address));
         if (before != null && !isSuccessor(address, info)) {
-            greeted.put(placeOf(address), new Known(info, before.window(), before.firstGreetedAt()));
+            greeted.put(placeOf(address), new Known(info, before.window()));
         }
     }
 
     /** Returns the window in which a grant may be reclaimed, if it is open and an earlier primary confirmed the grant. */
     @Nullable
     Window windowToReclaim(HostAndPort address, long confirmedAt) {
-        Known primary = greeted.get(placeOf(address));
-        Window window = primary == null || primary.firstGreetedAt() <= confirmedAt ? null : primary.window();
-        return window != null && scheduler.now() < window.endsAt() ? window : null;
+        Window window = windowAt(address);
+        return window != null && confirmedAt < window.metAt && window.isOpen(scheduler.now()) ? window : null;
     }
 
     /** Outside a Cluster there is one primary, whatever its address. */

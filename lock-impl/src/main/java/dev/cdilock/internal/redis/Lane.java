@@ -280,6 +280,12 @@ final class Lane implements Outbox {
         if (batch.mergeWasRefused()) {
             status.stopMerging();
         }
+        Script unknown = batch.unknownScript();
+        if (unknown != null) {
+            synchronized (this) {
+                calls.loadWithNext(unknown);
+            }
+        }
         Throwable thrown = answers.deliver(batch, status.wasReplaced());
         if (thrown != null) {
             answerError = thrown;

@@ -30,6 +30,8 @@ final class Preload {
             RedisInspector.class,
             RedisStore.class,
             RedisUrl.class,
+            RollCall.class,
+            Roster.class,
             Script.class,
             SentinelWatch.class,
             Server.class,

@@ -80,11 +80,19 @@ final class Reconnector {
         }
     }
 
-    /** Ends the connection to a server that is a primary no longer. */
-    void cut() {
+    /** Ends the connection if it has read a record that the server no longer has. */
+    void cutIfItRead(Window gone) {
+        Pipeline current = pipeline;
+        if (current != null && gone.equals(greeting.window())) {
+            current.breakOff(new Greeting.Emptied());
+        }
+    }
+
+    /** Ends the connection to a server that has another role now. */
+    void cut(String why) {
         Pipeline current = pipeline;
         if (current != null) {
-            current.breakOff(new JedisConnectionException("it has become a replica"));
+            current.breakOff(new JedisConnectionException(why));
         }
     }
 

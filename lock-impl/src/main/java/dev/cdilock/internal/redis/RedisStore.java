@@ -3,6 +3,7 @@ package dev.cdilock.internal.redis;
 import dev.cdilock.LockInspector;
 import dev.cdilock.LockSettings;
 import dev.cdilock.internal.store.Demand;
+import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
@@ -31,6 +32,13 @@ public final class RedisStore implements Store, AutoCloseable {
     private static final long LONGEST_PUSHED_LEASE_MILLIS = 10_000;
 
     private static final long LONGEST_START = TimeUnit.SECONDS.toNanos(5);
+    private static final long LONGEST_FAREWELL = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** How long it may take other nodes to give back what an emptied server granted them before they noticed. */
+    private static final long SETTLING = TimeUnit.SECONDS.toNanos(1);
+
+    private static final Failure NOT_RECLAIMED_YET =
+            new Failure("Redis's new primary has not taken it back yet", null, false, false);
     private static final long START_POLL = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final Keys keys;
@@ -63,14 +71,16 @@ public final class RedisStore implements Store, AutoCloseable {
                 .orElseGet(() -> ManagementFactory.getRuntimeMXBean().getName().replaceAll("\\s", "_"));
         topology = Clients.topologyOf(client, settings);
         known = new KnownPrimaries(topology, scheduler, this::newPrimary);
-        greeter = new Greeter(topology, known, keys, scheduler, settings);
+        Roster roster = new Roster(
+                nodeId, keys, settings, () -> Objects.requireNonNull(engine).hasReclaimed());
+        greeter = new Greeter(topology, known, roster, keys, scheduler, settings);
         recovers = !settings.recoveryWindow().isZero();
-        // Strict recovery and replica acknowledgements both check a grant behind the request that made it.
-        takesPushedGrants = settings.replicaAcks() == 0 && !settings.strictRecovery();
+        // Replicas acknowledge a grant only behind the request that made it.
+        takesPushedGrants = settings.replicaAcks() == 0;
         confirmation = new Confirmation(topology);
         sentinels = new SentinelWatch(topology, confirmation, limits, scheduler, threads);
         router = new Router(
-                topology, greeter, known, confirmation, keys, this::isSubscribed, limits, scheduler, threads);
+                topology, greeter, known, roster, confirmation, keys, this::isSubscribed, limits, scheduler, threads);
         floors = new TokenFloors(keys, router::queue, scheduler, limits.timeoutMillis());
     }
 
@@ -102,12 +112,14 @@ public final class RedisStore implements Store, AutoCloseable {
     }
 
     /**
-     * Waits until the first attempts to connect have ended, well or not, and at most a few seconds.
+     * Waits until the first attempts to connect have ended, well or not, and a short recovery window with them. That
+     * takes at most a few seconds.
      *
      * @throws IllegalStateException if Redis has said that it lacks a command that locks need, or may evict them
      */
     public void awaitStart() {
-        scheduler.await(router::hasStarted, scheduler.now() + LONGEST_START, START_POLL);
+        long deadline = scheduler.now() + LONGEST_START;
+        scheduler.await(() -> router.hasStarted() && !router.recoversUntilBefore(deadline), deadline, START_POLL);
         router.unfitness().ifPresent(failure -> {
             throw new IllegalStateException("cdi-lock cannot use this Redis. " + failure.reason(), failure.cause());
         });
@@ -170,41 +182,62 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
-        long lease = renewal.terms().leaseMillis();
+        Keys.Key key = keys.of(name);
         Argument stored = StoredLabel.encode(label, nodeName);
+        Window window = windowToReclaim(key, renewal);
+        // An exclusive reclaim succeeds wherever a renewal would, which halves the work for a node with many leases.
+        if (window != null && renewal.terms().permits() == Terms.EXCLUSIVE) {
+            return reclaim(key, renewal, window, stored, answer);
+        }
         Script script = renewal.resizes() ? Script.RESIZE : Script.RENEW;
         Argument[] arguments = renewal.resizes()
                 ? ScriptArguments.toResize(renewal, stored)
                 : ScriptArguments.toRenew(renewal, stored);
-        // A silent connection is replaced while a third of the lease is still left.
-        int timeout = (int) Math.min(limits.timeoutMillis(), Math.max(lease / 3, 100));
-        Keys.Key key = keys.of(name);
         Consumer<Object> onReply = reply -> {
             boolean wasHeld = Replies.isYes(reply);
-            Greeting.Window window =
-                    wasHeld ? null : known.windowToReclaim(topology.primary(key.bucket()), renewal.confirmedAt());
-            if (window == null) {
+            Window open = wasHeld ? null : windowToReclaim(key, renewal);
+            if (open == null) {
                 answer.answered(wasHeld);
             } else {
-                queue(Script.RECLAIM, name, ScriptArguments.toReclaim(renewal, window, stored), timeout, answer)
-                        .send();
+                reclaim(key, renewal, open, stored, answer).send();
             }
         };
-        return router.queue(new Call(script, key, arguments, timeout, onReply, answer::failed));
+        return router.queue(new Call(script, key, arguments, timeoutOf(renewal), onReply, answer::failed));
+    }
+
+    private @Nullable Window windowToReclaim(Keys.Key key, Renewal renewal) {
+        return known.windowToReclaim(topology.primary(key.bucket()), renewal.confirmedAt());
+    }
+
+    /** A silent connection is replaced while a third of the lease is still left. */
+    private int timeoutOf(Renewal renewal) {
+        return (int) Math.min(limits.timeoutMillis(), Math.max(renewal.terms().leaseMillis() / 3, 100));
+    }
+
+    /** A refusal is not final if it may have come after the end that was sent, or the window has only just been met. */
+    private Outbox reclaim(Keys.Key key, Renewal renewal, Window window, Argument label, HeldAnswer answer) {
+        long earliestEnd = window.earliestEnd();
+        Consumer<Object> onReply = reply -> {
+            long now = scheduler.now();
+            boolean wasHeld = Replies.isYes(reply);
+            if (!wasHeld && (now >= earliestEnd || now - window.metAt < SETTLING)) {
+                answer.failed(NOT_RECLAIMED_YET);
+            } else {
+                answer.answered(wasHeld);
+            }
+        };
+        Argument[] arguments = ScriptArguments.toReclaim(renewal, window.opened, window.ends, label);
+        return router.queue(new Call(Script.RECLAIM, key, arguments, timeoutOf(renewal), onReply, answer::failed));
     }
 
     @Override
     public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
         Argument[] arguments = ScriptArguments.toRelease(id, tombstone, unreceived);
-        return queue(Script.RELEASE, name, arguments, limits.timeoutMillis(), answer);
-    }
-
-    private Outbox queue(Script script, String name, Argument[] arguments, int timeout, HeldAnswer answer) {
         return router.queue(new Call(
-                script,
+                Script.RELEASE,
                 keys.of(name),
                 arguments,
-                timeout,
+                limits.timeoutMillis(),
                 reply -> answer.answered(Replies.isYes(reply)),
                 answer::failed));
     }
@@ -259,8 +292,10 @@ public final class RedisStore implements Store, AutoCloseable {
         return router.outageAt(topology.primary(keys.of(name).bucket()));
     }
 
+    /** The engine must be closed first, so that no lease is valid. */
     @Override
     public void close() {
+        scheduler.await(router.leave(), scheduler.now() + LONGEST_FAREWELL, START_POLL);
         router.close();
         sentinels.close();
         Subscriber current = subscriber;

@@ -19,6 +19,7 @@ final class Router {
     private final Topology topology;
     private final Greeter greeter;
     private final KnownPrimaries known;
+    private final Roster roster;
     private final Confirmation confirmation;
     private final Keys keys;
     private final BooleanSupplier subscribed;
@@ -36,6 +37,7 @@ final class Router {
             Topology topology,
             Greeter greeter,
             KnownPrimaries known,
+            Roster roster,
             Confirmation confirmation,
             Keys keys,
             BooleanSupplier subscribed,
@@ -45,6 +47,7 @@ final class Router {
         this.topology = topology;
         this.greeter = greeter;
         this.known = known;
+        this.roster = roster;
         this.confirmation = confirmation;
         this.keys = keys;
         this.subscribed = subscribed;
@@ -77,6 +80,7 @@ final class Router {
                     topology,
                     greeter,
                     known,
+                    roster,
                     confirmation,
                     keys,
                     answers,
@@ -165,6 +169,20 @@ final class Router {
         List<HostAndPort> primaries = topology.primaries();
         return primaries.stream().map(this::server).toList().stream().allMatch(Server::hasStarted)
                 && primaries.equals(topology.primaries());
+    }
+
+    /** Tells whether a primary has a recovery window that may close before the instant. */
+    boolean recoversUntilBefore(long instant) {
+        return servers.values().stream().anyMatch(server -> server.recoversUntilBefore(instant, scheduler.now()));
+    }
+
+    /** Takes this node off the primaries' rosters, and returns whether each has answered or failed. */
+    BooleanSupplier leave() {
+        roster.leave();
+        List<Call> calls = servers.values().stream()
+                .flatMap(server -> server.lastRollCall(scheduler.now()).stream())
+                .toList();
+        return () -> calls.stream().allMatch(call -> call.state() != Call.State.WAITING);
     }
 
     /** Returns why a server cannot keep locks: it lacks a command that they need, or may evict them. */

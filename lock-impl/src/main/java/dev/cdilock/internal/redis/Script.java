@@ -25,7 +25,8 @@ final class Script {
     static final Script RELEASE = new Script("release.lua", 2, false);
     static final Script REVOKE = new Script("revoke.lua", 2, false);
     static final Script RECLAIM = new Script("reclaim.lua", 2, true);
-    static final Script GREET = new Script("greet.lua", 1, false);
+    static final Script GREET = new Script("greet.lua", 2, false);
+    static final Script ROLL_CALL = new Script("rollcall.lua", 2, false);
     static final Script CHECK = new Script("check.lua", 1, false);
     static final Script RAISE = new Script("raise.lua", 1, false);
     static final Script INSPECT = new Script("inspect.lua", 1, false);
@@ -72,6 +73,16 @@ final class Script {
     /** Builds a command with the source, for a script of one key that runs too seldom to be worth a digest. */
     CommandArguments command(Argument key, String... arguments) {
         return new CommandArguments(Command.EVAL).add(source).add(1).add(key).addObjects((Object[]) arguments);
+    }
+
+    /** The same for a script of two keys. */
+    CommandArguments command(Argument key, Argument other, String... arguments) {
+        return new CommandArguments(Command.EVAL)
+                .add(source)
+                .add(2)
+                .add(key)
+                .add(other)
+                .addObjects((Object[]) arguments);
     }
 
     /** Tells whether one run can serve several calls. */

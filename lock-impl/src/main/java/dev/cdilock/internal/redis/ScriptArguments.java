@@ -53,15 +53,15 @@ final class ScriptArguments {
         };
     }
 
-    static Argument[] toReclaim(Renewal renewal, Greeting.Window window, Argument label) {
+    static Argument[] toReclaim(Renewal renewal, String opened, Argument ends, Argument label) {
         return new Argument[] {
             Argument.of(renewal.id()),
             Argument.of(renewal.tokenBase()),
             Argument.of(renewal.terms().permits()),
             Argument.of(renewal.terms().leaseMillis()),
             Argument.of(renewal.terms().minHoldMillis()),
-            Argument.of(window.opened()),
-            Argument.of(window.ends()),
+            Argument.of(opened),
+            ends,
             label,
             Argument.of(renewal.terms().take()),
             Argument.of(renewal.merges().count()),

@@ -4,6 +4,7 @@ import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.time.Scheduler;
 import dev.cdilock.internal.time.Threads;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ final class Server {
     private static final long CHECK_EVERY = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final HostAndPort address;
+    private final Topology topology;
     private final KnownPrimaries known;
     private final Limits limits;
     private final ServerStatus status;
@@ -27,6 +29,7 @@ final class Server {
     private final Lane commands;
     private final Lane renewals;
     private final ServerCheck check;
+    private final RollCall rollCall;
     private volatile boolean infoWasLost;
     private volatile boolean answersInfo;
     private volatile long awaySince = Long.MAX_VALUE;
@@ -37,6 +40,7 @@ final class Server {
             Topology topology,
             Greeter greeter,
             KnownPrimaries known,
+            Roster roster,
             Confirmation confirmation,
             Keys keys,
             Answers answers,
@@ -45,6 +49,7 @@ final class Server {
             Scheduler scheduler,
             Threads threads) {
         this.address = address;
+        this.topology = topology;
         this.known = known;
         this.limits = limits;
         status = new ServerStatus(address, topology, confirmation, limits, scheduler, subscribed, this::firstAnswer);
@@ -53,6 +58,7 @@ final class Server {
         commands = new Lane("commands", forCommands, status, answers, limits, scheduler, threads);
         renewals = new Lane("renewals", forRenewals, status, answers, limits, scheduler, threads);
         check = new ServerCheck(address, topology, keys, limits, status, commands::add);
+        rollCall = new RollCall(address, roster, limits, scheduler, commands::add, this::recordIsGone);
     }
 
     /** Connects both lanes before a lock needs them. If this throws, {@link #watch} does the rest. */
@@ -79,6 +85,10 @@ final class Server {
         renewLogin(forRenewals, renewals);
         if (isPrimary && (answersInfo || forCommands.greeting().info() != null)) {
             checkIdentity(now);
+        }
+        Window window = forCommands.greeting().window();
+        if (window != null && forCommands.isConnected() && (isPrimary || window.isOpen(now))) {
+            callRoll(window, now);
         }
         if (isPrimary && status.isUp()) {
             check.runIfDue(now);
@@ -124,13 +134,47 @@ final class Server {
         if (info == null) {
             status.checkEviction(Replies.text(reply));
         } else if (info.isReadOnlyReplica()) {
-            forCommands.cut();
-            forRenewals.cut();
+            reconnect("it has become a replica");
+        } else if (topology.isCluster() && known.windowAt(address) == null && check.hasPassed()) {
+            // It had no slot to keep a record in when it was greeted.
+            reconnect("it has become a primary");
         } else {
             status.check(info, askedAt);
             known.refresh(address, info);
             leaveOthersThan(info.identity());
         }
+    }
+
+    private void reconnect(String why) {
+        forCommands.cut(why);
+        forRenewals.cut(why);
+    }
+
+    /** The other lane may have met a newer record, which only this one can answer for. */
+    private void callRoll(Window window, long now) {
+        if (window.equals(known.windowAt(address))) {
+            rollCall.runIfDue(window, now);
+        } else {
+            recordIsGone(window);
+        }
+    }
+
+    private void recordIsGone(Window window) {
+        forCommands.cutIfItRead(window);
+        forRenewals.cutIfItRead(window);
+    }
+
+    /** Calls the roll once more, if that needs no new connection. */
+    Optional<Call> lastRollCall(long now) {
+        return Optional.ofNullable(forCommands.greeting().window())
+                .filter(window -> forCommands.isConnected())
+                .map(window -> rollCall.run(window, now));
+    }
+
+    /** Tells whether a window is open that may close before the instant. */
+    boolean recoversUntilBefore(long instant, long now) {
+        Window window = forCommands.greeting().window();
+        return window != null && window.isOpen(now) && window.earliestEnd() < instant;
     }
 
     /** Makes each lane connect again that is connected to some other server. */

@@ -74,6 +74,11 @@ final class ServerCheck {
         }
     }
 
+    /** Tells whether the server has ever run a script in a bucket of its own. */
+    boolean hasPassed() {
+        return hasCommands;
+    }
+
     boolean hasResult() {
         return hasResult;
     }

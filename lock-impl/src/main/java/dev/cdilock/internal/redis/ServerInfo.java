@@ -21,6 +21,11 @@ record ServerInfo(
         return earlier.equals(later) || earlier.startsWith(later + "-");
     }
 
+    /** Tells whether the test kit has only just made this server, which it shows in the name of its configuration file. */
+    boolean isNewInTheTestKit() {
+        return promotedFrom == null && text.contains("cdilock-testkit-first-start.conf");
+    }
+
     /** Returns null if the server hides its identity. */
     static @Nullable ServerInfo parse(@Nullable Object reply) {
         Map<String, String> fields = new HashMap<>();

@@ -16,4 +16,7 @@ public interface Pushes {
 
     /** The store has a new primary, which may lack grants. Renewing them now reclaims them. */
     void primaryChanged();
+
+    /** Tells whether the node has no valid grant of an earlier primary left, and can get none. It does not block. */
+    boolean hasReclaimed();
 }

@@ -5,6 +5,17 @@
 --include each.lua
 
 return each(2, function(key, counter, id, token, permits, lease, minHold, opened, ends, label, take, merges, absorbed)
+  -- The fast path: the key is gone. A node may have a great many such grants, and only a lease to reclaim them in.
+  local last = minHold .. take .. merges == '010' and now < tonumber(ends) and tonumber(redis.call('GET', counter) or 0)
+  if last then
+    local entry = '1\nh ' .. id .. ' ' .. permits .. ' 0 ' .. lease .. ' ' .. clock .. ' ' .. token .. ' ' .. label
+    local reply = redis.pcall('SET', key, entry, 'NX', 'PX', lease)
+    if reply and reply.ok then
+      if last < tonumber(token) then redis.call('SET', counter, token) end
+      return 1
+    end
+  end
+
   --include state.lua
 
   local lock = load(redis.pcall('GET', key))

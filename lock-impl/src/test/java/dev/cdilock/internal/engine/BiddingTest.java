@@ -103,6 +103,65 @@ class BiddingTest {
     }
 
     @Test
+    void aPushThatOvertakesItsRequestsAnswerCountsOnceThatHasCome() {
+        var pending = ask(lock);
+        ManualStore.Ask ask = store.asks.remove();
+        engine.granted("a", ask.id(), ask.number(), 5);
+        time.advance(0);
+        assertThat(pending).isNotDone();
+
+        ask.answer().refused(HELD);
+
+        assertThat(got(pending).fencingToken()).isEqualTo(Tokens.of(5, 0));
+        assertThat(store.asks).isEmpty();
+    }
+
+    @Test
+    void suchAPushDoesNotCountIfTheRequestFails() {
+        var pending = ask(lock);
+        ManualStore.Ask ask = store.asks.remove();
+        engine.granted("a", ask.id(), ask.number(), 5);
+
+        ask.answer().failed(CUT);
+        time.advance(0);
+        queued();
+
+        time.advance(0);
+        assertThat(pending).isNotDone();
+    }
+
+    @Test
+    void aNodeHasReclaimedOnlyOnceNoGrantOrAnswerOfTheOldPrimaryIsLeft() {
+        var holder = ask(lock);
+        time.advance(5);
+        store.primaryChangedAt = time.now();
+        engine.primaryChanged();
+        assertThat(engine.hasReclaimed()).isFalse();
+
+        store.asks.remove().answer().granted(1, 1);
+        got(holder);
+        assertThat(engine.hasReclaimed()).isFalse();
+
+        store.renewals.remove().answer().answered(true);
+        assertThat(engine.hasReclaimed()).isTrue();
+    }
+
+    @Test
+    void whatAnEmptiedStoreGrantedIsReleasedAndItsIdIsNotUsedAgain() {
+        final class Emptied extends Exception implements Failure.AfterDataLoss {
+            private static final long serialVersionUID = 1;
+        }
+        var pending = ask(lock);
+        ManualStore.Ask first = store.asks.remove();
+
+        first.answer().failed(new Failure("emptied", new Emptied(), true, false));
+
+        assertThat(store.releases.remove().id()).isEqualTo(first.id());
+        assertThat(store.asks.remove().id()).isNotEqualTo(first.id());
+        assertThat(pending).isNotDone();
+    }
+
+    @Test
     void maxHoldReleasesTheGrantUnderItsBodyOnceTheLeaseIsLost() {
         var pending = ask(lock.maxHold(Duration.ofSeconds(2)).minHold(Duration.ofSeconds(1)));
         store.asks.remove().answer().granted(1, 1);

@@ -94,6 +94,11 @@ final class BareStore implements Pushes, AutoCloseable {
     }
 
     @Override
+    public boolean hasReclaimed() {
+        return true;
+    }
+
+    @Override
     public void revoked(String name, String id) {
         pushes.add(onPush.apply("revoked"));
     }

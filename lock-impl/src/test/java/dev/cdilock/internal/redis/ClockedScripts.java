@@ -106,8 +106,7 @@ final class ClockedScripts implements AutoCloseable {
     }
 
     boolean reclaim(Renewal renewal, long opened, long ends) {
-        Greeting.Window window = new Greeting.Window(Argument.of("record"), "primary " + opened + " " + ends, 0);
-        return run(Script.RECLAIM, ScriptArguments.toReclaim(renewal, window, LABEL))
+        return run(Script.RECLAIM, ScriptArguments.toReclaim(renewal, "" + opened, Argument.of(ends), LABEL))
                 .equals(1L);
     }
 

@@ -29,7 +29,9 @@ final class LoneLane implements AutoCloseable {
             throw new AssertionError("no call is sent again");
         });
         KnownPrimaries known = new KnownPrimaries(topology, scheduler, (primary, identity) -> {});
-        Greeter greeter = new Greeter(topology, known, new Keys("cdilock"), scheduler, LockSettings.defaults());
+        Keys keys = new Keys("cdilock");
+        Roster roster = new Roster("lone", keys, LockSettings.defaults(), () -> true);
+        Greeter greeter = new Greeter(topology, known, roster, keys, scheduler, LockSettings.defaults());
         Reconnector reconnector = new Reconnector(address, topology, greeter, status, scheduler, threads);
         lane = new Lane(
                 "commands", reconnector, status, answers, Limits.of(LockSettings.defaults()), scheduler, threads);

@@ -76,7 +76,7 @@ final class NamesContractTest extends Contract {
                 .isThrownBy(() -> here.named(numbered(1_001)))
                 .withMessageContaining("1,000");
 
-        assertThat(site().keys(scene.prefix())).allMatch(key -> key.endsWith(":primary:"));
+        assertThat(site().keys(scene.prefix())).allMatch(key -> key.matches(".*:(primary|nodes):"));
     }
 
     @Test

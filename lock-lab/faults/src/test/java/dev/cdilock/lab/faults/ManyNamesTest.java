@@ -28,7 +28,7 @@ final class ManyNamesTest extends Faults {
 
         await("the keys to go")
                 .atMost(ofSeconds(5))
-                .untilAsserted(() -> assertThat((Long) redis.command("DBSIZE")).isLessThanOrEqualTo(1_025));
+                .untilAsserted(() -> assertThat((Long) redis.command("DBSIZE")).isLessThanOrEqualTo(1_026));
         node.assertIdle();
         assertThat(node.grants()).isEqualTo(NAMES + WARM_UP);
         assertThat(usedHeap() - before)

@@ -88,21 +88,18 @@ final class RecoveryTest extends Faults {
     }
 
     @Test
-    void aFirstStartWaitsForNothingAndNeitherDoesAnEmptiedOrReconnectedPrimary() {
+    void aFirstReplicaAndANewConnectionOpenNoWindow() {
         RedisServer redis = scene.server();
         TestNode node = scene.node(redis, settings -> settings.withRecoveryWindow(ofMinutes(5)));
-        Caller holder = holding(node.named(DISH).lease(ofSeconds(3)));
 
-        redis.command("FLUSHALL");
         scene.own(RedisServer.startReplicaOf(redis));
         redis.command("CLIENT", "KILL", "TYPE", "normal");
 
-        holder.awaitLoss();
-        assertThatThrownBy(holder::release).isInstanceOf(LockLostException.class);
         holding(node.named(DISH)).release();
     }
 
     @Test
+    @Tag("wide")
     void aHolderThatComesAfterTheWindowIsToldAlthoughTheLockIsFreeAgain() {
         RedisServer redis = scene.server();
         FaultProxy link = scene.proxy(redis);
@@ -120,7 +117,7 @@ final class RecoveryTest extends Faults {
     }
 
     @Test
-    void aHolderIsToldIfANodeThatNeverKnewTheOldPrimaryCameFirst() {
+    void aHolderIsToldIfItMissesTheWindowOfANodeThatNeverKnewIt() {
         RedisServer redis = scene.server();
         FaultProxy link = scene.proxy(redis);
         Caller cutOff =

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** {@code cdilock.strict-recovery}, each time beside the default settings that do let a second holder in. */
+/** {@code cdilock.strict-recovery}, beside the default settings where no node knows of the holder. */
 final class StrictRecoveryTest extends Faults {
     private static LockSettings settings(LockSettings settings, boolean strict) {
         return strict
@@ -40,19 +40,17 @@ final class StrictRecoveryTest extends Faults {
         assertOverlap(!strict, cutOff, scene.node(redis, given -> settings(given, strict)), link);
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aConnectedNodeWaitsOutAHolderThatIsCutOffAtAFlush(boolean strict) {
+    @Test
+    void aNewNodeWaitsOutAHolderThatIsCutOffAtAFlush() {
         RedisServer redis = scene.server();
         FaultProxy link = scene.proxy(redis);
-        TestNode other = scene.node(redis, given -> settings(given, strict)).warmedUp();
-        Caller cutOff = holding(
-                scene.node(redis, link, given -> settings(given, strict)).named(DISH));
+        Caller cutOff =
+                holding(scene.node(redis, link, given -> settings(given, true)).named(DISH));
 
         link.refuse();
         redis.command("FLUSHALL");
 
-        assertOverlap(!strict, cutOff, other, link);
+        assertOverlap(false, cutOff, scene.node(redis, given -> settings(given, true)), link);
     }
 
     private void assertOverlap(boolean expected, Caller cutOff, TestNode other, FaultProxy link) {

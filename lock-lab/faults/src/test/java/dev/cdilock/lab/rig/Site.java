@@ -55,10 +55,10 @@ public record Site(
                 .toList();
     }
 
-    /** All keys but the token counters and the primaries' records, which last by design. */
+    /** All keys but the token counters and the primaries' records and rosters, which last by design. */
     public List<String> lockKeys(String prefix) {
         return keys(prefix).stream()
-                .filter(key -> !key.matches("[^{]*\\{\\d+}:(token|primary):"))
+                .filter(key -> !key.matches("[^{]*\\{\\d+}:(token|primary|nodes):"))
                 .toList();
     }
 

@@ -233,10 +233,10 @@ final class NewPrimaryTest {
         holder.release();
     }
 
-    /** The cut-off node goes on renewing on the old primary, which no replica hears any more. */
+    /** The cut-off node reaches only the old primary, which no replica hears any more. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
-    void twoLivePrimariesHaveTwoHoldersUnlessReplicaAcksCountsEveryReplica(int acks) {
+    void aNodeThatIsCutOffWithTheOldPrimaryLosesItsLeaseBeforeTheNewOneGrants(int acks) {
         scene.allowTombstones();
         RedisSentinels group = scene.own(RedisSentinels.start(1));
         RedisServer replica = group.replicas().get(0);
@@ -255,13 +255,9 @@ final class NewPrimaryTest {
         replica.command("REPLICAOF", "NO", "ONE");
         Caller second = holding(scene.node(replica).named(DISH));
 
-        assertThat(first.awaitEntry().isValid()).as("two valid holders").isEqualTo(acks == 0);
+        assertThat(first.awaitEntry().isValid()).as("two valid holders").isFalse();
         second.release();
-        if (acks == 0) {
-            first.release();
-        } else {
-            assertThatThrownBy(first::release).isInstanceOf(LockLostException.class);
-        }
+        assertThatThrownBy(first::release).isInstanceOf(LockLostException.class);
         group.sentinels().forEach(RedisServer::thaw);
     }
 }

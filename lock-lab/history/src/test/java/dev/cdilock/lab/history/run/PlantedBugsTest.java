@@ -67,8 +67,8 @@ class PlantedBugsTest {
 
     @Test
     void itsProgressRuleCatchesANodeThatNeverLeavesARecoveryWindow() throws Exception {
-        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/java"), "dev/cdilock/internal/redis/Greeter.java")
-                .replace("scheduler.now() + left + left / 100", "scheduler.now() + left * 1_000");
+        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/java"), "dev/cdilock/internal/redis/Window.java")
+                .replace("return !closed && now < closedBy;", "return !mark.endsWith(Replies.text(ends.getRaw()) + ' ');");
         assertThat(broken(bug, Setup.DEFAULTS, Duration.ofSeconds(8), "Redis restarted empty"))
                 .contains(Rule.PROGRESS);
     }

@@ -43,6 +43,10 @@ final class TwoNodes implements AutoCloseable {
         return start(release, other.uri(), false);
     }
 
+    Node startOn(URI other, String release) throws ReflectiveOperationException {
+        return start(release, other, false);
+    }
+
     /** Counts the holders' lines in the lock's value. An inspector shows the callers that they stand for. */
     long holderLines(String name) {
         String key = String.valueOf(((List<?>) redis.command("KEYS", "*:lock:" + name)).get(0));
