@@ -24,6 +24,7 @@ public enum EngineBug {
     MERGE_LEFT_HALF_DONE("LocalLock", "grants.recover();", ""),
     NO_TOMBSTONE("Release", "tombstone = cleanup == Cleanup.TOMBSTONE;", "tombstone = false;"),
     NO_RENEWAL_ON_A_NEW_PRIMARY("Grants", "List.copyOf(open).forEach(grant -> renew(grant, effects));", ""),
+    RECLAIM_REPORTED_EARLY("Engine", "if (lock.reliesOnAnOldPrimary()) {", "if (false) {"),
     NO_MARGIN_FOR_CLOCK_DRIFT("Validity", "- lasts / 100 ", ""),
     LOSS_QUEUES_BEHIND_CALLBACKS(
             "LossSignal",

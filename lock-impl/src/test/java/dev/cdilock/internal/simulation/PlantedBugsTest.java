@@ -38,6 +38,7 @@ class PlantedBugsTest {
         "STALE_PUSH_TRUSTED, " + TWO_HOLDERS,
         "NO_MARGIN_FOR_CLOCK_DRIFT, " + TWO_HOLDERS,
         "NO_RENEWAL_ON_A_NEW_PRIMARY, no lease is lost|" + TWO_HOLDERS,
+        "RECLAIM_REPORTED_EARLY, " + TWO_HOLDERS,
         "HAND_OFF_KEEPS_THE_TOKEN, tokens rise",
         "HAND_OFF_IGNORES_MIN_HOLD, minHold keeps others out",
         "HAND_OFF_IGNORES_TAKE, " + TWO_HOLDERS,

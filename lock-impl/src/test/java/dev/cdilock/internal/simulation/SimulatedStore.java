@@ -27,6 +27,7 @@ final class SimulatedStore implements Store, Outbox {
     /** No message is later than this. */
     static final long LONGEST_DELAY = 4 * SECONDS;
 
+    private static final long ROLL_CALL_PERIOD = 200 * MILLIS;
     private static final Failure TIMED_OUT = new Failure("no answer", null, true, false);
     private static final Failure RECOVERING = new Failure("recovering", null, false, false);
 
@@ -83,7 +84,7 @@ final class SimulatedStore implements Store, Outbox {
         this.scheduler = scheduler;
         this.strikes = strikes;
         connection = recovery.new Connection();
-        takesPushedGrants = recovery.mode != SimulatedRecovery.Mode.STRICT && world.chance(90);
+        takesPushedGrants = world.chance(90);
     }
 
     void start(Pushes engine) {
@@ -95,6 +96,18 @@ final class SimulatedStore implements Store, Outbox {
         if (world.now() >= downUntil && connection.greet(scheduler.now())) {
             world.trace(() -> node + " greets a new primary");
             scheduler.at(0, pushes::primaryChanged);
+            scheduler.runAfter(ROLL_CALL_PERIOD, this::callRoll);
+        }
+    }
+
+    private void callRoll() {
+        if (connection.isRecovering()) {
+            scheduler.runAfter(ROLL_CALL_PERIOD, this::callRoll);
+            if (world.now() >= downUntil
+                    && connection.isOpen(connection.number())
+                    && !strikes.test(Fault.LOST_REQUESTS)) {
+                scheduler.survives(() -> connection.callRoll(pushes.hasReclaimed()));
+            }
         }
     }
 
@@ -125,6 +138,9 @@ final class SimulatedStore implements Store, Outbox {
     @Override
     public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
         String id = renewal.id();
+        if (renewal.terms().permits() == Terms.EXCLUSIVE && mayReclaim(name, renewal.confirmedAt())) {
+            return queue(id, () -> "reclaim " + name + " " + id, connection.reclaim(name, renewal), answer);
+        }
         Consumer<Object> onReply = wasHeld -> {
             if (!(Boolean) wasHeld && mayReclaim(name, renewal.confirmedAt())) {
                 queue(id, () -> "reclaim " + name + " " + id, connection.reclaim(name, renewal), answer)

@@ -136,7 +136,7 @@ public final class Simulation {
     private Runnable loseData(Runnable loss) {
         return () -> {
             world.trace(() -> "Redis loses data");
-            if (recovery.mode == SimulatedRecovery.Mode.STRICT || mustKeepLeases()) {
+            if (recovery.mode != SimulatedRecovery.Mode.OFF || mustKeepLeases()) {
                 guarantees.awaitReclaimsFor(Workload.LONGEST_LEASE);
             } else {
                 guarantees.excuseFor(Workload.LONGEST_LEASE);

@@ -31,6 +31,10 @@ class ModelTest {
         "0, LATER_GRANT_CHECK",
         "0, ECHO_CHECK",
         "0, OLD_ANSWER_CHECK",
+        "0, ROSTER",
+        "0, RECORD_CHECK",
+        "0, EARLY_PUSH_CHECK",
+        "0, LEASE_LIMIT",
         "1, WAITING_OUT_THE_WINDOW",
         "1, RECORD_CHECK",
         "1, LEASE_LIMIT"
@@ -47,6 +51,7 @@ class ModelTest {
         "0, RECLAIM",
         "0, RECLAIM_OVER_STALE_ENTRY",
         "0, LATE_ANSWER",
+        "0, EARLY_END_OF_WINDOW",
         "0, THIRD_HOLDER_AFTER_ALL_FAULTS",
         "1, CLAIMED_OFFER",
         "1, RECLAIM",

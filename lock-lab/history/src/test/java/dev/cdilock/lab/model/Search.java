@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** One search of {@code lock.pml} by spin, which ends at the first error. */
 record Search(String output) {
     private static final String MODEL = "lock.pml";
-    private static final int TIMEOUT_SECONDS = 180;
+    private static final int TIMEOUT_SECONDS = 280;
     private static final int DEEP_ENOUGH = 10_000;
     private static final Pattern STATES = Pattern.compile("(\\S+) states, stored");
     private static final Pattern VIOLATION = Pattern.compile("assertion violated (.*)");

@@ -1,7 +1,8 @@
 /*
  * One exclusive lock: its hand-off through Redis, and its recovery after Redis loses data. See docs/contributing/model.md.
  *
- * -DSTRICT=1 is cdilock.strict-recovery, and -DSTRICT=0 the default settings within their promise's conditions.
+ * -DSTRICT=1 is cdilock.strict-recovery, and -DSTRICT=0 the default settings within their promise's condition:
+ * the first node to greet a new primary knows of every other.
  * -DWITHOUT=<guard> removes a guard. -DFIND=<event> makes that event an error, to show that it can happen.
  *
  * No node ever has to act, so each may be slow or cut off for any time, and a lost request is a step not taken.
@@ -12,12 +13,12 @@
 #define PAUSES 1
 #define LEASE  3
 #define OFFER  1
-#define WINDOW (STRICT -> (has(LEASE_LIMIT) -> LEASE : LEASE - 1) : 1)
+#define WINDOW (has(LEASE_LIMIT) -> LEASE : LEASE - 1)   /* at most; by default the roster can end it sooner */
 
 mtype:guard = { NO_GUARD, WAITING_OUT_THE_WINDOW, RECORD_CHECK, LEASE_LIMIT, LATER_GRANT_CHECK, ECHO_CHECK,
-                OLD_ANSWER_CHECK };
+                OLD_ANSWER_CHECK, ROSTER, EARLY_PUSH_CHECK };
 mtype:event = { NO_EVENT, CLAIMED_OFFER, PUSHED_GRANT, RECLAIM, RECLAIM_OVER_STALE_ENTRY, LATE_ANSWER,
-                THIRD_HOLDER_AFTER_ALL_FAULTS };
+                EARLY_END_OF_WINDOW, THIRD_HOLDER_AFTER_ALL_FAULTS };
 #ifndef WITHOUT
 #define WITHOUT NO_GUARD
 #endif
@@ -50,7 +51,7 @@ typedef Node {
   byte state;
   byte left;           /* of its lease, or for a bidder of the lease that a pushed grant would give it */
   byte token;          /* for a bidder, the token in a push or an answer that it has yet to read */
-  bool unconfirmed     /* by default only: what it has is from an earlier primary */
+  bool unconfirmed     /* by default only: what it has is from an earlier primary, so the roster awaits it */
 };
 Node node[NODES];
 byte pauses, paused = NODES;
@@ -79,7 +80,7 @@ inline offerTo(n) {
   put(key, n, (window > 0 -> OFFERED_IN_WINDOW : OFFERED), OFFER, nextToken);
   if
   :: skip   /* its push only makes the node ask again, which it may do at any time */
-  :: !STRICT -> key.ttl = LEASE;
+  :: key.ttl = LEASE;
      if :: node[n].state == BIDDING && node[n].left > 0 && node[n].token == 0 -> node[n].token = key.token :: else fi
   fi
 }
@@ -135,11 +136,13 @@ active [NODES] proctype aNode() {
         if
         :: key.ttl == 0 || isMine ->
            note(CLAIMED_OFFER, isMine && key.kind == OFFERED); me.state = BIDDING; acquireLua(); answer()
-        :: else -> me.left = (me.state == IDLE && !STRICT -> LEASE : 0); me.state = BIDDING
+        :: else -> me.left = (me.state == IDLE -> LEASE : 0); me.state = BIDDING
         fi
 
-     /* It sends one to a Redis that was emptied. Batch reads the record behind it, and drops the answer. */
+     /* It sends one to a Redis that was emptied. Batch reads the record behind it, and drops the answer.
+        A push that comes first waits for that answer. */
      :: mayBid && emptied ->
+        if :: me.state == IDLE && key.ttl > 0 && !has(EARLY_PUSH_CHECK) -> me.left = LEASE :: else fi;
         me.state = BIDDING; acquireLua();
         if :: isMine && !has(RECORD_CHECK) -> answer() :: else fi
 
@@ -165,8 +168,8 @@ active [NODES] proctype aNode() {
      :: me.state >= HOLDING && (mayAsk || emptied) -> acquireLua()
      fi }
 
-  /* The pause stops one thread, and another greets the new primary and finds nothing to renew. Unless Grants renews
-     the old primary's answer when it comes, the node does not ask the new one within the window. */
+  /* The pause stops one thread, and another greets the new primary and finds nothing to renew. Unless the node
+     counts the answer that it has yet to read, it tells the roster that it has reclaimed all. */
   :: d_step { !has(OLD_ANSWER_CHECK) && paused == _pid && recorded && me.unconfirmed -> me.unconfirmed = false }
 
   /* The pause ends. Validity counts from the request, and a lease that has run out stays lost. */
@@ -178,8 +181,8 @@ active [NODES] proctype aNode() {
 
 /* ---- Time and faults ---- */
 
-/* The default promise is for a holder that reaches the new primary within the window, so the window waits for it. */
-#define timeMayPass (window != 1 || !(node[0].unconfirmed || node[1].unconfirmed || node[2].unconfirmed))
+/* No node is awaited. A real node says so some time later, and nothing but another loss makes it untrue. */
+#define allHaveReclaimed (!(node[0].unconfirmed || node[1].unconfirmed || node[2].unconfirmed))
 
 inline age(e) { if :: e.ttl > 1 -> e.ttl-- :: else -> clear(e) fi }
 
@@ -205,20 +208,24 @@ inline afterLoss() {
 
 active proctype world() {
   do
-  :: d_step { timeMayPass -> tick(); skip /* a d_step cannot end in a loop */ }
+  :: d_step { tick(); skip /* a d_step cannot end in a loop */ }
   :: atomic { offerTo(0) }
   :: atomic { offerTo(1) }
   :: atomic { offerTo(2) }
 
-  /* The first node greets the primary. By default, the promise's condition is that this one knew the old primary. */
+  /* The first node greets the primary. */
   :: d_step { !recorded -> recorded = true; window = WINDOW; key.kind = (key.kind == HELD -> HELD : OFFERED) }
+
+  /* roster.lua closes the window for good. Its least length only helps nodes that nobody knew of, and is left out. */
+  :: d_step { !STRICT && window > 0 && (allHaveReclaimed || !has(ROSTER)) ->
+       note(EARLY_END_OF_WINDOW, holds(0) && window > 1); window = 0 }
 
   :: d_step { !lagging && losses < LOSSES -> lagging = true; copy(replica, key) }
   :: atomic { losses < LOSSES ->
        if
        :: clear(key); emptied = false                      /* a restart */
        :: lagging -> copy(key, replica); emptied = false   /* a failover */
-       :: STRICT -> clear(key); emptied = true             /* a FLUSHALL */
+       :: clear(key); emptied = true                       /* a FLUSHALL */
        fi;
        d_step { afterLoss() };
        if :: lagging && losses < LOSSES :: lagging = false; clear(replica) fi }
