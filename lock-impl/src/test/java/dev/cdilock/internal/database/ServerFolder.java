@@ -41,7 +41,7 @@ final class ServerFolder implements AutoCloseable {
         return server;
     }
 
-    private Process start(List<String> command) throws IOException {
+    Process start(List<String> command) throws IOException {
         return new ProcessBuilder(command)
                 .directory(path.toFile())
                 .redirectErrorStream(true)

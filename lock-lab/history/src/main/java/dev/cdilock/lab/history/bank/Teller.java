@@ -26,6 +26,7 @@ public final class Teller {
 
     private final JdbcTransactions transactions;
     private final TransactionRule rule;
+    private final Node node;
     private final Locks locks;
     private final SplittableRandom random;
 
@@ -36,11 +37,16 @@ public final class Teller {
                 LockSupport.parkNanos(random.nextLong(LONGEST_STALL_NANOS));
             }
         });
-        Engine engine = Node.start(() -> redisClient, settings, List.of()).engine();
+        node = Node.start(() -> redisClient, settings, List.of());
+        Engine engine = node.engine();
         Fence fence = new Fence(transactions, transactions, transactions::dataSource, settings, () -> {});
         fence.tryDatabase();
         rule = new TransactionRule(engine, transactions, Fences.of(fence), () -> null);
         locks = new BlockLocks(engine, rule);
+    }
+
+    public void close() {
+        node.close();
     }
 
     public Locks locks() {

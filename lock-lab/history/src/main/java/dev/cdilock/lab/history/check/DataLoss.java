@@ -23,7 +23,9 @@ public record DataLoss(Kind kind, Set<String> names, Moment began, Moment ended)
         EMPTIED,
         /** Its replica, after its death. */
         FAILOVER,
-        /** Its replica, while it was still serving. */
+        /** Its replica, by a failover by hand that every node could learn of, while it was still serving. */
+        REPLACED,
+        /** Its replica, while it was still serving nodes that were cut off with it. */
         TWO_PRIMARIES
     }
 

@@ -3,18 +3,19 @@ package dev.cdilock.lab.history.check;
 import dev.cdilock.lab.history.check.DataLoss.Kind;
 import dev.cdilock.lab.history.journal.Grant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Says whether a breach falls inside the conditions of the run's promise. Where it cannot tell, it excuses. */
 final class Judge {
+    /** A node with sound links learns within this time of one that has joined. */
+    private static final long LEARNING_NANOS = 1_500_000_000;
+
+    /** A node stays on the roster for at least this long after a grant. */
+    private static final long LISTED_NANOS = 10_000_000_000L;
+
     private final History history;
     private final Origins origins;
-    private final Map<DataLoss, Set<String>> acquaintances = new HashMap<>();
 
     Judge(History history) {
         this.history = history;
@@ -59,37 +60,25 @@ final class Judge {
         return promise.strict() ? Standing.PROMISED : onDefaultSettings(loss, grants);
     }
 
-    /** The promise is to a holder that reaches the new primary, if a node that knew the old one gets there first. */
+    /** The promise is to a holder if some node that knew of it, which may be itself, reaches the new primary in time. */
     private Standing onDefaultSettings(DataLoss loss, List<Grant> grants) {
         long breachedAt = grants.stream().mapToLong(Grant::from).max().orElseThrow();
-        Span recovery =
-                new Span(loss.began().nanos(), Math.max(breachedAt, loss.ended().nanos()));
-        Set<String> knewIt = acquaintances.computeIfAbsent(loss, this::nodesServedBy);
-        if (history.nodes().stream()
-                .anyMatch(node -> node.life().overlaps(recovery) && !knewIt.contains(node.name()))) {
-            return Standing.NEW_NODE;
-        }
-        Set<String> holders =
-                grants.stream().filter(loss::mayBeForgotten).map(Grant::client).collect(Collectors.toSet());
-        boolean cutOff = history.nodes().stream()
-                .filter(node -> holders.contains(node.name()))
-                .anyMatch(node -> node.faults().stream().anyMatch(recovery::overlaps));
-        return cutOff ? Standing.HOLDER_CUT_OFF : Standing.PROMISED;
+        boolean allHaveAWitness = grants.stream()
+                .filter(loss::mayBeForgotten)
+                .map(Grant::client)
+                .allMatch(holder -> hasAWitness(holder, loss.began().nanos(), breachedAt));
+        return allHaveAWitness ? Standing.PROMISED : Standing.NO_WITNESS;
     }
 
-    /** Returns the nodes that had a grant from the old primary, and so surely knew it. */
-    private Set<String> nodesServedBy(DataLoss loss) {
-        long end = loss.began().nanos();
-        long start = history.losses().stream()
-                .filter(earlier -> earlier.names().stream().anyMatch(loss.names()::contains))
-                .mapToLong(earlier -> earlier.ended().nanos())
-                .filter(time -> time < end)
-                .max()
-                .orElse(Long.MIN_VALUE);
-        return history.grants().stream()
-                .filter(grant -> grant.requestedAt() > start && grant.from() <= end)
-                .filter(grant -> loss.names().contains(grant.name()))
-                .map(Grant::client)
-                .collect(Collectors.toSet());
+    private boolean hasAWitness(String holder, long lostAt, long breachedAt) {
+        long end = Math.max(lostAt, breachedAt);
+        boolean wasListed = history.grants().stream()
+                .anyMatch(grant -> grant.client().equals(holder)
+                        && grant.requestedAt() > lostAt - LISTED_NANOS
+                        && grant.from() < lostAt - LEARNING_NANOS);
+        return history.nodes().stream()
+                .anyMatch(node -> node.name().equals(holder)
+                        ? node.wasSoundThroughout(new Span(lostAt, end))
+                        : wasListed && node.wasSoundThroughout(new Span(lostAt - LEARNING_NANOS, end)));
     }
 }

@@ -4,8 +4,7 @@ package dev.cdilock.lab.history.check;
 public enum Standing {
     UNEXPLAINED("no data loss explains it"),
     PROMISED("across a data loss, inside the promise"),
-    NEW_NODE("a new node may have come first"),
-    HOLDER_CUT_OFF("the holder was under a fault"),
+    NO_WITNESS("no node that knew of the holder surely came in time"),
     RELEASED_NODE("a released node took part"),
     TWO_PRIMARIES("two primaries were live");
 

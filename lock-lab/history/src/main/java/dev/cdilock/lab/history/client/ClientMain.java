@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import dev.cdilock.LockSettings;
+import dev.cdilock.Locks;
 import dev.cdilock.lab.history.bank.Bank;
 import dev.cdilock.lab.history.bank.Teller;
 import dev.cdilock.lab.history.journal.Board;
@@ -11,7 +12,6 @@ import dev.cdilock.lab.history.journal.FencedRegister;
 import dev.cdilock.lab.history.journal.Journal;
 import dev.cdilock.redis.RedisLocks;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
@@ -23,6 +23,9 @@ import redis.clients.jedis.exceptions.JedisException;
 /** A client process: one node and its workers. It ends when the checker does. */
 public final class ClientMain {
     private static final System.Logger LOG = System.getLogger(ClientMain.class.getName());
+
+    private static volatile Runnable closeNode = () -> {};
+    private static volatile boolean isStopping;
 
     private ClientMain() {}
 
@@ -42,15 +45,25 @@ public final class ClientMain {
         LockSettings settings = launch.settings().toLockSettings();
         String database = System.getenv(Bank.URL_VARIABLE);
         Teller teller = database == null ? null : new Teller(client, settings, database, random.split());
+        Locks locks;
+        if (teller == null) {
+            RedisLocks own = ClientKind.builderOn(client).settings(settings).build();
+            closeNode = own::close;
+            locks = own;
+        } else {
+            closeNode = teller::close;
+            locks = teller.locks();
+        }
         Worker.Node node = new Worker.Node(
-                teller == null ? ClientKind.builderOn(client).settings(settings).build() : teller.locks(),
+                locks,
                 new Journal(launch.folder(), launch.name()),
                 new FencedRegister(launch.folder()),
                 new Board(launch.folder()),
                 stalls,
                 teller);
         for (int number = 0; number < Role.WORKERS.size(); number++) {
-            Workload workload = new Workload(Role.WORKERS.get(number), random.split());
+            Workload workload =
+                    new Workload(Role.WORKERS.get(number), launch.settings().strict(), random.split());
             new Thread(new Worker(number, node, workload, random.split()), "worker-" + number).start();
         }
     }
@@ -67,9 +80,13 @@ public final class ClientMain {
         }
     }
 
+    /** A byte from the checker asks for an orderly stop. */
     private static void endWithTheChecker() {
         try {
-            System.in.transferTo(OutputStream.nullOutputStream());
+            if (System.in.read() >= 0) {
+                isStopping = true;
+                closeNode.run();
+            }
         } catch (IOException e) {
             LOG.log(Level.INFO, "The pipe from the checker broke", e);
         }
@@ -77,6 +94,10 @@ public final class ClientMain {
     }
 
     private static synchronized void noteSurprise(Launch launch, Thread thread, Throwable surprise) {
+        // The workers go on calling a node that is closed.
+        if (isStopping) {
+            return;
+        }
         try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(launch.surprises(), CREATE, APPEND))) {
             out.print(launch.name() + ", thread " + thread.getName() + ": ");
             surprise.printStackTrace(out);

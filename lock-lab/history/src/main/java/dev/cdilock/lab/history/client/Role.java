@@ -12,10 +12,11 @@ public enum Role {
     CACHE,
     ACCOUNT,
     CROWD,
-    LEADER;
+    LEADER,
+    LASTING;
 
     /** The threads of one client. A worker's number is its position here. */
     public static final List<Role> WORKERS = List.of(
             HOT, HOT, HOT, MIXED, MIXED, MIXED, MIXED, MIXED, MIXED, SLOW, SLOW, JOB, CACHE, CACHE, ACCOUNT, CROWD,
-            CROWD, LEADER);
+            CROWD, LEADER, LASTING);
 }

@@ -18,6 +18,9 @@ final class Workload {
     /** Longer than both. */
     static final long LONG_LEASE = 1_500 * MILLIS;
 
+    /** Longer than the least recovery window, and so of no use with strict recovery. */
+    private static final long LASTING_LEASE = 6_000 * MILLIS;
+
     /** Calls in a row on one name. A worker that changed names at each call would soon be stuck on a stalled one. */
     private static final int STAY = 200;
 
@@ -41,11 +44,13 @@ final class Workload {
             Style.DOWNGRADE);
 
     private final Role role;
+    private final boolean strict;
     private final SplittableRandom random;
     private final Bursts bursts;
     private String name;
 
-    Workload(Role role, SplittableRandom random) {
+    Workload(Role role, boolean strict, SplittableRandom random) {
+        this.strict = strict;
         this.role = role;
         this.random = random;
         this.bursts = new Bursts(random);
@@ -54,7 +59,7 @@ final class Workload {
 
     /** Returns one call, or for {@link Role#CROWD} many that are to be open at once. */
     List<Call> next() {
-        if (role == Role.SLOW || role == Role.CROWD || random.nextInt(STAY) == 0) {
+        if (role == Role.SLOW || role == Role.CROWD || role == Role.LASTING || random.nextInt(STAY) == 0) {
             moveOn();
         }
         return switch (role) {
@@ -72,6 +77,12 @@ final class Workload {
                         0);
             case CACHE -> call(terms(Style.FILL_ONCE), 1_000, 20 * MILLIS, random.nextLong(20 * MILLIS));
             case ACCOUNT -> call(terms(Style.PLAIN), 3_000, MILLIS, random.nextLong(10 * MILLIS));
+            case LASTING ->
+                call(
+                        new Terms(Style.PLAIN, 1, strict ? LONG_LEASE : LASTING_LEASE, 0),
+                        6_000,
+                        0,
+                        oneOf(List.of(300, 3_500)) * MILLIS);
             case CROWD -> bursts.next(name);
             case LEADER -> call(terms(Style.LEADER), 6_000, 20 * MILLIS, oneOf(List.of(20, 100, 300, 900)) * MILLIS);
         };
@@ -114,6 +125,7 @@ final class Workload {
                     case ACCOUNT -> Names.ACCOUNT;
                     case CROWD -> Names.CROWD;
                     case LEADER -> Names.LEADER;
+                    case LASTING -> Names.LASTING;
                 });
     }
 

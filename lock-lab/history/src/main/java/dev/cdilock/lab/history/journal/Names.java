@@ -30,8 +30,11 @@ public final class Names {
     /** Taken by {@code lead}. */
     public static final List<String> LEADER = numbered("leader", 1);
 
+    /** Held for longer than the least recovery window, so that only the roster keeps a second holder out. */
+    public static final List<String> LASTING = numbered("lasting", 3);
+
     /** A name's position here stands for it in the files. */
-    public static final List<String> ALL = Stream.of(HOT, MIXED, SLOW, JOB, CACHE, ACCOUNT, CROWD, LEADER)
+    public static final List<String> ALL = Stream.of(HOT, MIXED, SLOW, JOB, CACHE, ACCOUNT, CROWD, LEADER, LASTING)
             .flatMap(List::stream)
             .toList();
 

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -60,7 +61,8 @@ final class Client implements AutoCloseable {
 
     List<Fault> faults() {
         Stream<Fault> own = Stream.of(
-                new Fault("client killed", 1, random -> replace()),
+                new Fault("client killed", 1, random -> replace(() -> {})),
+                new Fault("client stopped", 1, random -> replace(this::stop)),
                 new Fault("client paused", 2, Fault.lasting(200, 2_500, () -> signal("STOP"), () -> signal("CONT"))));
         return Stream.concat(own, links.faults().stream()).toList();
     }
@@ -137,8 +139,9 @@ final class Client implements AutoCloseable {
     }
 
     /** Waits for the new JVM to get to work, so that the next fault has something to strike. */
-    private boolean replace() throws InterruptedException {
+    private boolean replace(Runnable farewell) throws InterruptedException {
         crashes.addAll(crash());
+        farewell.run();
         kill();
         start();
         Poll.until(Duration.ofSeconds(30), () -> current().journal().total(Tally.GRANTED) > 0);
@@ -149,7 +152,10 @@ final class Client implements AutoCloseable {
         Life life = current();
         return life.process().isAlive()
                 ? List.of()
-                : List.of(Finding.violation(Rule.API_CONTRACT, life.launch().name() + " ended by itself: see its log"));
+                : List.of(Finding.violation(
+                        Rule.API_CONTRACT,
+                        "%s ended by itself with status %d: see its log"
+                                .formatted(life.launch().name(), life.process().exitValue())));
     }
 
     private void start() {
@@ -188,6 +194,18 @@ final class Client implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Has the JVM close its node, which then leaves the roster, and waits for its end. */
+    private void stop() {
+        Process process = current().process();
+        try {
+            process.getOutputStream().write('\n');
+            process.getOutputStream().flush();
+        } catch (IOException alreadyGone) {
+            return;
+        }
+        process.onExit().completeOnTimeout(process, 30, TimeUnit.SECONDS).join();
     }
 
     private void kill() {

@@ -3,6 +3,7 @@ package dev.cdilock.lab.history.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cdilock.lab.history.check.DataLoss.Kind;
+import dev.cdilock.lab.history.check.Moment;
 import dev.cdilock.lab.history.journal.Names;
 import dev.cdilock.testkit.RedisCluster;
 import dev.cdilock.testkit.RedisServer;
@@ -32,7 +33,7 @@ final class ClusterServers implements Servers {
     }
 
     @Override
-    public List<Fault> faults() {
+    public List<Fault> faults(List<Client> clients) {
         List<Fault> faults = new ArrayList<>(Servers.commonFaults(this::somePrimary));
         faults.add(Fault.dataLoss("failover", 1, random -> {
             failover(somePrimary(random));
@@ -49,15 +50,12 @@ final class ClusterServers implements Servers {
             return true;
         }));
         faults.add(new Fault("slot migrated", 4, this::migrate));
-        return faults;
-    }
-
-    @Override
-    public List<Fault> strictFaults() {
-        return List.of(Fault.dataLoss("Redis flushed", 1, random -> {
+        faults.add(Fault.dataLoss("failover by hand", 1, this::takeOver));
+        faults.add(Fault.dataLoss("Redis flushed", 1, random -> {
             RedisServer primary = somePrimary(random);
             return losses.flush(primary, servedBy(primary));
         }));
+        return faults;
     }
 
     @Override
@@ -68,6 +66,27 @@ final class ClusterServers implements Servers {
     private void failover(RedisServer primary) {
         losses.kill(Kind.FAILOVER, primary, servedBy(primary));
         cluster.failover(primary);
+    }
+
+    /** The replica takes over without a word to its primary, which serves on until it hears of that. */
+    private boolean takeOver(SplittableRandom random) throws InterruptedException {
+        RedisServer old = somePrimary(random);
+        RedisServer heir = cluster.replicasOf(old).get(0);
+        List<String> names = servedBy(old);
+        Moment began = Losses.now();
+        heir.command("CLUSTER", "FAILOVER", "TAKEOVER");
+        awaitInReplication(old, "role:slave");
+        losses.endsNow(Kind.REPLACED, names, began);
+        awaitInReplication(old, "master_link_status:up");
+        return Poll.until(Calm.PATIENCE, () -> cluster.replicasOf(heir).contains(old));
+    }
+
+    private static void awaitInReplication(RedisServer server, String line) throws InterruptedException {
+        if (!Poll.until(
+                Calm.PATIENCE,
+                () -> String.valueOf(server.command("INFO", "replication")).contains(line))) {
+            throw new IllegalStateException(server + " never showed " + line);
+        }
     }
 
     private List<String> servedBy(RedisServer primary) {

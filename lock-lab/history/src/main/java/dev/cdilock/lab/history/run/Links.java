@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -22,6 +23,9 @@ final class Links implements AutoCloseable {
 
     /** The proxies that a partition has black-holed, which the client's own faults leave alone. */
     private List<FaultProxy> cutOff = List.of();
+
+    /** The subscriptions that are to stay silent whatever else is healed. */
+    private List<ProxiedConnection> deaf = List.of();
 
     Links(List<RedisServer> servers) {
         servers.forEach(server -> proxies.put(server.port(), FaultProxy.to(server.port())));
@@ -46,6 +50,11 @@ final class Links implements AutoCloseable {
                         "links black-holed",
                         2,
                         Fault.lasting(200, 2_000, () -> each(FaultProxy::blackHole), this::heal)),
+                new Fault(
+                        "links black-holed for longer than the window",
+                        1,
+                        Fault.lasting(2_500, 4_000, () -> each(FaultProxy::blackHole), this::heal)),
+                new Fault("new connections silent", 1, this::silenceNewConnections),
                 new Fault("replies delayed", 1, random -> delay(random.nextInt(5, 900), random)),
                 new Fault("replies delayed, then links black-holed", 2, this::fade),
                 new Fault("one connection black-holed", 1, random -> blackHoleOne("EVALSHA", random)),
@@ -74,9 +83,37 @@ final class Links implements AutoCloseable {
         cutOff = List.of();
     }
 
+    synchronized void deafenTo(List<RedisServer> sentinels) {
+        deaf = sentinels.stream()
+                .flatMap(sentinel -> Objects.requireNonNull(proxies.get(sentinel.port())).connections().stream())
+                .filter(connection -> connection.hasSent("SUBSCRIBE"))
+                .toList();
+        deaf.forEach(ProxiedConnection::blackHole);
+    }
+
+    /** What was announced meanwhile never arrives. */
+    synchronized void endDeafness() {
+        deaf.forEach(ProxiedConnection::cut);
+        deaf.forEach(ProxiedConnection::heal);
+        deaf = List.of();
+    }
+
     @Override
     public void close() {
         proxies.values().forEach(FaultProxy::close);
+    }
+
+    /** As behind a balancer whose server is away: what connects meanwhile stays silent, while later connections work. */
+    private boolean silenceNewConnections(SplittableRandom random) throws InterruptedException {
+        each(FaultProxy::blackHole);
+        each(FaultProxy::cut);
+        Thread.sleep(random.nextInt(200, 900));
+        List<ProxiedConnection> silent = proxies.values().stream()
+                .flatMap(proxy -> proxy.connections().stream())
+                .toList();
+        heal();
+        return Fault.lasting(1_000, 2_500, () -> silent.forEach(ProxiedConnection::blackHole), this::heal)
+                .inject(random);
     }
 
     private boolean delay(int millis, SplittableRandom random) throws InterruptedException {
@@ -121,8 +158,9 @@ final class Links implements AutoCloseable {
                 .toList();
     }
 
-    private void heal() {
+    private synchronized void heal() {
         each(FaultProxy::heal);
+        deaf.forEach(ProxiedConnection::blackHole);
     }
 
     private synchronized void each(Consumer<FaultProxy> action) {

@@ -34,7 +34,7 @@ final class Run {
     private static final int CLIENTS = 4;
     private static final int CLIENT_GAP_MILLIS = 1_500;
 
-    /** Longer than any lease, as default settings do not cover a second data loss within one. */
+    /** Longer than the usual recovery window, so that most faults meet a Redis that grants. */
     private static final int SERVER_GAP_MILLIS = 2_500;
 
     /** How much more often data is lost in a run that asks for a number of losses. */
@@ -92,10 +92,7 @@ final class Run {
     }
 
     private List<Fault> faultsOf(Servers servers) {
-        List<Fault> all = new ArrayList<>(servers.faults());
-        if (plan.setup().strict()) {
-            all.addAll(servers.strictFaults());
-        }
+        List<Fault> all = new ArrayList<>(servers.faults(clients));
         if (plan.setup().twoPrimaries()) {
             all.addAll(servers.partitions(clients));
         }

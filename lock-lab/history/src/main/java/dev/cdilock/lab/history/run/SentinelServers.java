@@ -38,7 +38,7 @@ final class SentinelServers implements Servers {
     }
 
     @Override
-    public List<Fault> faults() {
+    public List<Fault> faults(List<Client> clients) {
         List<Fault> faults = new ArrayList<>(Servers.commonFaults(random -> group.primary()));
         faults.add(Fault.dataLoss("failover", 1, random -> {
             failover();
@@ -48,17 +48,16 @@ final class SentinelServers implements Servers {
             Servers.withStaleReplica(group.replicas().get(0), random, this::failover);
             return true;
         }));
+        faults.add(Fault.dataLoss("Redis flushed", 1, random -> losses.flush(group.primary(), Names.ALL)));
+        TwoPrimaries byHand = new TwoPrimaries(group, clients, losses);
+        faults.add(Fault.dataLoss("failover by hand", 1, random -> byHand.failOver(Kind.REPLACED, () -> {}, random)));
+        faults.add(Fault.dataLoss("failover by hand, with lost announcements", 1, byHand::unannounced));
         return faults;
     }
 
     @Override
-    public List<Fault> strictFaults() {
-        return List.of(Fault.dataLoss("Redis flushed", 1, random -> losses.flush(group.primary(), Names.ALL)));
-    }
-
-    @Override
     public List<Fault> partitions(List<Client> clients) {
-        return List.of(new Fault(TwoPrimaries.NAME, 2, new TwoPrimaries(group, clients, losses)));
+        return List.of(new Fault(TwoPrimaries.NAME, 2, new TwoPrimaries(group, clients, losses)::partitioned));
     }
 
     @Override

@@ -23,10 +23,8 @@ interface Servers extends AutoCloseable {
         return "-";
     }
 
-    List<Fault> faults();
-
-    /** Returns the data losses that only strict recovery covers. */
-    List<Fault> strictFaults();
+    /** The list of clients is filled before the first fault strikes. */
+    List<Fault> faults(List<Client> clients);
 
     /** Returns the faults that leave some of the clients with an old primary, if the topology has any. */
     default List<Fault> partitions(List<Client> clients) {

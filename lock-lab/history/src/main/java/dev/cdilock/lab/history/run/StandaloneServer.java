@@ -30,23 +30,18 @@ final class StandaloneServer implements Servers {
     }
 
     @Override
-    public List<Fault> faults() {
+    public List<Fault> faults(List<Client> clients) {
         List<Fault> faults = new ArrayList<>(Servers.commonFaults(random -> redis));
         // Redis writes to the file before it replies, so this loses nothing and excuses nothing.
         faults.add(new Fault("Redis restarted with its data", 2, Fault.lasting(0, 500, redis::kill, redis::restart)));
         faults.add(Fault.dataLoss("Redis restarted empty", 2, this::restartEmpty));
+        faults.add(Fault.dataLoss("Redis flushed", 1, random -> losses.flush(redis, Names.ALL)));
+        faults.add(Fault.dataLoss("Redis restarted empty twice in one window", 1, random -> {
+            restartEmpty(random);
+            Thread.sleep(random.nextInt(50, 1_200));
+            return restartEmpty(random);
+        }));
         return faults;
-    }
-
-    @Override
-    public List<Fault> strictFaults() {
-        return List.of(
-                Fault.dataLoss("Redis flushed", 1, random -> losses.flush(redis, Names.ALL)),
-                Fault.dataLoss("Redis restarted empty twice in one window", 1, random -> {
-                    restartEmpty(random);
-                    Thread.sleep(random.nextInt(50, 1_200));
-                    return restartEmpty(random);
-                }));
     }
 
     @Override

@@ -10,10 +10,9 @@ import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 
 /**
- * A partition with Sentinel's primary and half of the clients on one side. The other side promotes the replica, and
- * both grant until the old primary is made to follow the new.
+ * Has Sentinel promote the replica while its primary lives. Both grant until the old one is made to follow the new.
  */
-final class TwoPrimaries implements Fault.Injection {
+final class TwoPrimaries {
     static final String NAME = "two live primaries";
 
     private final RedisSentinels group;
@@ -26,12 +25,30 @@ final class TwoPrimaries implements Fault.Injection {
         this.losses = losses;
     }
 
-    @Override
-    public boolean inject(SplittableRandom random) throws InterruptedException {
+    /** Half of the clients reach only the old primary. */
+    boolean partitioned(SplittableRandom random) throws InterruptedException {
+        RedisServer old = group.primary();
+        half().forEach(client -> client.links().confineTo(old));
+        return failOver(
+                Kind.TWO_PRIMARIES,
+                () -> half().forEach(client -> client.links().endConfinement()),
+                random);
+    }
+
+    /** Half of the clients reach every Sentinel, and hear no announcement from any. */
+    boolean unannounced(SplittableRandom random) throws InterruptedException {
+        half().forEach(client -> client.links().deafenTo(group.sentinels()));
+        return failOver(
+                Kind.REPLACED, () -> half().forEach(client -> client.links().endDeafness()), random);
+    }
+
+    private List<Client> half() {
+        return clients.subList(0, clients.size() / 2);
+    }
+
+    boolean failOver(Kind kind, Runnable heal, SplittableRandom random) throws InterruptedException {
         RedisServer old = group.primary();
         RedisServer heir = group.replicas().get(0);
-        List<Client> stranded = clients.subList(0, clients.size() / 2);
-        stranded.forEach(client -> client.links().confineTo(old));
         Servers.cutOffFromItsPrimary(heir);
         Moment began = Losses.now();
         await("a Sentinel starts the failover", this::startsFailover);
@@ -42,10 +59,10 @@ final class TwoPrimaries implements Fault.Injection {
 
         // As Sentinel does when it finds the old primary again.
         old.command("REPLICAOF", "127.0.0.1", String.valueOf(heir.port()));
-        losses.endsNow(Kind.TWO_PRIMARIES, Names.ALL, began);
+        losses.endsNow(kind, Names.ALL, began);
         old.command("CONFIG", "REWRITE");
         old.command("CLIENT", "KILL", "TYPE", "normal");
-        stranded.forEach(client -> client.links().endConfinement());
+        heal.run();
         await(
                 "the old primary follows the new",
                 () -> String.valueOf(old.command("INFO", "replication")).contains("master_link_status:up"));

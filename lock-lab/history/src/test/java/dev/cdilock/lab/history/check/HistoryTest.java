@@ -168,13 +168,24 @@ class HistoryTest {
         }
 
         @Test
-        void theDefaultPromiseAlsoExcusesAHolderUnderAFaultAndANewNode() {
+        void theDefaultPromiseAlsoExcusesAHolderThatNoSoundNodeKnewOf() {
             Promise defaults = new Promise(false, false, false);
-            assertThat(standing(Kind.EMPTIED, defaults, SOUND)).isEqualTo(Standing.PROMISED);
-            assertThat(standing(Kind.EMPTIED, defaults, new Node("a", ALWAYS, List.of(ALWAYS))))
-                    .isEqualTo(Standing.HOLDER_CUT_OFF);
-            assertThat(standing(Kind.EMPTIED, defaults, SOUND, new Node("new", ALWAYS, List.of())))
-                    .isEqualTo(Standing.NEW_NODE);
+            Node cutOff = new Node("a", ALWAYS, List.of(ALWAYS));
+            Node other = new Node("b", new Span(Long.MIN_VALUE, Long.MAX_VALUE), List.of());
+            assertThat(standing(Kind.EMPTIED, defaults, SOUND, other)).isEqualTo(Standing.PROMISED);
+            assertThat(standing(Kind.REPLACED, defaults, SOUND)).isEqualTo(Standing.PROMISED);
+            assertThat(standing(Kind.EMPTIED, defaults, cutOff, other)).isEqualTo(Standing.NO_WITNESS);
+
+            List<Grant> listedInTime = List.of(reader(-900, -890), writer(990, 1_080), writer(1_020, 1_030));
+            assertThat(new History(
+                                    listedInTime,
+                                    Map.of(),
+                                    List.of(lossAt1000(Kind.EMPTIED, "x")),
+                                    List.of(cutOff, other),
+                                    defaults)
+                            .check())
+                    .map(Finding::standing)
+                    .containsOnly(Standing.PROMISED);
         }
 
         private Standing standing(Kind kind, Promise promise, Node... nodes) {

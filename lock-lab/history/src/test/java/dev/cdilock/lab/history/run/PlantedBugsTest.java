@@ -68,9 +68,16 @@ class PlantedBugsTest {
     @Test
     void itsProgressRuleCatchesANodeThatNeverLeavesARecoveryWindow() throws Exception {
         PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/java"), "dev/cdilock/internal/redis/Window.java")
-                .replace("return !closed && now < closedBy;", "return !mark.endsWith(Replies.text(ends.getRaw()) + ' ');");
+                .replace("return !closed && now < closedBy;", "return !Replies.text(ends.getRaw()).equals(opened);");
         assertThat(broken(bug, Setup.DEFAULTS, Duration.ofSeconds(8), "Redis restarted empty"))
                 .contains(Rule.PROGRESS);
+    }
+
+    @Test
+    void itCatchesAWindowThatWaitsForNobody() throws Exception {
+        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/resources"), "dev/cdilock/internal/redis/roster.lua")
+                .replace("return at < latest and", "return false and");
+        assertCaught(bug, "Redis flushed", "links black-holed for longer than the window");
     }
 
     /** Two holders at once show as an overlap, or as a lower token that is valid after a higher one was given. */
