@@ -82,7 +82,9 @@ final class Greeter {
         }
         try {
             ServerInfo info = opened.info();
-            return info == null ? withoutIdentity() : greet(opened.connection(), address, info);
+            return info == null
+                    ? withoutIdentity(opened.connection(), address, "")
+                    : greet(opened.connection(), address, info);
         } catch (Throwable e) {
             opened.connection().cut();
             throw e;
@@ -140,7 +142,8 @@ final class Greeter {
         }
     }
 
-    private Greeting withoutIdentity() {
+    /** The record still shows that the server has been emptied, though not that it has gone back to older data. */
+    private Greeting withoutIdentity(RedisConnection connection, HostAndPort address, String infoText) {
         if (strict) {
             throw new JedisDataException(
                     "CDILOCK cdilock.strict-recovery needs one server's run_id or replication id in INFO: allow that command, and use no proxy that shards");
@@ -151,11 +154,11 @@ final class Greeter {
                     (varying.isProven()
                                     ? "A proxy has INFO answered by several servers"
                                     : "Redis does not show its identity in INFO")
-                            + ", so locks are not recovered after a restart or failover: a second holder can then enter"
-                            + " before the first is told. Let the primary answer INFO, or set cdilock.recovery-window=0"
-                            + " to accept that");
+                            + ", so locks are not recovered after a failover, or a restart from a snapshot: a second"
+                            + " holder can then enter before the first is told. Let the primary answer INFO");
         }
-        return Greeting.NONE;
+        ServerInfo hidden = ServerInfo.hidden(infoText);
+        return new Greeting(null, known.greeted(address, hidden, readRecord(connection, address, hidden)), false);
     }
 
     private Greeting greet(RedisConnection connection, HostAndPort address, ServerInfo info) {
@@ -163,7 +166,7 @@ final class Greeter {
             varying.sampled(sampleIdentities(connection));
         }
         if (varying.isProven()) {
-            return withoutIdentity();
+            return withoutIdentity(connection, address, info.text());
         }
         if (info.isReadOnlyReplica()) {
             // A promotion would leave this connection open, and it could then get a grant in the recovery window.
@@ -171,7 +174,7 @@ final class Greeter {
         }
         Window window = readRecord(connection, address, info);
         if (varying.isProven()) {
-            return withoutIdentity();
+            return withoutIdentity(connection, address, info.text());
         }
         return new Greeting(info, known.greeted(address, info, window), strict);
     }

@@ -58,7 +58,7 @@ final class KnownPrimaries {
             Window before = windowAt(address);
             boolean isSuccessor = isSuccessor(address, info);
             boolean isNew = read != null && (before == null || !read.isSameAs(before));
-            window = isNew || isSuccessor ? read : before;
+            window = isNew || isSuccessor || read == null ? read : before;
             boolean isOpen = window != null && window.isOpen(now);
             isLoss = isSuccessor || (isNew && isOpen && before != null);
             isChange = isSuccessor || (isNew && (isOpen || before != null));

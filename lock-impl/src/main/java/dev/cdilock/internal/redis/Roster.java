@@ -4,11 +4,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cdilock.LockSettings;
 import dev.cdilock.internal.store.Store;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.HostAndPort;
 
@@ -32,7 +34,13 @@ final class Roster {
     private final Map<HostAndPort, Copy> copies = new HashMap<>();
     private volatile boolean hasLeft;
 
-    private record Copy(String version, List<String> nodes, long readAt) {}
+    /** {@code missingSince} has the nodes that only others have told this primary of, also before it was emptied. */
+    private record Copy(String version, List<String> nodes, Map<String, Long> missingSince, long readAt) {
+        /** A node that has stayed away for this long has no lease left, and must not hold up window after window. */
+        Stream<String> nodesToAwait() {
+            return nodes.stream().filter(node -> readAt - missingSince.getOrDefault(node, readAt) <= OUTDATED);
+        }
+    }
 
     Roster(String nodeId, Keys keys, LockSettings settings, BooleanSupplier hasReclaimed) {
         this.nodeId = nodeId;
@@ -66,12 +74,21 @@ final class Roster {
 
     /** Takes the reply of either script. */
     synchronized void read(HostAndPort address, List<?> reply, long now) {
-        String nodes = Replies.text(reply.get(4)).strip();
-        Copy before = copies.get(address);
-        if (!nodes.isEmpty()) {
-            copies.put(address, new Copy(Replies.text(reply.get(3)), List.of(nodes.split(" ", -1)), now));
-        } else if (before != null) {
-            copies.put(address, new Copy(before.version(), before.nodes(), now));
+        String listed = Replies.text(reply.get(4)).strip();
+        Copy before = copies.getOrDefault(address, new Copy("", List.of(), Map.of(), now));
+        if (listed.isEmpty()) {
+            copies.put(address, new Copy(before.version(), before.nodes(), before.missingSince(), now));
+        } else {
+            List<String> nodes = new ArrayList<>();
+            Map<String, Long> missingSince = new HashMap<>();
+            for (String word : listed.split(" ", -1)) {
+                String node = word.replace("?", "");
+                nodes.add(node);
+                if (word.startsWith("?")) {
+                    missingSince.put(node, before.missingSince().getOrDefault(node, now));
+                }
+            }
+            copies.put(address, new Copy(Replies.text(reply.get(3)), nodes, missingSince, now));
         }
         copies.values().removeIf(copy -> now - copy.readAt() > OUTDATED);
     }
@@ -82,9 +99,6 @@ final class Roster {
     }
 
     private synchronized String nodes() {
-        return copies.values().stream()
-                .flatMap(copy -> copy.nodes().stream())
-                .distinct()
-                .collect(Collectors.joining(" "));
+        return copies.values().stream().flatMap(Copy::nodesToAwait).distinct().collect(Collectors.joining(" "));
     }
 }

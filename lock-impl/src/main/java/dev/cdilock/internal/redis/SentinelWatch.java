@@ -59,7 +59,10 @@ final class SentinelWatch {
         }
     }
 
-    /** An answer from before the client last moved says nothing against that move. */
+    /**
+     * It takes most of all the Sentinels to move the client, since one that was cut off still names the old primary. An
+     * answer from before the client last moved says nothing against that move.
+     */
     private synchronized void heard(Sentinels sentinels, HostAndPort sentinel, HostAndPort named, long askedAt) {
         long now = scheduler.now();
         if (!primary.equals(topology.primary(0))) {
@@ -75,7 +78,7 @@ final class SentinelWatch {
                 .toList();
         int most = sentinels.addresses().size() / 2 + 1;
         if (!named.equals(primary)) {
-            if (agreeing.stream().filter(asked -> asked > primarySince).count() > words.size() / 2) {
+            if (agreeing.stream().filter(asked -> asked > primarySince).count() >= most) {
                 sentinels.announce().accept(named);
             }
         } else if (agreeing.size() >= most) {

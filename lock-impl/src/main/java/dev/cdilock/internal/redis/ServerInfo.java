@@ -21,6 +21,11 @@ record ServerInfo(
         return earlier.equals(later) || earlier.startsWith(later + "-");
     }
 
+    /** Stands for a server that shows no identity, or several. {@code text} is what it does show. */
+    static ServerInfo hidden(String text) {
+        return new ServerInfo("?", "", null, false, text);
+    }
+
     /** Tells whether the test kit has only just made this server, which it shows in the name of its configuration file. */
     boolean isNewInTheTestKit() {
         return promotedFrom == null && text.contains("cdilock-testkit-first-start.conf");

@@ -9,7 +9,8 @@ local identity, window, node, step, known = ARGV[1], ARGV[2], ARGV[3], ARGV[4], 
 local record = redis.call('GET', KEYS[1])
 local recorded = string.match(record or '', '^(%S+) %d+ %d+$')
 -- As in ServerInfo.continues, a server that has only forgotten its promotion is the same.
-local isSame = recorded == identity or string.sub(recorded or '', 1, #identity + 1) == identity .. '-'
+-- One that hides its identity is `?`, and is known to be new only if it has no record.
+local isSame = recorded and (identity == '?' or string.sub(recorded .. '-', 1, #identity + 1) == identity .. '-')
 if not isSame then
   record = identity .. ' ' .. clock .. ' ' .. digits(now + window * 1000)
   write(redis.call, KEYS[1], record)

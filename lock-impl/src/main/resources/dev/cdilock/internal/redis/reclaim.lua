@@ -35,8 +35,9 @@ return each(2, function(key, counter, id, token, permits, lease, minHold, opened
       -- A repeat of this call, or a late request of the id: this grant replaces it.
     elseif string.find(absorbed, ' ' .. holder.id .. ':', 1, true) then
       -- This grant stands for it now.
-    elseif isLater and holder.kind == 'o' and holder.granted >= tonumber(opened) then
-      -- No node takes up an offer during the window.
+    elseif isLater and holder.kind == 'o' and holder.granted >= tonumber(opened)
+        and not string.find(holder.id, '/' .. holder.lasts .. '$') then
+      -- Nobody has claimed this offer. One of a whole lease needs no claim, so a node of the last release may be inside.
     elseif canShare then
       holders[#holders + 1] = holder
       grantedSince = grantedSince or tonumber(holder.token) >= tonumber(opened)

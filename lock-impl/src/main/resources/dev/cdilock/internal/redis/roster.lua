@@ -18,16 +18,18 @@ end
 
 -- Returns the entries with this node's word and the `known` nodes in them, and whether they now list other nodes.
 -- While the window is open nobody is dropped, so that a node that has reclaimed or left is not awaited again.
-local function enter(entries, node, state, known, isOpen)
+-- A node that has not come itself expires at `hearsay`, the window's latest end.
+local function enter(entries, node, state, known, isOpen, hearsay)
   local expiries, awaited, lines, differs = {}, {}, {}, state == 'left'
   for name, expires, flag in string.gmatch(entries, '\n(%S+) (%d+) (%d)') do
     if isOpen or tonumber(expires) > now then expiries[name], awaited[name] = expires, flag else differs = true end
   end
   for name in string.gmatch(isOpen and known .. ' ' .. node or node, '%S+') do
     if not expiries[name] then
-      expiries[name], awaited[name], differs = digits(now + COVERED_MS * 1000), isOpen and '1' or '0', true
+      expiries[name], awaited[name], differs = hearsay, isOpen and '1' or '0', true
     end
   end
+  differs = differs or expiries[node] == hearsay
   expiries[node] = state ~= 'left' and digits(now + LISTED_MS * 1000) or isOpen and '0' or nil
   if state ~= 'here' then awaited[node] = '0' end
   for name, expires in pairs(expiries) do lines[#lines + 1] = '\n' .. name .. ' ' .. expires .. ' ' .. awaited[name] end
@@ -37,7 +39,7 @@ end
 -- Notes that `node` is 'here', has 'reclaimed' all it holds, or has 'left'. An open window also waits for the `known`
 -- nodes, and is kept `step` ms ahead while it waits. Once closed it stays closed, since offers are then taken up.
 -- Returns {the record, ms until the end that it gives, 1 if the window is open, the roster's version, its nodes}.
--- The nodes are left out if the caller has `seen` that version.
+-- The nodes are left out if the caller has `seen` that version. Those that have not come themselves start with `?`.
 local function callRoll(record, node, state, step, seen, known)
   local identity, opened, ends = string.match(record, '^(%S+) (%d+) (%d+)$')
   -- A clock that has gone back makes no window longer than it was.
@@ -59,7 +61,7 @@ local function callRoll(record, node, state, step, seen, known)
   if listedFor ~= opened or not mine or state == 'left' or tonumber(expires) < now + (LISTED_MS - SIGN_MS) * 1000
       or (isOpen and (known ~= '' or (state == 'reclaimed' and awaited == '1'))) then
     local differs
-    entries, differs = enter(entries, node, state, known, isOpen)
+    entries, differs = enter(entries, node, state, known, isOpen, digits(latest))
     if differs then version = clock end
     -- A Redis that refuses writes grants nothing, so a mere sign of life may fail.
     write(isOpen and redis.call or redis.pcall, KEYS[2], opened .. ' ' .. version .. entries, 'PX', LISTED_MS)
@@ -70,6 +72,8 @@ local function callRoll(record, node, state, step, seen, known)
     write(redis.call, KEYS[1], record)
   end
 
-  local names = version ~= seen and string.gsub((string.gsub(entries, '\n%S+ 0 %d', '')), '\n(%S+) %d+ %d', ' %1') or ''
+  local names = version == seen and '' or string.gsub(entries, '\n(%S+) (%d+) %d', function(name, expiry)
+    return expiry == '0' and '' or (expiry == digits(latest) and ' ?' or ' ') .. name
+  end)
   return {record, math.max(0, math.ceil((ends - at) / 1000)), at < ends and 1 or 0, version, names}
 end

@@ -26,6 +26,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.eclipse.microprofile.config.spi.ConfigProviderResolver;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -283,14 +285,17 @@ class SetupTest {
 
     private static String databaseUsed(LockSettings settings, Class<?>... beans) {
         try (App app = App.start(settings, beans)) {
-            String keyspace =
-                    app.get(Service.class).call(() -> "" + redis.server().command("INFO", "keyspace"));
-            return String.join(
-                    ",",
-                    keyspace.lines()
-                            .filter(line -> line.startsWith("db"))
-                            .map(line -> line.substring(0, line.indexOf(':')))
-                            .toList());
+            return app.get(Service.class)
+                    .call(() -> IntStream.range(0, 16)
+                            .filter(SetupTest::hasALock)
+                            .mapToObj(database -> "db" + database)
+                            .collect(Collectors.joining(",")));
+        }
+    }
+
+    private static boolean hasALock(int database) {
+        try (Jedis jedis = new Jedis(redis.uri().resolve("/" + database))) {
+            return !jedis.keys("*:lock:*").isEmpty();
         }
     }
 

@@ -203,7 +203,10 @@ public final class MemoryRedis {
         lock.holders.removeIf(holder -> holder.id().equals(id)
                 || renewal.merges().unconfirmed().stream()
                         .anyMatch(absorbed -> absorbed.id().equals(holder.id()))
-                || (holder.tokenBase() > tokenBase && holder.kind() == 'o' && holder.granted() >= opened));
+                || (holder.tokenBase() > tokenBase
+                        && holder.kind() == 'o'
+                        && holder.granted() >= opened
+                        && !holder.id().endsWith("/" + holder.lasts())));
         Predicate<Holder> conflicts =
                 holder -> !(permits == 0 && holder.permits() == 0) && !(permits > 1 && holder.permits() > 1);
         boolean isReplaced = lock.holders.stream().filter(conflicts).anyMatch(holder -> holder.tokenBase() > tokenBase);

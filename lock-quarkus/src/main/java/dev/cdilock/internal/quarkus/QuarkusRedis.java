@@ -74,7 +74,14 @@ record QuarkusRedis(Function<String, Optional<String>> config, Function<String, 
         if (tls && found.redisCaFile().isEmpty()) {
             found = caFile().map(found::withRedisCaFile).orElse(found);
         }
-        return withLogin(found, first.login(), type.equals("sentinel"));
+        found = withLogin(found, first.login(), type.equals("sentinel"));
+        boolean hasPassword =
+                found.redisPassword().isPresent() || found.redisPasswordFile().isPresent();
+        if (!tls && hasPassword && get("tls-configuration-name").isPresent()) {
+            throw new DeploymentException("quarkus.redis.tls-configuration-name has no effect on redis:// hosts, so the"
+                    + " password would go in the clear. Start the hosts with rediss://, or remove that key.");
+        }
+        return found;
     }
 
     /** Quarkus's trust store, if that is one PEM file. It may also name several, or a resource. */

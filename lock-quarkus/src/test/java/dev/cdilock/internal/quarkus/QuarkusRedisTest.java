@@ -88,6 +88,11 @@ class QuarkusRedisTest {
         config.put("hosts", "redis://a:1");
         assertThat(read(NONE, config).redisUrl()).contains("redis://a:1/");
         assertThat(read(NONE, config).redisCaFile()).isEmpty();
+
+        config.put("password", "secret");
+        assertThatThrownBy(() -> read(NONE, config))
+                .hasMessageContaining("rediss://")
+                .hasMessageNotContaining("secret");
     }
 
     @Test

@@ -50,7 +50,25 @@ final class RosterTest extends Faults {
 
     @Test
     @Tag("wide")
-    void norDoesOneOnACluster() {
+    void norDoesAnEmptyRestartOfAServerThatRefusesInfo() {
+        RedisServer redis = scene.server();
+        Ring ring = new Ring(Stream.generate(() -> scene.proxy(redis))
+                .limit(2)
+                .map(link -> {
+                    link.failAll(FaultProxy.command("INFO"), "ERR unknown command 'INFO'");
+                    return scene.node(redis, link, Ring::defaults);
+                })
+                .toList());
+
+        redis.restart();
+
+        awaitWindow(redis);
+        ring.assertIntact();
+    }
+
+    @Test
+    @Tag("wide")
+    void norDoesAFlushOnACluster() {
         Site site = Site.of(scene.own(RedisCluster.start(2, 0, "--cluster-node-timeout", "15000")));
         Ring ring = new Ring(Stream.of(Client.REDIS_CLUSTER_CLIENT, Client.JEDIS_CLUSTER)
                 .map(client -> scene.node(site, client, Wiring.patient().build(), Ring::defaults))
@@ -172,9 +190,10 @@ final class RosterTest extends Faults {
         assertThat(window(redis)).isBetween(ofSeconds(2), ofSeconds(4));
     }
 
-    @Test
-    @Tag("long")
-    void aNodeThatHasDiedLeavesTheRoster() {
+    @ParameterizedTest
+    @Tag("wide")
+    @ValueSource(booleans = {false, true})
+    void aNodeThatHasDiedLeavesTheRoster(boolean flushAgainAndAgain) {
         RedisServer redis = scene.server();
         FaultProxy link = scene.proxy(redis);
         scene.node(redis, link, Ring::defaults);
@@ -182,12 +201,13 @@ final class RosterTest extends Faults {
 
         link.refuse();
 
-        await("one node to be left")
-                .until(() -> redis.command("GET", scene.prefix() + ":{0}:nodes:")
-                                .toString()
-                                .lines()
-                                .count()
-                        == 2);
+        await("one node to be left").pollInterval(ofSeconds(2)).until(() -> {
+            Object roster = redis.command("GET", scene.prefix() + ":{0}:nodes:");
+            if (flushAgainAndAgain) {
+                redis.command("FLUSHALL");
+            }
+            return String.valueOf(roster).lines().count() == 2;
+        });
     }
 
     private TestNode node(RedisServer redis) {

@@ -38,7 +38,7 @@ final class ProxiedInfoTest {
     private final AtomicInteger turns = new AtomicInteger();
 
     @Test
-    void whereEachInfoGoesToAnotherServerLocksWorkAtOnceWithoutRecovery() {
+    void whereEachInfoGoesToAnotherServerLocksWorkAtOnce() {
         TestNode node = node(
                 scene.server(), () -> info -> from(turns.incrementAndGet() % 3, info), ProxiedInfoTest::longWindow);
 
@@ -92,7 +92,7 @@ final class ProxiedInfoTest {
                     int server = turns.incrementAndGet() % 2;
                     return info -> from(server, info);
                 },
-                ProxiedInfoTest::longWindow);
+                UnaryOperator.identity());
 
         // Each new connection is a new draw. Left alone, the node makes one every 15 s.
         await("the warning").pollInterval(ofMillis(300)).until(() -> {

@@ -112,6 +112,25 @@ final class ConfirmedPrimaryTest {
     }
 
     @Test
+    void oneSentinelOfThreeThatNamesAnotherPrimaryMovesNoNode() {
+        RedisSentinels group = withSentinelsOwnTimings(1);
+        RedisServer former = scene.server();
+        TestNode node = node(Site.of(group), Client.REDIS_SENTINEL_CLIENT);
+        RedisServer stale = group.sentinels().get(0);
+        List<RedisServer> others = group.sentinels().subList(1, 3);
+
+        others.forEach(RedisServer::freeze);
+        stale.command("SENTINEL", "REMOVE", group.masterName());
+        stale.command("SENTINEL", "MONITOR", group.masterName(), "127.0.0.1", String.valueOf(former.port()), "2");
+
+        throughout(ofSeconds(4), () -> {
+            assertThat(node.isFree("dish")).isTrue();
+            assertThat(former.command("DBSIZE")).isEqualTo(0L);
+        });
+        others.forEach(RedisServer::thaw);
+    }
+
+    @Test
     void aBalancerThatAcceptsAndStaysSilentHoldsUpNoReclaim() {
         RedisServer redis = scene.server();
         FaultProxy silent = scene.proxy(redis);

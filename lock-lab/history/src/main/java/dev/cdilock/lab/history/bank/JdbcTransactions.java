@@ -119,7 +119,8 @@ final class JdbcTransactions implements Transactions, OwnTransactions {
 
     @Override
     public boolean rollBack() {
-        throw new UnsupportedOperationException("Only a leader's task needs this");
+        // No transaction outlives inTransaction, so a leader's task can leave none open.
+        return false;
     }
 
     @Override
