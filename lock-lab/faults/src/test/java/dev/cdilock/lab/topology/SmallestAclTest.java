@@ -35,7 +35,7 @@ import redis.clients.jedis.RedisProtocol;
 
 /** The ACL that the manual gives is enough, and has nothing to spare. It is read from the manual itself. */
 final class SmallestAclTest {
-    private static final Path MANUAL = Path.of("../../docs/topologies.md");
+    private static final Path MANUAL = Path.of("../../docs/redis.md");
 
     @RegisterExtension
     final Scene scene = new Scene();

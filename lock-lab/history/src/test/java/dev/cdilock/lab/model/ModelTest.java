@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Checks {@code lock.pml} with spin, which must be on the path, as must gcc. See {@code docs/contributing/model.md}. */
+/** Checks {@code lock.pml} with spin and gcc, from the path. See {@code docs/contributing/verification.md}. */
 @Tag("long")
 @Timeout(300)
 class ModelTest {

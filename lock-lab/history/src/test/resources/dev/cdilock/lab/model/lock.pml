@@ -1,9 +1,27 @@
 /*
- * One exclusive lock: its hand-off through Redis, and its recovery after Redis loses data. See docs/contributing/model.md.
+ * One exclusive lock: its hand-off through Redis, and its recovery after Redis loses data.
+ * See docs/contributing/verification.md. To run one search in an empty folder, where ./pan -r then shows a violation:
+ *
+ *   spin -DSTRICT=1 -a lock.pml && gcc -O2 -w -DSAFETY -DNOREDUCE -o pan pan.c && ./pan -n -w24
  *
  * -DSTRICT=1 is cdilock.strict-recovery, and -DSTRICT=0 the default settings within their promise's condition:
  * the first node to greet a new primary knows of every other.
  * -DWITHOUT=<guard> removes a guard. -DFIND=<event> makes that event an error, to show that it can happen.
+ *
+ * WAITING_OUT_THE_WINDOW  No acquire is sent in the window, or a waiter would enter before the holder reclaims.
+ * RECORD_CHECK            The record is read behind each acquire, or a node would miss a FLUSHALL and enter at once.
+ * LEASE_LIMIT             No lease is longer than the longest window, or a holder that is cut off would outlast it.
+ * ROSTER                  The window stays open for every known node, for the same reason.
+ * LATER_GRANT_CHECK       A reclaim yields to a later grant, or a former holder would replace the holder's entry.
+ * ECHO_CHECK              A push counts only for the latest attempt, or a lease would count from a request that Redis
+ *                         never saw, and outlast its entry.
+ * OLD_ANSWER_CHECK        A node has not reclaimed while it may yet read an old primary's answer, or the window would
+ *                         close before that grant is reclaimed.
+ * EARLY_PUSH_CHECK        A push waits until its request is answered, or an emptied Redis could grant before the node
+ *                         has seen the FLUSHALL.
+ *
+ * The model allows more than the code, which can hide no violation: any node that has asked may head the queue, no
+ * tombstone stops a late request, and no answer or push is too old while its lease lasts.
  *
  * No node ever has to act, so each may be slow or cut off for any time, and a lost request is a step not taken.
  * Times count down in ticks. A variable is zeroed once nothing will read it, which keeps the search small.

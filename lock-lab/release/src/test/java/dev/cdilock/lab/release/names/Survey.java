@@ -5,11 +5,12 @@ import jakarta.enterprise.inject.se.SeContainer;
 import jakarta.enterprise.inject.se.SeContainerInitializer;
 import jakarta.enterprise.inject.spi.Extension;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
-import java.util.stream.Stream;
 
 /**
  * Runs an application on whichever build is on the class path, and writes down every name that it sees. It knows the
@@ -26,7 +27,7 @@ public final class Survey {
         SampleNames sample = new SampleNames(root.resolve("sample-war/target/classes"));
         NameList.SAMPLE_ROUTES.writeTo(out, sample.routes());
         NameList.SAMPLE_FLAGS.writeTo(out, sample.flags());
-        NameList.ACL.writeTo(out, aclLines(root.resolve("docs/topologies.md")));
+        NameList.ACL.writeTo(out, aclLines(root.resolve("docs")));
     }
 
     private static void surveyTheLibrary(Path out) throws Exception {
@@ -61,8 +62,12 @@ public final class Survey {
 
     /** A line counts as one name, so a command that is added to it is a change, and a line for a new option is not. */
     private static List<String> aclLines(Path manual) throws IOException {
-        try (Stream<String> lines = Files.lines(manual)) {
-            return lines.filter(line -> line.startsWith("ACL SETUSER ")).toList();
+        List<String> lines = new ArrayList<>();
+        try (DirectoryStream<Path> pages = Files.newDirectoryStream(manual, "*.md")) {
+            for (Path page : pages) {
+                lines.addAll(Files.readAllLines(page));
+            }
         }
+        return lines.stream().filter(line -> line.startsWith("ACL SETUSER ")).toList();
     }
 }
