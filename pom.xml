@@ -70,6 +70,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.cdilock</groupId>
+        <artifactId>lock-lab-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>redis.clients</groupId>
         <artifactId>jedis</artifactId>
         <version>${jedis.version}</version>

@@ -101,6 +101,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.cdilock</groupId>
+      <artifactId>lock-lab-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jboss.weld</groupId>
       <artifactId>weld-junit5</artifactId>
       <scope>test</scope>
@@ -288,7 +293,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
       <plugin>
-        <!-- The history checker plants the same bugs as the simulation, and the lab starts the same databases. -->
+        <!-- The history checker plants the same bugs as the simulation, and the release checks use the same transactions. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
@@ -300,13 +305,7 @@
                 <include>dev/cdilock/internal/planted/**</include>
                 <include>jbossts-properties.xml</include>
                 <include>dev/cdilock/internal/database/Action.class</include>
-                <include>dev/cdilock/internal/database/DatabaseServer.class</include>
                 <include>dev/cdilock/internal/database/JtaConnections*.class</include>
-                <include>dev/cdilock/internal/database/MariaDb.class</include>
-                <include>dev/cdilock/internal/database/MySql*.class</include>
-                <include>dev/cdilock/internal/database/PgBouncer.class</include>
-                <include>dev/cdilock/internal/database/Postgres.class</include>
-                <include>dev/cdilock/internal/database/ServerFolder.class</include>
               </includes>
             </configuration>
           </execution>

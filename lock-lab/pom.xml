@@ -11,9 +11,10 @@
 
   <artifactId>lock-lab</artifactId>
   <packaging>pom</packaging>
-  <description>Never published: fault suite, history checker, container tests, checks of the release and the manual, and benchmarks.</description>
+  <description>Never published: test support, fault suite, history checker, container tests, checks of the release and the manual, and benchmarks.</description>
 
   <modules>
+    <module>support</module>
     <module>faults</module>
     <module>history</module>
     <module>containers</module>

@@ -61,6 +61,11 @@
 
     <!-- The tests -->
     <dependency>
+      <groupId>dev.cdilock</groupId>
+      <artifactId>lock-lab-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jboss.weld</groupId>
       <artifactId>weld-junit5</artifactId>
       <scope>test</scope>

@@ -35,6 +35,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.cdilock</groupId>
+      <artifactId>lock-lab-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <!-- The version of the driver that all three servers ship. -->
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
@@ -57,13 +62,6 @@
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>
       <version>9.4.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.cdilock</groupId>
-      <artifactId>lock-impl</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

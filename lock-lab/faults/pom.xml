@@ -22,6 +22,11 @@
       <artifactId>lock-testkit</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.cdilock</groupId>
+      <artifactId>lock-lab-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>jakarta.ejb</groupId>
       <artifactId>jakarta.ejb-api</artifactId>
       <!-- The compiler reads the annotations on the exceptions. -->

@@ -21,6 +21,10 @@
       <groupId>dev.cdilock</groupId>
       <artifactId>lock-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.cdilock</groupId>
+      <artifactId>lock-lab-support</artifactId>
+    </dependency>
     <!-- The test kit's JUnit extension is tested here: it needs lock-impl, whose own tests need the kit. -->
     <dependency>
       <groupId>org.jboss.weld</groupId>

@@ -23,6 +23,11 @@
       <artifactId>lock-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.cdilock</groupId>
+      <artifactId>lock-lab-support</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Only has the sample built first: the tests read its classes. -->
     <dependency>
       <groupId>dev.cdilock</groupId>

@@ -2,6 +2,7 @@ package dev.cdilock.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cdilock.lab.support.Ports;
 import dev.cdilock.sample.fixture.Launch;
 import dev.cdilock.sample.fixture.Node;
 import dev.cdilock.testkit.RedisServer;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class LauncherIT {
     private static final int BY_SIGTERM = 143;
 
-    private final int port = Launch.freePorts();
+    private final int port = Ports.freeInARow(Launch.MOST_NODES);
 
     @Test
     void itBringsItsOwnStoresAndLeavesNothingAfterSigterm() throws IOException {

@@ -10,16 +10,12 @@ import dev.cdilock.HeldLease;
 import dev.cdilock.Lease;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.LockLostException;
-import dev.cdilock.Locks;
 import dev.cdilock.internal.database.Action;
-import dev.cdilock.internal.database.Books;
-import dev.cdilock.internal.database.H2Database;
 import dev.cdilock.internal.database.Transactor;
 import dev.cdilock.redis.RedisLocks;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.transaction.RollbackException;
 import jakarta.transaction.Status;
-import jakarta.transaction.TransactionManager;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -29,52 +25,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** {@code call} and {@code run}, which have the rules of a locked method. */
-class BlockTest {
+class BlockTest extends WithBooks {
     @RegisterExtension
     static final LockTestExtension redis = new LockTestExtension();
 
-    private static H2Database database;
-    private static Books books;
-    private static App app;
-    private static Locks locks;
     private static Transactor transactor;
-    private static TransactionManager manager;
 
     @BeforeAll
     static void start() throws SQLException {
-        database = new H2Database();
-        books = Books.open(database, false);
-        app = App.on(redis, Transactor.class, TransactionExtension.class);
-        locks = app.locks();
+        open(redis, Transactor.class, TransactionExtension.class);
         transactor = app.get(Transactor.class);
-        manager = app.get(TransactionManager.class);
-    }
-
-    @BeforeEach
-    void emptyTheBooks() throws Exception {
-        books.empty();
-    }
-
-    @AfterEach
-    void nothingIsLeftHeld() throws Exception {
-        if (manager.getTransaction() != null) {
-            manager.rollback();
-        }
-        assertThat(app.held()).isEmpty();
-    }
-
-    @AfterAll
-    static void stop() throws SQLException {
-        app.close();
-        database.close();
     }
 
     @Test

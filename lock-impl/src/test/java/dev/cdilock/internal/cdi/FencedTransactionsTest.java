@@ -10,16 +10,13 @@ import dev.cdilock.HeldLease;
 import dev.cdilock.Lease;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockRequest;
-import dev.cdilock.Locks;
 import dev.cdilock.internal.database.Action;
 import dev.cdilock.internal.database.Books;
-import dev.cdilock.internal.database.H2Database;
 import dev.cdilock.internal.database.Teller;
 import dev.cdilock.internal.database.Transactor;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
-import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -28,54 +25,23 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Which transactions a fence reaches, and what becomes of one that it refuses. */
-class FencedTransactionsTest {
+class FencedTransactionsTest extends WithBooks {
     @RegisterExtension
     static final LockTestExtension redis = new LockTestExtension();
 
-    private static H2Database database;
-    private static Books books;
-    private static App app;
-    private static Locks locks;
     private static Transactor transactor;
-    private static TransactionManager manager;
     private static Teller teller;
 
     @BeforeAll
     static void start() throws SQLException {
-        database = new H2Database();
-        books = Books.open(database, false);
-        app = App.on(redis, Teller.class, Books.FenceProducer.class, Transactor.class, TransactionExtension.class);
-        locks = app.locks();
+        open(redis, Teller.class, Books.FenceProducer.class, Transactor.class, TransactionExtension.class);
         transactor = app.get(Transactor.class);
-        manager = app.get(TransactionManager.class);
         teller = app.get(Teller.class);
-    }
-
-    @BeforeEach
-    void emptyTheBooks() throws Exception {
-        books.empty();
-    }
-
-    @AfterEach
-    void nothingIsLeftHeld() throws Exception {
-        if (manager.getTransaction() != null) {
-            manager.rollback();
-        }
-        assertThat(app.held()).isEmpty();
-    }
-
-    @AfterAll
-    static void stop() throws SQLException {
-        app.close();
-        database.close();
     }
 
     @Test

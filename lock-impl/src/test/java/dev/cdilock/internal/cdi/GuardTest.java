@@ -9,6 +9,7 @@ import dev.cdilock.guarded.Jobs;
 import dev.cdilock.guarded.Launch;
 import dev.cdilock.internal.guard.GuardExtension;
 import dev.cdilock.internal.guard.KnownOptions;
+import dev.cdilock.lab.support.ClassPath;
 import dev.cdilock.testkit.RedisServer;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -22,8 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Applications whose {@code lock-impl} is missing, older than their {@code lock-api}, or not loaded. */
 class GuardTest {
-    private static final Path API = Launch.locationOf(Locked.class);
-    private static final Path IMPL = Launch.locationOf(LockExtension.class);
+    private static final Path API = ClassPath.locationOf(Locked.class);
+    private static final Path IMPL = ClassPath.locationOf(LockExtension.class);
     private static final String ALLOW = "cdilock.testkit.allow-unlocked";
     private static final String UP = "The container is up";
     private static final String RAN = "A locked job ran";

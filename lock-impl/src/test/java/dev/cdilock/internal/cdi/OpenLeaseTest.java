@@ -11,10 +11,7 @@ import dev.cdilock.Leadership;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockRequest;
-import dev.cdilock.Locks;
 import dev.cdilock.internal.database.Action;
-import dev.cdilock.internal.database.Books;
-import dev.cdilock.internal.database.H2Database;
 import dev.cdilock.internal.database.Transactor;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.enterprise.context.control.RequestContextController;
@@ -22,7 +19,6 @@ import jakarta.transaction.RollbackException;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.Transaction;
-import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -36,52 +32,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Leases from {@code acquire}, and the transactions around them. */
-class OpenLeaseTest {
+class OpenLeaseTest extends WithBooks {
     @RegisterExtension
     static final LockTestExtension redis = new LockTestExtension();
 
-    private static H2Database database;
-    private static Books books;
-    private static App app;
-    private static Locks locks;
-    private static TransactionManager manager;
-
     @BeforeAll
     static void start() throws SQLException {
-        database = new H2Database();
-        books = Books.open(database, false);
-        app = App.on(redis, Transactor.class, TransactionExtension.class);
-        locks = app.locks();
-        manager = app.get(TransactionManager.class);
-    }
-
-    @BeforeEach
-    void emptyTheBooks() throws Exception {
-        books.empty();
-    }
-
-    @AfterEach
-    void nothingIsLeftHeld() throws Exception {
-        if (manager.getTransaction() != null) {
-            manager.rollback();
-        }
-        assertThat(app.held()).isEmpty();
-    }
-
-    @AfterAll
-    static void stop() throws SQLException {
-        app.close();
-        database.close();
+        open(redis, Transactor.class, TransactionExtension.class);
     }
 
     @Test

@@ -1,6 +1,8 @@
 package dev.cdilock.internal.database;
 
 import dev.cdilock.LockFence;
+import dev.cdilock.lab.support.database.DatabaseServer;
+import dev.cdilock.lab.support.database.MariaDb;
 import jakarta.enterprise.inject.Produces;
 import java.sql.Connection;
 import java.sql.DriverManager;

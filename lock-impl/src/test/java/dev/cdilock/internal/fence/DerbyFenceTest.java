@@ -1,6 +1,6 @@
 package dev.cdilock.internal.fence;
 
-import dev.cdilock.internal.database.Derby;
+import dev.cdilock.lab.support.database.Derby;
 import org.junit.jupiter.api.Tag;
 
 @Tag("wide")

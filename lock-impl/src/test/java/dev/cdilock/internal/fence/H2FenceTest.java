@@ -1,6 +1,6 @@
 package dev.cdilock.internal.fence;
 
-import dev.cdilock.internal.database.H2Database;
+import dev.cdilock.lab.support.database.H2Database;
 import org.junit.jupiter.api.Nested;
 
 class H2FenceTest {

@@ -1,6 +1,6 @@
 package dev.cdilock.internal.fence;
 
-import dev.cdilock.internal.database.MariaDb;
+import dev.cdilock.lab.support.database.MariaDb;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 

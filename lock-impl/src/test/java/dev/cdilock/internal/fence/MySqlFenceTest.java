@@ -1,6 +1,6 @@
 package dev.cdilock.internal.fence;
 
-import dev.cdilock.internal.database.MySql;
+import dev.cdilock.lab.support.database.MySql;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
 import dev.cdilock.internal.database.Books;
-import dev.cdilock.internal.database.H2Database;
 import dev.cdilock.internal.jpa.Shop.Account;
 import dev.cdilock.internal.jpa.Shop.Basket;
 import dev.cdilock.internal.jpa.Shop.Item;
 import dev.cdilock.internal.jpa.Shop.Note;
 import dev.cdilock.internal.jpa.Shop.Seat;
 import dev.cdilock.internal.jpa.Shop.Ticket;
+import dev.cdilock.lab.support.database.H2Database;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.OptimisticLockException;

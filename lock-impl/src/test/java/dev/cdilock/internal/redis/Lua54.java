@@ -1,8 +1,8 @@
 package dev.cdilock.internal.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cdilock.lab.support.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,12 +61,9 @@ final class Lua54 {
                         table(run.arguments()),
                         table(run.before()))));
         Path file = Files.writeString(folder.resolve("replay.lua"), program);
-        Process lua = new ProcessBuilder("lua5.4", file.toString())
-                .redirectErrorStream(true)
-                .start();
 
         List<String> printed =
-                new String(lua.getInputStream().readAllBytes(), UTF_8).lines().toList();
+                Program.outputOf(folder, "lua5.4", file.toString()).lines().toList();
 
         for (int i = 0; i < runs.size(); i++) {
             ClockedScripts.Run run = runs.get(i);

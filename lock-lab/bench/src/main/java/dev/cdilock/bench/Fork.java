@@ -1,5 +1,7 @@
 package dev.cdilock.bench;
 
+import dev.cdilock.lab.support.ClassPath;
+import dev.cdilock.lab.support.Java;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -7,7 +9,6 @@ import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -17,18 +18,16 @@ public final class Fork {
     static final List<String> COMMON_OPTIONS =
             List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
 
-    private static final String CLASS_PATH = System.getProperty("java.class.path");
-
     private final List<String> jvmOptions;
     private final Path release;
-    private final String classPath;
+    private final List<Path> classPath;
 
     /** @param release the folder of the {@link Release} */
     Fork(List<String> extraJvmOptions, Path release) {
-        this(Stream.concat(COMMON_OPTIONS.stream(), extraJvmOptions.stream()).toList(), release, CLASS_PATH);
+        this(Stream.concat(COMMON_OPTIONS.stream(), extraJvmOptions.stream()).toList(), release, ClassPath.entries());
     }
 
-    private Fork(List<String> jvmOptions, Path release, String classPath) {
+    private Fork(List<String> jvmOptions, Path release, List<Path> classPath) {
         this.jvmOptions = jvmOptions;
         this.release = release;
         this.classPath = classPath;
@@ -39,7 +38,7 @@ public final class Fork {
         return new Fork(
                 jvmOptions,
                 release,
-                subject == Subject.RELEASED ? Release.inPlaceOfTheCurrentCode(release, CLASS_PATH) : CLASS_PATH);
+                subject == Subject.RELEASED ? Release.inPlaceOfTheCurrentCode(release) : ClassPath.entries());
     }
 
     List<String> jvmOptions() {
@@ -64,16 +63,16 @@ public final class Fork {
     }
 
     static ProcessBuilder java(List<String> jvmOptions, Class<?> main, String... arguments) {
-        return java(jvmOptions, CLASS_PATH, main, arguments);
+        return java(jvmOptions, ClassPath.entries(), main, arguments);
     }
 
-    private static ProcessBuilder java(List<String> jvmOptions, String classPath, Class<?> main, String... arguments) {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", classPath, main.getName()));
-        command.addAll(List.of(arguments));
-        return new ProcessBuilder(command).redirectError(Redirect.INHERIT);
+    private static ProcessBuilder java(
+            List<String> jvmOptions, List<Path> classPath, Class<?> main, String... arguments) {
+        return Java.plain()
+                .options(jvmOptions)
+                .classPath(classPath)
+                .main(main, arguments)
+                .redirectError(Redirect.INHERIT);
     }
 
     /** Ends this JVM when its parent ends, which closes its standard input. */

@@ -1,14 +1,13 @@
 package dev.cdilock.bench;
 
+import static dev.cdilock.lab.support.ClassPath.locationOf;
+
 import dev.cdilock.Locks;
+import dev.cdilock.lab.support.ClassPath;
 import dev.cdilock.redis.RedisLocks;
-import java.io.File;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The last release's jars, as {@code ./build-release} leaves them. A JVM runs the release with them on its class path
@@ -19,15 +18,10 @@ final class Release {
 
     private Release() {}
 
-    static String inPlaceOfTheCurrentCode(Path folder, String classPath) {
-        List<Path> current = List.of(locationOf(Locks.class), locationOf(RedisLocks.class));
-        return Stream.concat(
-                        Stream.of(folder.resolve("lock-api.jar"), folder.resolve(IMPLEMENTATION)),
-                        Stream.of(classPath.split(File.pathSeparator))
-                                .map(Path::of)
-                                .filter(entry -> !current.contains(entry.toAbsolutePath())))
-                .map(Path::toString)
-                .collect(Collectors.joining(File.pathSeparator));
+    static List<Path> inPlaceOfTheCurrentCode(Path folder) {
+        return ClassPath.replacing(
+                List.of(locationOf(Locks.class), locationOf(RedisLocks.class)),
+                List.of(folder.resolve("lock-api.jar"), folder.resolve(IMPLEMENTATION)));
     }
 
     static boolean isBuiltIn(Path folder) {
@@ -37,10 +31,5 @@ final class Release {
     /** Tells whether this JVM runs the release. The current code's jar has a version in its name. */
     static boolean isRunning() {
         return locationOf(RedisLocks.class).endsWith(IMPLEMENTATION);
-    }
-
-    private static Path locationOf(Class<?> type) {
-        return Path.of(URI.create(
-                type.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 }

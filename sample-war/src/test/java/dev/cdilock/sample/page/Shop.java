@@ -1,5 +1,7 @@
 package dev.cdilock.sample.page;
 
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Ports;
 import dev.cdilock.sample.fixture.Launch;
 import dev.cdilock.sample.fixture.Node;
 import java.io.IOException;
@@ -13,7 +15,7 @@ import redis.clients.jedis.Jedis;
 
 /** A plain {@code ./run-sample}, with its own Redis and database, and a browser. {@link SharedShop} hands it to tests. */
 final class Shop implements AutoCloseable {
-    private final int port = Launch.freePorts();
+    private final int port = Ports.freeInARow(Launch.MOST_NODES);
     private final Launch launch;
     private final List<ProcessHandle> stalled = new ArrayList<>();
     private final ChromeDriver browser;
@@ -94,7 +96,7 @@ final class Shop implements AutoCloseable {
     }
 
     void wakeAll() {
-        stalled.forEach(process -> signal("CONT", process));
+        stalled.forEach(process -> ChildProcess.signal("CONT", process));
         stalled.clear();
     }
 
@@ -115,17 +117,6 @@ final class Shop implements AutoCloseable {
 
     private void stall(ProcessHandle process) {
         stalled.add(process);
-        signal("STOP", process);
-    }
-
-    private static void signal(String name, ProcessHandle process) {
-        try {
-            Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
-            if (kill.onExit().join().exitValue() != 0) {
-                throw new AssertionError("Could not send SIG" + name + " to " + process.pid());
-            }
-        } catch (IOException e) {
-            throw new AssertionError(e);
-        }
+        ChildProcess.signal("STOP", process);
     }
 }

@@ -1,14 +1,15 @@
 package dev.cdilock.sample.upgrade;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.cdilock.lab.support.Ports;
+import dev.cdilock.lab.support.Program;
+import dev.cdilock.lab.support.database.Postgres;
 import dev.cdilock.sample.fixture.Answer;
 import dev.cdilock.sample.fixture.Launch;
 import dev.cdilock.sample.fixture.Node;
-import dev.cdilock.sample.fixture.Postgres;
 import dev.cdilock.sample.fixture.Sample;
 import dev.cdilock.testkit.RedisServer;
 import jakarta.json.JsonObject;
@@ -34,13 +35,13 @@ import org.junit.jupiter.api.Test;
 class ReleasedDatabaseIT {
     private static final int NO_HISTORY = 3;
 
-    private final int port = Launch.freePorts();
+    private final int port = Ports.freeInARow(Launch.MOST_NODES);
     private final Node node = new Node(port);
 
     @Test
     void aDatabaseThatTheReleaseWroteOpensWholeAndGoesOnSelling() throws Exception {
         Path releasedScript = buildTheRelease();
-        try (Postgres database = new Postgres(Sample.PASSWORD)) {
+        try (Postgres database = Postgres.withPassword(Sample.PASSWORD)) {
             Map<String, JsonObject> answers;
             List<JsonObject> reports;
             long lastOrder;
@@ -74,7 +75,7 @@ class ReleasedDatabaseIT {
     @Test
     void theFirstTablesOpenWholeAndAReleasedNodeAndACurrentOneSellFromThemTogether() throws Exception {
         Path releasedScript = buildTheRelease();
-        try (Postgres database = new Postgres(Sample.PASSWORD);
+        try (Postgres database = Postgres.withPassword(Sample.PASSWORD);
                 RedisServer redis = RedisServer.start()) {
             Rows written = writeTheFirstTables(database);
             try (Launch current = launch(Path.of("../run-sample"), port, database, redis)) {
@@ -83,7 +84,7 @@ class ReleasedDatabaseIT {
                 assertThat(node.get("/api/dishes/700").expect(200).json().getInt("sold"))
                         .isEqualTo(5);
 
-                int releasedPort = Launch.freePorts();
+                int releasedPort = Ports.freeInARow(Launch.MOST_NODES);
                 try (Launch released = launch(releasedScript, releasedPort, database, redis)) {
                     released.awaitReady();
                     sellTheLastThirty(List.of(node, new Node(releasedPort)));
@@ -180,12 +181,10 @@ class ReleasedDatabaseIT {
                 redis.uri().toString());
     }
 
-    private static Path buildTheRelease() throws IOException, InterruptedException {
-        Process build =
-                new ProcessBuilder("../build-release").redirectErrorStream(true).start();
-        String output = new String(build.getInputStream().readAllBytes(), UTF_8);
-        assumeFalse(build.waitFor() == NO_HISTORY, output);
-        assertThat(build.exitValue()).as(output).isZero();
+    private static Path buildTheRelease() {
+        Program build = Program.run(new ProcessBuilder("../build-release"));
+        assumeFalse(build.exitCode() == NO_HISTORY, build.output());
+        assertThat(build.exitCode()).as(build.output()).isZero();
         return Path.of("../target/release/source/run-sample");
     }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cdilock.LockUnavailableException;
-import dev.cdilock.internal.database.PgBouncer;
 import dev.cdilock.lab.containers.apps.jdbc.Migration;
 import dev.cdilock.lab.containers.harness.Archive;
 import dev.cdilock.lab.containers.harness.Build;
@@ -21,6 +20,7 @@ import dev.cdilock.lab.containers.harness.Scene;
 import dev.cdilock.lab.containers.harness.Source;
 import dev.cdilock.lab.containers.harness.Source.Enlistment;
 import dev.cdilock.lab.containers.harness.Wars;
+import dev.cdilock.lab.support.database.PgBouncer;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

@@ -10,8 +10,9 @@ import dev.cdilock.lab.containers.harness.Fleet;
 import dev.cdilock.lab.containers.harness.OnServers;
 import dev.cdilock.lab.containers.harness.Product;
 import dev.cdilock.lab.containers.harness.Wars;
-import java.io.File;
+import dev.cdilock.lab.support.ClassPath;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -34,10 +35,8 @@ class FlywayIT {
     void aJakartaApplicationMigratesAnEmptySchemaAndIsFenced(Migrations.Place place) throws Exception {
         Archive war = Wars.withUrl("flyway-" + place, fleet.redis(), "tally", "flyway")
                 .resource(place.name(), "");
-        for (String jar : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            if (jar.matches(".*/(flyway|jackson)-[^/]*\\.jar")) {
-                war.file("WEB-INF/lib/", Path.of(jar));
-            }
+        for (Path jar : ClassPath.matching(Pattern.compile("(flyway|jackson)-.*"))) {
+            war.file("WEB-INF/lib/", jar);
         }
         migratesAndIsFenced(war);
     }

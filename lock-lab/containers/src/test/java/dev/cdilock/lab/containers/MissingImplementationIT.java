@@ -8,11 +8,11 @@ import dev.cdilock.lab.containers.apps.till.Till;
 import dev.cdilock.lab.containers.apps.till.TillEjb;
 import dev.cdilock.lab.containers.harness.Archive;
 import dev.cdilock.lab.containers.harness.Build;
-import dev.cdilock.lab.containers.harness.Child;
 import dev.cdilock.lab.containers.harness.Deployment;
 import dev.cdilock.lab.containers.harness.Fleet;
 import dev.cdilock.lab.containers.harness.OnServers;
 import dev.cdilock.lab.containers.harness.Wars;
+import dev.cdilock.lab.support.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -51,28 +51,19 @@ class MissingImplementationIT {
     @Test
     @Tag("wide")
     void aResourceWithNoScopeIsRefusedAtDeploymentOrElseAtItsCall() throws Exception {
-        try (Deployment shop = fleet.spare().startDeploying(withApi("kiosk", "kiosk", "sign"))) {
-            assertThat(shop.succeeds()).as("deployed").isEqualTo(!isWildFly());
-            if (!isWildFly()) {
-                assertThat(shop.start("kiosk").join().status()).isEqualTo(500);
-            }
-            assertThat(shop.log()).contains(Kiosk.class.getName() + MISSING);
-        }
+        assertThatTheKioskIsRefused(withApi("kiosk", "kiosk", "sign"));
     }
 
     @Test
     @Tag("wide")
-    void aResourceWithNoScopeInAWarWithNoBean() throws Exception {
-        try (Deployment shop = fleet.spare().startDeploying(withApi("no-bean", "kiosk"))) {
-            System.out.println("PROBE no-bean " + shop.succeeds() + " "
-                    + shop.start("kiosk").join().status());
-        }
+    void aResourceWithNoScopeDoesNotRunUnlockedInAWarWithNoBeanEither() throws Exception {
+        assertThatTheKioskIsRefused(withApi("no-bean", "kiosk"));
     }
 
     @Test
     @Tag("wide")
     void theReleasedImplementationUnderThisApiIsRefusedAndNamed() throws Exception {
-        Child.run(CHECKOUT, CHECKOUT.resolve("build-release").toString());
+        Program.outputOf(CHECKOUT, CHECKOUT.resolve("build-release").toString());
         Archive war = withApi("older", "till")
                 .file("WEB-INF/lib/", CHECKOUT.resolve("target/release/lock-impl-all.jar"))
                 .config("cdilock.redis.url=" + fleet.redis().uri());
@@ -114,6 +105,16 @@ class MissingImplementationIT {
                 .nested("", new Archive("split.war").packages("web", "till"));
 
         assertThat(refusal(ear)).contains(TILLS + MISSING);
+    }
+
+    private void assertThatTheKioskIsRefused(Archive war) throws Exception {
+        try (Deployment shop = fleet.spare().startDeploying(war)) {
+            assertThat(shop.succeeds()).as("deployed").isEqualTo(!isWildFly());
+            if (!isWildFly()) {
+                assertThat(shop.start("kiosk").join().status()).isEqualTo(500);
+            }
+            assertThat(shop.log()).contains(Kiosk.class.getName() + MISSING);
+        }
     }
 
     private static boolean isWildFly() {

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.HeldLease;
 import dev.cdilock.lab.containers.harness.Build;
-import dev.cdilock.lab.containers.harness.Child;
 import dev.cdilock.lab.containers.harness.Guide;
 import dev.cdilock.lab.containers.harness.Outsider;
 import dev.cdilock.lab.containers.harness.Patience;
 import dev.cdilock.lab.containers.harness.PrivateRepository;
 import dev.cdilock.lab.containers.harness.QuarkusProject;
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Java;
+import dev.cdilock.lab.support.Program;
 import dev.cdilock.testkit.RedisServer;
 import java.io.File;
 import java.io.IOException;
@@ -25,8 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The projects in {@code src/test/resources}, built and run in a temporary directory as a user would. */
 class OutsideProjectIT {
-    private static final String JAVA = Build.jdk().resolve("bin/java").toString();
-
     @TempDir
     Path temp;
 
@@ -36,9 +36,9 @@ class OutsideProjectIT {
         String jars = Files.copy(Build.allJar(), project.resolve("cdi-lock.jar"))
                 + File.pathSeparator
                 + Build.path("lab.servers").resolve("weld-se.jar");
-        String javac = Build.jdk().resolve("bin/javac").toString();
+        String javac = Java.HOME.resolve("bin/javac").toString();
 
-        Child.run(
+        Program.outputOf(
                 project, javac, "-parameters", "-cp", jars, "-d", "src/main/resources", "src/main/java/shop/Shop.java");
 
         assertThatTheShopLocks(project, "-cp", "src/main/resources" + File.pathSeparator + jars, "shop.Shop");
@@ -89,15 +89,15 @@ class OutsideProjectIT {
             assertThat(project.resolve("target/surefire-reports/shop.BoxOfficeTest.txt"))
                     .content()
                     .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
-            List<Child> nodes = guide.start(1).subList(2, 4);
-            for (Child node : nodes) {
+            List<ChildProcess> nodes = guide.start(1).subList(2, 4);
+            for (ChildProcess node : nodes) {
                 Patience.await("a node is ready")
                         .atMost(Duration.ofMinutes(3))
                         .until(() -> node.output().contains("ready in"));
             }
 
             assertThat(guide.run(2)).isEqualToIgnoringWhitespace(guide.promisedResult());
-            for (Child node : nodes) {
+            for (ChildProcess node : nodes) {
                 assertThat(warningsIn(node.output())).noneMatch(line -> line.contains("cdilock"));
             }
         }
@@ -124,7 +124,8 @@ class OutsideProjectIT {
     /** Returns the option that names the repository. */
     private String installFromAClone(String module) throws Exception {
         String repository = new PrivateRepository(temp.resolve("repository")).option();
-        Child.run(temp, "git", "clone", "--quiet", Build.path("lab.checkout").toString(), "clone");
+        Program.outputOf(
+                temp, "git", "clone", "--quiet", Build.path("lab.checkout").toString(), "clone");
         maven(temp.resolve("clone"), repository, "-Dquick", "-Dmaven.test.skip", "-pl", module, "-am", "install");
         return repository;
     }
@@ -137,18 +138,17 @@ class OutsideProjectIT {
                 repository,
                 "-Dlock.version=" + Build.property("lab.version")));
         command.addAll(List.of(arguments));
-        Child.run(project, command.toArray(String[]::new));
+        Program.outputOf(project, command.toArray(String[]::new));
     }
 
     private static void assertThatTheShopLocks(Path project, String... arguments) throws Exception {
         try (RedisServer redis = RedisServer.start();
                 Outsider outsider = new Outsider(redis);
                 HeldLease ignored = outsider.hold("dish:2")) {
-            List<String> command =
-                    new ArrayList<>(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-Dredis.port=" + redis.port()));
-            command.addAll(List.of(arguments));
+            ProcessBuilder java =
+                    Java.quick().options("-Dredis.port=" + redis.port()).command(List.of(arguments));
 
-            String output = Child.run(project, command.toArray(String[]::new));
+            String output = Program.outputOf(java.directory(project.toFile()));
 
             assertThat(output)
                     .contains("dish 1 ordered under a lease: true", "dish:2 is busy")

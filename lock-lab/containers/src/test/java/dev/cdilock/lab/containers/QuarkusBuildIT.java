@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.lab.containers.apps.reload.Counter;
 import dev.cdilock.lab.containers.harness.Archive;
-import dev.cdilock.lab.containers.harness.Build;
-import dev.cdilock.lab.containers.harness.Child;
 import dev.cdilock.lab.containers.harness.Fleet;
 import dev.cdilock.lab.containers.harness.Jvm;
 import dev.cdilock.lab.containers.harness.OnServers;
-import dev.cdilock.lab.containers.harness.Ports;
 import dev.cdilock.lab.containers.harness.Quarkus;
 import dev.cdilock.lab.containers.harness.QuarkusProject;
 import dev.cdilock.lab.containers.harness.Reply;
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Java;
+import dev.cdilock.lab.support.Ports;
 import dev.cdilock.testkit.RedisServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ class QuarkusBuildIT {
             String library, String app, String excluded, String culprit) throws Exception {
         QuarkusProject project = quarkus.project(new Archive(app + ".war").packages(app), List.of(library, "rest"));
 
-        try (Child maven = project.maven("quarkus:build", "-Dquarkus.arc.exclude-types=" + excluded)) {
+        try (ChildProcess maven = project.maven("quarkus:build", "-Dquarkus.arc.exclude-types=" + excluded)) {
             assertThat(maven.succeeds()).as("built").isFalse();
             assertThat(maven.output().lines())
                     .as(maven.output())
@@ -58,7 +58,7 @@ class QuarkusBuildIT {
                 new Archive("brokenuni.war").packages("brokenuni"),
                 List.of("lock-quarkus", "smallrye-fault-tolerance"));
 
-        try (Child maven = project.maven("quarkus:build")) {
+        try (ChildProcess maven = project.maven("quarkus:build")) {
             assertThat(maven.succeeds()).as("built").isFalse();
             assertThat(maven.output())
                     .contains(
@@ -80,7 +80,7 @@ class QuarkusBuildIT {
         QuarkusProject project = quarkus.project(
                 new Archive("sign.war").packages("sign"), List.of("lock-impl", "rest", "scheduler", "smallrye-health"));
 
-        try (Child maven = project.maven("quarkus:build")) {
+        try (ChildProcess maven = project.maven("quarkus:build")) {
             assertThat(maven.succeeds()).as(maven.output()).isTrue();
         }
     }
@@ -97,7 +97,7 @@ class QuarkusBuildIT {
         try (RedisServer redis = RedisServer.start()) {
             String hosts = "quarkus.http.host=127.0.0.1\nquarkus.redis.hosts=" + redis.uri() + "\ncdilock.grace=20s\n";
             Files.writeString(settings, hosts + "round=0");
-            try (Child maven = project.maven(
+            try (ChildProcess maven = project.maven(
                     "quarkus:dev",
                     "-Ddebug=false",
                     "-Dquarkus.http.port=" + port,
@@ -120,7 +120,7 @@ class QuarkusBuildIT {
                 }
 
                 Jvm jvm = new Jvm(
-                        Build.jdk(),
+                        Java.HOME,
                         Long.parseLong(
                                 Reply.to("POST", port, "/count/pid").join().body()));
                 assertThat(jvm.libraryThreads())

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cdilock.HeldLease;
 import dev.cdilock.lab.containers.apps.tracing.JournalMetrics;
 import dev.cdilock.lab.containers.harness.Archive;
-import dev.cdilock.lab.containers.harness.Child;
 import dev.cdilock.lab.containers.harness.Outsider;
-import dev.cdilock.lab.containers.harness.Ports;
 import dev.cdilock.lab.containers.harness.Quarkus;
 import dev.cdilock.lab.containers.harness.QuarkusProject;
 import dev.cdilock.lab.containers.harness.Reply;
 import dev.cdilock.lab.containers.harness.Wars;
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Ports;
 import dev.cdilock.testkit.RedisCluster;
 import dev.cdilock.testkit.RedisSentinels;
 import dev.cdilock.testkit.RedisServer;
@@ -50,7 +50,7 @@ class QuarkusSettingsIT {
                         "quarkus.otel.metrics.exporter=journal",
                         "quarkus.otel.metric.export.interval=200ms");
         project = new Quarkus().project(app, List.of("lock-quarkus", "rest", "opentelemetry"));
-        try (Child maven = project.maven("quarkus:build")) {
+        try (ChildProcess maven = project.maven("quarkus:build")) {
             assertThat(maven.succeeds()).as(maven.output()).isTrue();
         }
     }
@@ -58,7 +58,7 @@ class QuarkusSettingsIT {
     @Test
     void itFollowsTheSentinelsToANewPrimary() throws IOException {
         try (RedisSentinels group = RedisSentinels.start(1);
-                Child ignored = start(
+                ChildProcess ignored = start(
                         group.sentinels(),
                         "-Dquarkus.redis.client-type=sentinel",
                         "-Dquarkus.redis.master-name=" + group.masterName())) {
@@ -74,7 +74,7 @@ class QuarkusSettingsIT {
     @Test
     void itSharesLocksOnAClusterAndReportsEachCallToOpenTelemetryOnce() throws IOException {
         try (RedisCluster cluster = RedisCluster.start(2, 0, "--cluster-node-timeout", "15000");
-                Child ignored = start(cluster.nodes(), "-Dquarkus.redis.client-type=cluster")) {
+                ChildProcess ignored = start(cluster.nodes(), "-Dquarkus.redis.client-type=cluster")) {
             for (int id = 0; id < 6; id++) {
                 assertSharesALockWithANodeOn(cluster.nodes().get(0), String.valueOf(id));
             }
@@ -109,7 +109,7 @@ class QuarkusSettingsIT {
         return List.of(exports.stream().reduce("", (earlier, later) -> later).split(" "));
     }
 
-    private Child start(List<RedisServer> hosts, String... settings) throws IOException {
+    private ChildProcess start(List<RedisServer> hosts, String... settings) throws IOException {
         port = Ports.free();
         List<String> options = new ArrayList<>(List.of(settings));
         options.add("-Dquarkus.http.port=" + port);

@@ -15,6 +15,8 @@ import dev.cdilock.lab.rig.Scene;
 import dev.cdilock.lab.rig.Site;
 import dev.cdilock.lab.rig.TestNode;
 import dev.cdilock.lab.rig.Waits;
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Ports;
 import dev.cdilock.testkit.RedisServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -83,7 +85,7 @@ final class TwemproxyTest {
     }
 
     private URI twemproxy(List<RedisServer> shards) throws IOException {
-        int port = RedisServer.freePort();
+        int port = Ports.free();
         String servers = shards.stream()
                 .map(shard -> "    - 127.0.0.1:" + shard.port() + ":1\n")
                 .collect(joining());
@@ -97,12 +99,9 @@ final class TwemproxyTest {
                   servers:
                 %s""".formatted(port, servers));
         String program = Files.exists(Path.of("/usr/sbin/nutcracker")) ? "/usr/sbin/nutcracker" : "nutcracker";
-        Process process = new ProcessBuilder(
-                        program, "-c", config.toString(), "-a", "127.0.0.1", "-s", "" + RedisServer.freePort())
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("log").toFile())
-                .start();
-        scene.own((AutoCloseable) () -> process.destroyForcibly().waitFor());
+        ProcessBuilder command =
+                new ProcessBuilder(program, "-c", config.toString(), "-a", "127.0.0.1", "-s", "" + Ports.free());
+        scene.own(new ChildProcess(command, folder.resolve("log")));
         await("nutcracker to listen")
                 .ignoreExceptions()
                 .untilAsserted(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());

@@ -3,13 +3,14 @@ package dev.cdilock.lab.rig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Java;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,24 +35,13 @@ public final class Child implements AutoCloseable {
     }
 
     public static Child start(URI redis, String prefix, String... jvmOptions) {
-        return start(
-                Path.of(System.getProperty("java.home")),
-                List.of(jvmOptions),
-                ChildNode.class,
-                redis.toString(),
-                prefix);
+        return start(Java.HOME, List.of(jvmOptions), ChildNode.class, redis.toString(), prefix);
     }
 
     public static Child start(Path javaHome, List<String> jvmOptions, Class<?> main, String... args) {
-        List<String> command = new ArrayList<>();
-        command.add(javaHome.resolve("bin/java").toString());
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-        command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
-        command.addAll(List.of(args));
+        ProcessBuilder java = Java.quick().from(javaHome).options(jvmOptions).main(main, args);
         try {
-            return new Child(
-                    new ProcessBuilder(command).redirectErrorStream(true).start());
+            return new Child(java.redirectErrorStream(true).start());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -82,11 +72,11 @@ public final class Child implements AutoCloseable {
     }
 
     public void freeze() {
-        signal("STOP");
+        ChildProcess.signal("STOP", process.toHandle());
     }
 
     public void thaw() {
-        signal("CONT");
+        ChildProcess.signal("CONT", process.toHandle());
     }
 
     public void kill() {
@@ -96,15 +86,6 @@ public final class Child implements AutoCloseable {
     @Override
     public void close() {
         kill();
-    }
-
-    private void signal(String name) {
-        try {
-            Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
-            assertThat(kill.onExit().join().exitValue()).isZero();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private void read() {

@@ -1,8 +1,7 @@
 package dev.cdilock.lab.topology;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.cdilock.lab.support.Java;
+import dev.cdilock.lab.support.Program;
 import dev.cdilock.testkit.RedisServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,13 +18,11 @@ record Certificate(Path store, Path certificate, Path key) {
 
     static Certificate make(Path folder) throws IOException, GeneralSecurityException {
         Path store = folder.resolve("redis.p12");
-        List<String> keytool = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", store.toString()));
+        List<String> keytool =
+                new ArrayList<>(List.of(Java.HOME.resolve("bin/keytool").toString(), "-keystore", store.toString()));
         keytool.addAll(List.of("-genkeypair", "-alias", "redis", "-keyalg", "EC", "-storepass", PASSWORD));
         keytool.addAll(List.of("-dname", "CN=redis", "-ext", "san=ip:127.0.0.1", "-validity", "2"));
-        Process process = new ProcessBuilder(keytool).redirectErrorStream(true).start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.onExit().join().exitValue()).as(output).isZero();
+        Program.outputOf(new ProcessBuilder(keytool));
 
         KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
         return new Certificate(

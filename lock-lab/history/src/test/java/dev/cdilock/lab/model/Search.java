@@ -1,8 +1,6 @@
 package dev.cdilock.lab.model;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.cdilock.lab.support.Program;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -16,27 +14,25 @@ import java.util.regex.Pattern;
 /** One search of {@code lock.pml} by spin, which ends at the first error. */
 record Search(String output) {
     private static final String MODEL = "lock.pml";
-    private static final int TIMEOUT_SECONDS = 280;
     private static final int DEEP_ENOUGH = 10_000;
     private static final Pattern STATES = Pattern.compile("(\\S+) states, stored");
     private static final Pattern VIOLATION = Pattern.compile("assertion violated (.*)");
 
     /** For a search of every state, which repays an optimised verifier. */
-    static Search ofAll(Path folder, String... macros) throws IOException, InterruptedException {
+    static Search ofAll(Path folder, String... macros) throws IOException {
         return run(folder, "-O2", DEEP_ENOUGH, macros);
     }
 
     /** For a search that should end early, so that compiling is most of its time. */
-    static Search forAnError(Path folder, String... macros) throws IOException, InterruptedException {
+    static Search forAnError(Path folder, String... macros) throws IOException {
         return run(folder, "-O0", DEEP_ENOUGH, macros);
     }
 
-    static Search toDepth(Path folder, int depth, String... macros) throws IOException, InterruptedException {
+    static Search toDepth(Path folder, int depth, String... macros) throws IOException {
         return run(folder, "-O0", depth, macros);
     }
 
-    private static Search run(Path folder, String optimisation, int depth, String... macros)
-            throws IOException, InterruptedException {
+    private static Search run(Path folder, String optimisation, int depth, String... macros) throws IOException {
         try (InputStream model = Objects.requireNonNull(Search.class.getResourceAsStream(MODEL), MODEL)) {
             Files.copy(model, folder.resolve(MODEL));
         }
@@ -52,24 +48,8 @@ record Search(String output) {
         return new Search(execute(folder, List.of(folder.resolve("pan").toString(), "-n", "-w24", "-m" + depth)));
     }
 
-    private static String execute(Path folder, List<String> command) throws IOException, InterruptedException {
-        Path log = folder.resolve("output.txt");
-        Process process = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        try {
-            boolean ended = process.waitFor(TIMEOUT_SECONDS, SECONDS);
-            String output = Files.readString(log);
-            assertThat(ended).as("%s ended in time:%n%s", command, output).isTrue();
-            assertThat(process.exitValue())
-                    .as("the exit code of %s:%n%s", command, output)
-                    .isZero();
-            return output;
-        } finally {
-            process.destroyForcibly();
-        }
+    private static String execute(Path folder, List<String> command) {
+        return Program.outputOf(new ProcessBuilder(command).directory(folder.toFile()));
     }
 
     /** The verifier reports no error, and exits with 0, also when it has run out of depth or memory. */

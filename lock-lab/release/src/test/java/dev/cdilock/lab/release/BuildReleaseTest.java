@@ -3,6 +3,7 @@ package dev.cdilock.lab.release;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cdilock.lab.support.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package dev.cdilock.lab.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.cdilock.lab.support.Program;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 

@@ -21,9 +21,4 @@ public final class Build {
     public static Path allJar() {
         return path("lab.all-jar");
     }
-
-    /** The JDK that runs the tests. */
-    public static Path jdk() {
-        return Path.of(System.getProperty("java.home"));
-    }
 }

@@ -1,6 +1,6 @@
 package dev.cdilock.lab.containers.harness;
 
-import dev.cdilock.internal.database.DatabaseServer;
+import dev.cdilock.lab.support.database.DatabaseServer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

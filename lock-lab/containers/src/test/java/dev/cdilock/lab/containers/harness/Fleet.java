@@ -1,7 +1,7 @@
 package dev.cdilock.lab.containers.harness;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.cdilock.internal.database.DatabaseServer;
+import dev.cdilock.lab.support.database.DatabaseServer;
 import dev.cdilock.testkit.RedisServer;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,5 +1,9 @@
 package dev.cdilock.lab.containers.harness;
 
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Java;
+import dev.cdilock.lab.support.Ports;
+import dev.cdilock.lab.support.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +21,7 @@ public final class Guide implements AutoCloseable {
     private final Path project;
     private final String repository;
     private final String text;
-    private final List<Child> servers = new ArrayList<>();
+    private final List<ChildProcess> servers = new ArrayList<>();
 
     /** {@code repository} is the option that makes Maven find the library. */
     public Guide(Path project, String repository) throws IOException {
@@ -39,14 +43,14 @@ public final class Guide implements AutoCloseable {
     }
 
     /** Runs the page's block of commands with that index, and returns what they print. */
-    public String run(int block) throws IOException, InterruptedException {
-        return Child.run(project, shell("set -e\n" + commands(block)).toArray(String[]::new));
+    public String run(int block) {
+        return Program.outputOf(shell("set -e\n" + commands(block)));
     }
 
     /** Starts each line of that block, as if in a terminal of its own. */
-    public List<Child> start(int block) throws IOException {
+    public List<ChildProcess> start(int block) throws IOException {
         for (String line : commands(block).lines().toList()) {
-            servers.add(new Child(project, project.resolve(servers.size() + ".log"), shell("exec " + line)));
+            servers.add(new ChildProcess(shell("exec " + line), project.resolve(servers.size() + ".log")));
         }
         return List.copyOf(servers);
     }
@@ -60,14 +64,16 @@ public final class Guide implements AutoCloseable {
         return COMMANDS.matcher(text).results().toList().get(block).group(1);
     }
 
-    private List<String> shell(String script) {
-        String path = Path.of(Build.property("lab.maven")).getParent() + ":"
-                + Build.jdk().resolve("bin") + ":" + System.getenv("PATH");
-        return List.of("env", "PATH=" + path, "MAVEN_OPTS=-XX:TieredStopAtLevel=1 " + repository, "sh", "-c", script);
+    private ProcessBuilder shell(String script) {
+        String path = Path.of(Build.property("lab.maven")).getParent() + ":" + Java.HOME.resolve("bin") + ":"
+                + System.getenv("PATH");
+        return new ProcessBuilder(
+                        "env", "PATH=" + path, "MAVEN_OPTS=-XX:TieredStopAtLevel=1 " + repository, "sh", "-c", script)
+                .directory(project.toFile());
     }
 
     @Override
     public void close() {
-        servers.forEach(Child::close);
+        servers.forEach(ChildProcess::close);
     }
 }

@@ -1,6 +1,7 @@
 package dev.cdilock.lab.containers.harness;
 
-import dev.cdilock.internal.database.DatabaseServer;
+import dev.cdilock.lab.support.database.DatabaseServer;
+import dev.cdilock.lab.support.database.H2Database;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -30,10 +31,7 @@ final class H2Server implements DatabaseServer {
 
     @Override
     public String waitersQuery() {
-        // An insert that waits for another tries again and again, and shows no blocker.
-        return "SELECT COUNT(*) FROM information_schema.sessions WHERE blocker_id IS NOT NULL"
-                + " OR (executing_statement LIKE 'INSERT INTO cdilock_fence%'"
-                + " AND executing_statement_start < CURRENT_TIMESTAMP - INTERVAL '0.1' SECOND)";
+        return H2Database.WAITERS;
     }
 
     @Override

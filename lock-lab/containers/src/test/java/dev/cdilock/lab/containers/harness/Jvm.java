@@ -1,12 +1,12 @@
 package dev.cdilock.lab.containers.harness;
 
-import java.io.IOException;
+import dev.cdilock.lab.support.Program;
 import java.nio.file.Path;
 import java.util.List;
 
 /** Looks into a running JVM with its JDK's {@code jcmd}. */
 public record Jvm(Path jdk, long pid) {
-    public List<String> libraryThreads() throws IOException, InterruptedException {
+    public List<String> libraryThreads() {
         return jcmd("Thread.print")
                 .lines()
                 .filter(line -> line.startsWith("\"cdilock-"))
@@ -14,7 +14,7 @@ public record Jvm(Path jdk, long pid) {
     }
 
     /** Counts the class loaders that have loaded a class of this name and survive a full collection. */
-    public long timesLoaded(Class<?> type) throws IOException, InterruptedException {
+    public long timesLoaded(Class<?> type) {
         jcmd("GC.run");
         return jcmd("VM.class_hierarchy")
                 .lines()
@@ -22,7 +22,7 @@ public record Jvm(Path jdk, long pid) {
                 .count();
     }
 
-    private String jcmd(String command) throws IOException, InterruptedException {
-        return Child.run(jdk, jdk.resolve("bin/jcmd").toString(), "" + pid, command);
+    private String jcmd(String command) {
+        return Program.outputOf(jdk, jdk.resolve("bin/jcmd").toString(), "" + pid, command);
     }
 }

@@ -1,9 +1,10 @@
 package dev.cdilock.lab.containers.harness;
 
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Java;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** One place that runs applications. */
@@ -20,7 +21,7 @@ public abstract class Node implements AutoCloseable {
 
     public abstract Deployment startDeploying(Archive archive) throws IOException;
 
-    abstract Child process();
+    abstract ChildProcess process();
 
     /** Gets {@code /health/ready} or {@code /metrics}, from wherever the server has them. */
     abstract Reply management(String path);
@@ -46,13 +47,13 @@ public abstract class Node implements AutoCloseable {
         return process().output();
     }
 
-    public List<String> libraryThreads() throws IOException, InterruptedException {
-        return new Jvm(server.jdk(), process().pid()).libraryThreads();
+    public List<String> libraryThreads() throws IOException {
+        return new Jvm(server.jdk(), process().handle().pid()).libraryThreads();
     }
 
     /** See {@link Jvm#timesLoaded}. */
-    public long timesLoaded(Class<?> type) throws IOException, InterruptedException {
-        return new Jvm(server.jdk(), process().pid()).timesLoaded(type);
+    public long timesLoaded(Class<?> type) throws IOException {
+        return new Jvm(server.jdk(), process().handle().pid()).timesLoaded(type);
     }
 
     /** Sends SIGTERM and does not wait. */
@@ -73,18 +74,19 @@ public abstract class Node implements AutoCloseable {
         return directory;
     }
 
-    final Child startJava(List<String> arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                server.jdk().resolve("bin/java").toString(),
-                "-Xmx768m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                // A soft reference is not a leak, and must not look like one.
-                "-XX:SoftRefLRUPolicyMSPerMB=0",
-                "-Djava.net.preferIPv4Stack=true",
-                "-Dlab.stage=" + stage,
-                "-Dcdilock.node-name=" + name()));
-        command.addAll(arguments);
-        return new Child(directory, directory.resolve("console.log"), command, Wars.ENVIRONMENT);
+    final ChildProcess startJava(List<String> arguments) throws IOException {
+        ProcessBuilder java = Java.quick()
+                .from(server.jdk())
+                .options(
+                        "-Xmx768m",
+                        // A soft reference is not a leak, and must not look like one.
+                        "-XX:SoftRefLRUPolicyMSPerMB=0",
+                        "-Djava.net.preferIPv4Stack=true",
+                        "-Dlab.stage=" + stage,
+                        "-Dcdilock.node-name=" + name())
+                .command(arguments)
+                .directory(directory.toFile());
+        java.environment().putAll(Wars.ENVIRONMENT);
+        return new ChildProcess(java, directory.resolve("console.log"));
     }
 }

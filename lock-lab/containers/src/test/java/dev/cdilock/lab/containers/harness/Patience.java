@@ -7,7 +7,6 @@ import org.awaitility.core.ConditionFactory;
 /** How long tests wait. The limits are met only by a failure, so they are generous. */
 public final class Patience {
     static final Duration FOR_A_CALL = Duration.ofMinutes(2);
-    static final Duration FOR_A_PROCESS = Duration.ofMinutes(8);
 
     private Patience() {}
 

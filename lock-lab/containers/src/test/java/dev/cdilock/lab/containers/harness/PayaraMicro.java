@@ -1,5 +1,6 @@
 package dev.cdilock.lab.containers.harness;
 
+import dev.cdilock.lab.support.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

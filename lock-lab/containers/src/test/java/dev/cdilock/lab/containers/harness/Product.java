@@ -1,10 +1,10 @@
 package dev.cdilock.lab.containers.harness;
 
-import dev.cdilock.internal.database.DatabaseServer;
-import dev.cdilock.internal.database.MariaDb;
-import dev.cdilock.internal.database.MySql;
-import dev.cdilock.internal.database.PgBouncer;
-import dev.cdilock.internal.database.Postgres;
+import dev.cdilock.lab.support.database.DatabaseServer;
+import dev.cdilock.lab.support.database.MariaDb;
+import dev.cdilock.lab.support.database.MySql;
+import dev.cdilock.lab.support.database.PgBouncer;
+import dev.cdilock.lab.support.database.Postgres;
 import java.io.IOException;
 import java.sql.SQLException;
 import javax.sql.DataSource;

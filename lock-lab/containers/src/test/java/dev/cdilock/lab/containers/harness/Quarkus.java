@@ -2,6 +2,8 @@ package dev.cdilock.lab.containers.harness;
 
 import dev.cdilock.lab.containers.apps.quarkus.Retrofit;
 import dev.cdilock.lab.containers.apps.standins.StandIns;
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Java;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -38,7 +40,7 @@ public final class Quarkus implements Server {
     private PrivateRepository repository;
 
     /** A build, which may still be running. */
-    record Built(QuarkusProject project, Child maven) {}
+    record Built(QuarkusProject project, ChildProcess maven) {}
 
     private record Input(Map<String, ByteBuffer> classPath, List<String> dependencies) {}
 
@@ -49,7 +51,7 @@ public final class Quarkus implements Server {
 
     @Override
     public Path jdk() {
-        return Build.jdk();
+        return Java.HOME;
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.cdilock.lab.containers.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +17,7 @@ final class QuarkusNode extends Node {
     private final int port;
 
     /** The application's, or else that of the build that failed. */
-    private Child process;
+    private ChildProcess process;
 
     QuarkusNode(Quarkus quarkus, Path directory, Path stage, String telemetrySink) throws IOException {
         super(quarkus, directory, stage);
@@ -31,14 +33,11 @@ final class QuarkusNode extends Node {
         }
         Quarkus.Built built = quarkus.build(archive);
         process = built.maven().succeeds() ? start(archive, built.project()) : built.maven();
-        Child started = process;
+        ChildProcess started = process;
         return new Deployment(this, archive.fileName(), port, "", 0) {
             @Override
             public boolean succeeds() {
-                Patience.await(name() + " starts or ends")
-                        .atMost(Patience.FOR_A_PROCESS)
-                        .until(() -> !started.isAlive() || started.output().contains("Installed features"));
-                return started.isAlive();
+                return started.prints(QuarkusProject.STARTED) && started.isAlive();
             }
 
             @Override
@@ -54,7 +53,7 @@ final class QuarkusNode extends Node {
         };
     }
 
-    private Child start(Archive archive, QuarkusProject project) throws IOException {
+    private ChildProcess start(Archive archive, QuarkusProject project) throws IOException {
         Files.write(
                 Files.createDirectories(directory().resolve("config")).resolve("application.properties"),
                 new String(archive.classPath().get(Archive.CONFIG), UTF_8)
@@ -75,7 +74,7 @@ final class QuarkusNode extends Node {
     }
 
     @Override
-    Child process() {
+    ChildProcess process() {
         return process;
     }
 
@@ -85,7 +84,7 @@ final class QuarkusNode extends Node {
     }
 
     @Override
-    public List<String> libraryThreads() throws IOException, InterruptedException {
+    public List<String> libraryThreads() throws IOException {
         return isAlive() ? super.libraryThreads() : List.of();
     }
 

@@ -1,5 +1,7 @@
 package dev.cdilock.lab.containers.harness;
 
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Java;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +17,8 @@ public final class QuarkusProject {
             "-Dquarkus.http.host=127.0.0.1",
             "-Dquarkus.devservices.enabled=false",
             "-Dquarkus.analytics.disabled=true");
+
+    static final String STARTED = "Installed features";
 
     private static final String POM = """
             <project xmlns="http://maven.apache.org/POM/4.0.0">
@@ -60,30 +64,22 @@ public final class QuarkusProject {
     }
 
     /** Starts Maven, whose log is {@code maven.log}. */
-    public Child maven(String... arguments) throws IOException {
+    public ChildProcess maven(String... arguments) throws IOException {
         List<String> command =
                 new ArrayList<>(List.of(Build.property("lab.quarkus-maven"), "-B", "-ntp", repository.option()));
         command.addAll(CONFINED);
         command.addAll(List.of(arguments));
-        return new Child(
-                directory,
-                directory.resolve("maven.log"),
-                command,
-                Map.of("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"));
+        ProcessBuilder maven = new ProcessBuilder(command).directory(directory.toFile());
+        maven.environment().put("MAVEN_OPTS", String.join(" ", Java.QUICK_START));
+        return new ChildProcess(maven, directory.resolve("maven.log"));
     }
 
     /** Returns once the built application serves. Its log is {@code console.log}. */
-    public Child start(List<String> options) throws IOException {
-        List<String> command =
-                new ArrayList<>(List.of(Build.jdk().resolve("bin/java").toString(), "-XX:TieredStopAtLevel=1"));
-        command.addAll(CONFINED);
-        command.addAll(options);
-        command.addAll(List.of("-jar", jar().toString()));
-        Child app = new Child(directory, directory.resolve("console.log"), command);
-        Patience.await("Quarkus starts or ends")
-                .atMost(Patience.FOR_A_PROCESS)
-                .until(() -> !app.isAlive() || app.output().contains("Installed features"));
-        if (!app.isAlive()) {
+    public ChildProcess start(List<String> options) throws IOException {
+        ProcessBuilder java =
+                Java.quick().options(CONFINED).options(options).command(List.of("-jar", jar().toString()));
+        ChildProcess app = new ChildProcess(java.directory(directory.toFile()), directory.resolve("console.log"));
+        if (!app.prints(STARTED)) {
             throw new AssertionError("Quarkus did not start:\n" + app.output());
         }
         return app;

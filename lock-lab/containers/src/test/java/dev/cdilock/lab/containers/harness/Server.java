@@ -1,5 +1,6 @@
 package dev.cdilock.lab.containers.harness;
 
+import dev.cdilock.lab.support.Java;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,9 +12,9 @@ public interface Server {
         String name = Build.property("lab.server");
         Path servers = Build.path("lab.servers");
         return switch (name) {
-            case "payara6" -> new PayaraMicro(Build.jdk(), servers.resolve("payara6.jar"), false);
+            case "payara6" -> new PayaraMicro(Java.HOME, servers.resolve("payara6.jar"), false);
             case "payara7" -> new PayaraMicro(jdk25(), servers.resolve("payara7.jar"), true);
-            case "wildfly" -> new WildFly(Build.jdk(), Build.path("lab.wildfly"));
+            case "wildfly" -> new WildFly(Java.HOME, Build.path("lab.wildfly"));
             case "quarkus" -> new Quarkus();
             default ->
                 throw new IllegalArgumentException("lab.server is payara6, payara7, wildfly or quarkus, not " + name);

@@ -1,5 +1,6 @@
 package dev.cdilock.lab.containers.harness;
 
+import dev.cdilock.lab.support.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +11,7 @@ import java.util.concurrent.Callable;
 final class ServerNode extends Node {
     private final ApplicationServer server;
     private final ApplicationServer.Instance instance;
-    private final Child process;
+    private final ChildProcess process;
 
     /** Launches the server and does not wait for it. */
     ServerNode(ApplicationServer server, Path directory, Path stage, String telemetrySink) throws IOException {
@@ -31,13 +32,13 @@ final class ServerNode extends Node {
     }
 
     @Override
-    public long timesLoaded(Class<?> type) throws IOException, InterruptedException {
+    public long timesLoaded(Class<?> type) throws IOException {
         awaitStarted();
         return super.timesLoaded(type);
     }
 
     @Override
-    Child process() {
+    ChildProcess process() {
         return process;
     }
 
@@ -52,7 +53,7 @@ final class ServerNode extends Node {
 
     private void awaitThat(String what, Callable<Boolean> condition) {
         Patience.await(name() + " " + what + "; see " + directory().resolve("console.log"))
-                .atMost(Patience.FOR_A_PROCESS)
+                .atMost(ChildProcess.PATIENCE)
                 .failFast(name() + " has ended; see " + directory().resolve("console.log"), () -> !isAlive())
                 .until(condition);
     }

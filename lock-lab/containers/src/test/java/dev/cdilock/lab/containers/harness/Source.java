@@ -1,6 +1,6 @@
 package dev.cdilock.lab.containers.harness;
 
-import java.net.URI;
+import dev.cdilock.lab.support.ClassPath;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -52,11 +52,7 @@ public record Source(Product product, String url, String user, String password, 
     }
 
     Path driverJar() {
-        return Path.of(URI.create(product.plainClass
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toString()));
+        return ClassPath.locationOf(product.plainClass);
     }
 
     String forWebXml(String name) {

@@ -1,8 +1,8 @@
 package dev.cdilock.lab.history.bank;
 
-import dev.cdilock.internal.database.Postgres;
 import dev.cdilock.lab.history.journal.Names;
 import dev.cdilock.lab.history.journal.Write;
+import dev.cdilock.lab.support.database.Postgres;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -11,6 +11,8 @@ import dev.cdilock.lab.history.client.Role;
 import dev.cdilock.lab.history.journal.Journal;
 import dev.cdilock.lab.history.journal.Tally;
 import dev.cdilock.lab.history.journal.Wait;
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Java;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -168,20 +170,13 @@ final class Client implements AutoCloseable {
                 servers.masterName(),
                 links.ports(),
                 plan.setup().settingsOf(number));
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-Xmx128m",
-                "-cp",
-                plan.setup().classPathOf(number, plan.classPath()),
-                ClientMain.class.getName()));
-        command.addAll(launch.toArguments());
+        ProcessBuilder builder = Java.quick()
+                .options("-XX:-UsePerfData", "-Xmx128m")
+                .classPath(plan.setup().classPathOf(number, plan.classPath()))
+                .main(ClientMain.class, launch.toArguments().toArray(String[]::new));
         try {
             Journal journal = new Journal(plan.folder(), launch.name());
             long startedAt = System.nanoTime();
-            ProcessBuilder builder = new ProcessBuilder(command);
             builder.environment().remove(Bank.URL_VARIABLE);
             if (bank != null && !plan.setup().isReleased(number)) {
                 builder.environment().put(Bank.URL_VARIABLE, bank.url());
@@ -214,15 +209,8 @@ final class Client implements AutoCloseable {
 
     private void signal(String signal) {
         Process process = current().process();
-        try {
-            if (process.isAlive()) {
-                Process kill = new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid()).start();
-                if (kill.onExit().join().exitValue() != 0) {
-                    throw new IllegalStateException("Could not send SIG" + signal + " to " + name());
-                }
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (process.isAlive()) {
+            ChildProcess.signal(signal, process.toHandle());
         }
     }
 

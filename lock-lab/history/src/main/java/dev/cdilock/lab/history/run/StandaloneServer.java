@@ -2,6 +2,7 @@ package dev.cdilock.lab.history.run;
 
 import dev.cdilock.lab.history.check.DataLoss.Kind;
 import dev.cdilock.lab.history.journal.Names;
+import dev.cdilock.lab.support.Folders;
 import dev.cdilock.testkit.RedisServer;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -26,8 +26,8 @@ final class Japicmp {
         options.setAccessModifier(AccessModifier.PROTECTED);
         options.getFilters().getExcludes().add(new JavadocLikePackageFilter("dev.cdilock.internal", false));
         options.setClassPathMode(ClassPathMode.TWO_SEPARATE_CLASSPATHS);
-        options.setOldClassPath(older.classPath());
-        options.setNewClassPath(newer.classPath());
+        options.setOldClassPath(classPathOf(older));
+        options.setNewClassPath(classPathOf(newer));
         return new JarArchiveComparator(options)
                 .compare(archives(older, "older", temp), archives(newer, "newer", temp));
     }
@@ -48,5 +48,9 @@ final class Japicmp {
                 .run(System.out, System.err, "cf", jar.toString(), "-C", classes.toString(), ".");
         assertThat(exitCode).as("packing %s", classes).isZero();
         return jar;
+    }
+
+    private static List<String> classPathOf(Build build) {
+        return build.classPath().stream().map(Path::toString).toList();
     }
 }

@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.Locked;
 import dev.cdilock.lab.release.Build;
-import dev.cdilock.lab.release.Program;
 import dev.cdilock.lab.release.Release;
+import dev.cdilock.lab.support.ClassPath;
+import dev.cdilock.lab.support.Java;
+import dev.cdilock.lab.support.Program;
 import dev.cdilock.testkit.RedisServer;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.se.SeContainer;
 import jakarta.enterprise.inject.se.SeContainerInitializer;
 import jakarta.enterprise.inject.spi.Extension;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -46,13 +47,14 @@ class MixedJarsTest {
     }
 
     private static Program run(String... options) {
-        Build mixed =
-                new Build(Build.current().root(), List.of(Build.locationOf(Locked.class), releasedImplementation()));
-        ProcessBuilder java = Program.java(String.join(File.pathSeparator, mixed.classPath()), Kitchen.class.getName());
+        Build mixed = new Build(
+                Build.current().root(), List.of(ClassPath.locationOf(Locked.class), releasedImplementation()));
         try (RedisServer redis = RedisServer.start()) {
-            java.command().addAll(1, List.of("-Dcdilock.redis.url=" + redis.uri(), "-Dcdilock.grace=10s"));
-            java.command().addAll(1, List.of(options));
-            return Program.run(java);
+            return Program.run(Java.quick()
+                    .options(options)
+                    .options("-Dcdilock.redis.url=" + redis.uri(), "-Dcdilock.grace=10s")
+                    .classPath(mixed.classPath())
+                    .main(Kitchen.class));
         }
     }
 

@@ -2,8 +2,9 @@ package dev.cdilock.lab.release.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cdilock.lab.release.Program;
 import dev.cdilock.lab.release.Release;
+import dev.cdilock.lab.support.Java;
+import dev.cdilock.lab.support.Program;
 import dev.cdilock.testkit.RedisServer;
 import java.io.File;
 import java.io.IOException;
@@ -55,8 +56,9 @@ class ReleasedProducerIT {
                 .isZero();
 
         try (RedisServer redis = RedisServer.start()) {
-            Program program = Program.run(
-                    Program.java(folder + File.pathSeparator + CURRENT, "Producer", String.valueOf(redis.port())));
+            Program program = Program.run(Java.quick()
+                    .classPath(folder + File.pathSeparator + CURRENT)
+                    .main("Producer", String.valueOf(redis.port())));
             assertThat(program).isEqualTo(new Program(0, "free: false" + System.lineSeparator()));
         }
     }

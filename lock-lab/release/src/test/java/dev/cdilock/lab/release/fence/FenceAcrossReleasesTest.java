@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.cdilock.internal.database.Action;
-import dev.cdilock.internal.database.Postgres;
 import dev.cdilock.lab.release.Release;
 import dev.cdilock.lab.release.fence.Cashier.Guard;
+import dev.cdilock.lab.support.database.Postgres;
 import dev.cdilock.testkit.RedisServer;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.cdilock.lab.release.fence;
 
 import dev.cdilock.internal.database.Action;
 import dev.cdilock.internal.database.JtaConnections;
-import dev.cdilock.lab.release.Build;
 import dev.cdilock.lab.release.Release;
+import dev.cdilock.lab.support.ClassPath;
 import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URI;
@@ -22,7 +22,7 @@ final class ReleasedApplication extends URLClassLoader {
     ReleasedApplication() throws MalformedURLException {
         super(new URL[0], ReleasedApplication.class.getClassLoader());
         for (Path entry : Stream.concat(
-                        Release.build().libraries().stream(), Stream.of(Build.locationOf(Cashier.class)))
+                        Release.build().libraries().stream(), Stream.of(ClassPath.locationOf(Cashier.class)))
                 .toList()) {
             addURL(entry.toUri().toURL());
         }

@@ -3,9 +3,9 @@ package dev.cdilock.lab.release.names;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.lab.release.Build;
-import dev.cdilock.lab.release.Program;
 import dev.cdilock.lab.release.Release;
-import java.io.File;
+import dev.cdilock.lab.support.Java;
+import dev.cdilock.lab.support.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,11 +41,9 @@ class PinnedNamesTest {
         Path folder = Files.createDirectories(Path.of("target/names", label));
         Program survey = SURVEYS.computeIfAbsent(
                 folder,
-                out -> Program.run(Program.java(
-                        String.join(File.pathSeparator, build.classPath()),
-                        Survey.class.getName(),
-                        build.root().toString(),
-                        out.toString())));
+                out -> Program.run(Java.quick()
+                        .classPath(build.classPath())
+                        .main(Survey.class, build.root().toString(), out.toString())));
         assertThat(survey.exitCode()).as(survey.output()).isZero();
         return folder;
     }

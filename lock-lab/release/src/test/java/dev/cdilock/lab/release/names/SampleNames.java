@@ -1,6 +1,8 @@
 package dev.cdilock.lab.release.names;
 
-import dev.cdilock.lab.release.Program;
+import dev.cdilock.lab.support.ClassPath;
+import dev.cdilock.lab.support.Java;
+import dev.cdilock.lab.support.Program;
 import jakarta.ws.rs.ApplicationPath;
 import jakarta.ws.rs.HttpMethod;
 import java.io.File;
@@ -78,9 +80,10 @@ record SampleNames(Path classes) {
     }
 
     private String launch(String argument) {
-        String classPath = classes + File.pathSeparator + System.getProperty("java.class.path");
-        ProcessBuilder launcher = Program.java(
-                classPath, "dev.cdilock.launcher.RunSample", classes.getParent().toString());
+        String classPath = classes + File.pathSeparator + ClassPath.CURRENT;
+        ProcessBuilder launcher = Java.quick()
+                .classPath(classPath)
+                .main("dev.cdilock.launcher.RunSample", classes.getParent().toString());
         launcher.environment().put("RUN_SAMPLE_ARGS", argument);
         return Program.run(launcher).output();
     }

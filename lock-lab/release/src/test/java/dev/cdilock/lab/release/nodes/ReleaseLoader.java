@@ -1,6 +1,6 @@
 package dev.cdilock.lab.release.nodes;
 
-import dev.cdilock.lab.release.Build;
+import dev.cdilock.lab.support.ClassPath;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URL;
@@ -13,7 +13,7 @@ final class ReleaseLoader extends URLClassLoader {
         super(
                 new URL[] {
                     allJar.toUri().toURL(),
-                    Build.locationOf(LibraryNode.class).toUri().toURL()
+                    ClassPath.locationOf(LibraryNode.class).toUri().toURL()
                 },
                 ClassLoader.getPlatformClassLoader());
     }

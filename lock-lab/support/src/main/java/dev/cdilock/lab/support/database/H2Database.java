@@ -1,4 +1,4 @@
-package dev.cdilock.internal.database;
+package dev.cdilock.lab.support.database;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -8,6 +8,11 @@ import java.util.UUID;
 
 /** An in-memory H2 in this JVM. */
 public final class H2Database implements DatabaseServer {
+    /** An insert that waits for another tries again and again, and shows no blocker. */
+    public static final String WAITERS = "SELECT COUNT(*) FROM information_schema.sessions WHERE blocker_id IS NOT NULL"
+            + " OR (executing_statement LIKE 'INSERT INTO cdilock_fence%'"
+            + " AND executing_statement_start < CURRENT_TIMESTAMP - INTERVAL '0.1' SECOND)";
+
     private final String url = "jdbc:h2:mem:" + UUID.randomUUID();
     private final Connection keepsItOpen = DriverManager.getConnection(url);
 
@@ -22,10 +27,7 @@ public final class H2Database implements DatabaseServer {
 
     @Override
     public String waitersQuery() {
-        // An insert that waits for another tries again and again, and shows no blocker.
-        return "SELECT COUNT(*) FROM information_schema.sessions WHERE blocker_id IS NOT NULL"
-                + " OR (executing_statement LIKE 'INSERT INTO cdilock_fence%'"
-                + " AND executing_statement_start < CURRENT_TIMESTAMP - INTERVAL '0.1' SECOND)";
+        return WAITERS;
     }
 
     @Override

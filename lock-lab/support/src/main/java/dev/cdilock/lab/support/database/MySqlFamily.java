@@ -1,6 +1,7 @@
-package dev.cdilock.internal.database;
+package dev.cdilock.lab.support.database;
 
-import dev.cdilock.testkit.RedisServer;
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,9 +14,9 @@ abstract class MySqlFamily implements DatabaseServer {
     private final String scheme;
     private final String systemUser;
     private final ServerFolder folder;
-    private final int port = RedisServer.freePort();
+    private final int port = Ports.free();
     private final String password = UUID.randomUUID().toString();
-    private final Process server;
+    private final ChildProcess server;
 
     /** {@code install} makes the data folder and {@code serve} runs on it. Each is a program and its own options. */
     MySqlFamily(String scheme, String systemUser, List<String> install, List<String> serve) throws IOException {
@@ -46,7 +47,7 @@ abstract class MySqlFamily implements DatabaseServer {
 
     @Override
     public void close() throws IOException {
-        server.destroyForcibly().onExit().join();
+        server.close();
         folder.close();
     }
 

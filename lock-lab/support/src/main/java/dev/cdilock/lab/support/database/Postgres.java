@@ -1,7 +1,10 @@
-package dev.cdilock.internal.database;
+package dev.cdilock.lab.support.database;
 
-import dev.cdilock.testkit.RedisServer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cdilock.lab.support.Ports;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,31 +13,47 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Debian's PostgreSQL on 127.0.0.1. */
+/** A PostgreSQL on 127.0.0.1: Debian's, or the one in the folder that {@code -Dpostgresql.bin} names. */
 public final class Postgres implements DatabaseServer {
     private final Path programs = programs();
     private final ServerFolder folder = new ServerFolder("postgres");
-    private final int port = RedisServer.freePort();
-    private final String password = UUID.randomUUID().toString();
+    private final Path stopLog = folder.path.resolve("stop.log");
+    private final int port = Ports.free();
+    private final String password;
 
     /** Stops the server once its input ends, as that does even when this JVM is killed. */
     private final Process stopper;
 
+    /** With the cheapest kind of login, since tests connect for each transaction. */
     public Postgres() throws IOException {
+        this(UUID.randomUUID().toString(), "password");
+    }
+
+    /** With the kind of login that a real server has. */
+    public static Postgres withPassword(String password) throws IOException {
+        return new Postgres(password, "scram-sha-256");
+    }
+
+    private Postgres(String password, String login) throws IOException {
+        this.password = password;
         Files.writeString(folder.path.resolve("password"), password);
-        run("initdb", "-D", "data", "-U", "test", "--pwfile=password", "-A", "password", "-N");
+        run("initdb", "-D", "data", "-U", "test", "--pwfile=password", "-A", login, "-E", "UTF8", "-N");
         String settings = "-h 127.0.0.1 -p " + port + " -c unix_socket_directories= -c fsync=off"
                 + " -c max_connections=300 -c max_prepared_transactions=100";
         run("pg_ctl", "-D", "data", "-l", "server.log", "-o", settings, "-w", "start");
         List<String> stop = command("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop");
         List<String> shell = new ArrayList<>(List.of("sh", "-c", "trap '' HUP INT TERM; read line; exec \"$@\"", "sh"));
         shell.addAll(stop);
-        stopper = folder.start(shell);
+        stopper = folder.inside(shell)
+                .redirectErrorStream(true)
+                .redirectOutput(stopLog.toFile())
+                .start();
     }
 
     @Override
     public String url() {
-        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test&password=" + password;
+        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test&password="
+                + URLEncoder.encode(password, UTF_8);
     }
 
     @Override
@@ -46,12 +65,12 @@ public final class Postgres implements DatabaseServer {
     public void close() throws IOException {
         stopper.getOutputStream().close();
         if (stopper.onExit().join().exitValue() != 0) {
-            throw new IOException("PostgreSQL did not stop:\n" + folder.output());
+            throw new IOException("PostgreSQL did not stop:\n" + Files.readString(stopLog));
         }
         folder.close();
     }
 
-    private void run(String program, String... arguments) throws IOException {
+    private void run(String program, String... arguments) {
         folder.run(command(program, arguments));
     }
 
@@ -64,12 +83,17 @@ public final class Postgres implements DatabaseServer {
     }
 
     private static Path programs() throws IOException {
+        String given = System.getProperty("postgresql.bin");
+        if (given != null) {
+            return Path.of(given);
+        }
         Path debian = Path.of("/usr/lib/postgresql");
         try (Stream<Path> versions = Files.isDirectory(debian) ? Files.list(debian) : Stream.empty()) {
             return versions.map(version -> version.resolve("bin"))
                     .filter(bin -> Files.exists(bin.resolve("initdb")))
                     .max(Comparator.naturalOrder())
-                    .orElseThrow(() -> new IOException("Install Debian's postgresql"));
+                    .orElseThrow(() -> new IOException(
+                            "Install Debian's postgresql, or set -Dpostgresql.bin to the folder of initdb"));
         }
     }
 }

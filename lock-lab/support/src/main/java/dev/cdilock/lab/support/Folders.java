@@ -1,4 +1,4 @@
-package dev.cdilock.lab.history.run;
+package dev.cdilock.lab.support;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -7,11 +7,11 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-final class Folders {
+public final class Folders {
     private Folders() {}
 
     /** Deletes a file or a whole folder, if it exists. */
-    static void delete(Path root) {
+    public static void delete(Path root) {
         if (Files.exists(root)) {
             try (Stream<Path> files = Files.walk(root)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

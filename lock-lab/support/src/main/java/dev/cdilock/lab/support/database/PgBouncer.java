@@ -1,6 +1,7 @@
-package dev.cdilock.internal.database;
+package dev.cdilock.lab.support.database;
 
-import dev.cdilock.testkit.RedisServer;
+import dev.cdilock.lab.support.ChildProcess;
+import dev.cdilock.lab.support.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -16,8 +17,8 @@ public final class PgBouncer implements DatabaseServer {
     private final Postgres behind = new Postgres();
     private final URI direct = URI.create(behind.url().substring("jdbc:".length()));
     private final ServerFolder folder = new ServerFolder("postgres");
-    private final int port = RedisServer.freePort();
-    private Process bouncer;
+    private final int port = Ports.free();
+    private ChildProcess bouncer;
 
     public PgBouncer() throws IOException {
         String password = direct.getQuery().replaceFirst(".*password=", "");
@@ -60,7 +61,7 @@ public final class PgBouncer implements DatabaseServer {
 
     /** Leaves clients with a database that is down. */
     public void stop() {
-        bouncer.destroyForcibly().onExit().join();
+        bouncer.close();
     }
 
     @Override

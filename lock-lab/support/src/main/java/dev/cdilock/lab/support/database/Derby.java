@@ -1,4 +1,4 @@
-package dev.cdilock.internal.database;
+package dev.cdilock.lab.support.database;
 
 import java.sql.DriverManager;
 import java.sql.SQLException;

@@ -1,4 +1,4 @@
-package dev.cdilock.internal.database;
+package dev.cdilock.lab.support.database;
 
 import java.io.IOException;
 import java.util.List;
