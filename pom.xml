@@ -37,6 +37,8 @@
     <quarkus.version>3.33.2</quarkus.version>
     <!-- JUnit tags that a run leaves out. The wide profile leaves out only the second. -->
     <excludedGroups>wide,long</excludedGroups>
+    <!-- Most tests wait more than they compute, and the optimizing compiler would take a core from them. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
   </properties>
 

@@ -227,6 +227,8 @@
 
   <properties>
     <asm.sources>${project.build.directory}/generated-sources/asm</asm.sources>
+    <!-- Test classes share nothing but their JVM's statics, so two JVMs divide them. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <build>
@@ -467,6 +469,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- A long simulation repays the optimizing compiler. -->
+      <id>many-seeds</id>
+      <activation>
+        <property>
+          <name>simulation.seeds</name>
+        </property>
+      </activation>
+      <properties>
+        <argLine>-XX:+UseSerialGC</argLine>
+      </properties>
+    </profile>
     <profile>
       <!-- Runs the CDI tests again with another container in place of Weld 5. -->
       <id>wide</id>

@@ -12,6 +12,10 @@
   <artifactId>lock-testkit</artifactId>
   <description>Throw-away Redis servers and a JUnit 5 extension for tests of locked code.</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cdilock</groupId>

@@ -45,8 +45,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The tests wait more than they compute, and the optimizing compiler would take a core from them. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m</argLine>
+          <argLine>${argLine} -Xms256m</argLine>
         </configuration>
       </plugin>
     </plugins>

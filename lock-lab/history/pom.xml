@@ -12,6 +12,11 @@
   <artifactId>lock-lab-history</artifactId>
   <description>The history checker.</description>
 
+  <properties>
+    <!-- As in the check-history script. -->
+    <argLine>-XX:+UseSerialGC</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cdilock</groupId>

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedSample.class)
+@Tag("wide")
 class DemoRoutesIT {
     private final Sample sample;
     private final Node node;
@@ -109,7 +110,6 @@ class DemoRoutesIT {
     }
 
     @Test
-    @Tag("wide")
     void theLeaderDeletesOldKeysAndOldDemonstrationsAndNoOthers() throws SQLException {
         long old = node.demoDish(5);
         long recent = node.demoDish(5);

@@ -10,10 +10,12 @@ import dev.cdilock.sample.fixture.Sample.State;
 import dev.cdilock.sample.fixture.SharedSample;
 import jakarta.json.JsonObject;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedSample.class)
+@Tag("wide")
 class DishesIT {
     private final Sample sample;
 

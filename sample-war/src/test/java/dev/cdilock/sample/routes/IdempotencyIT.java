@@ -16,10 +16,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedSample.class)
+@Tag("wide")
 class IdempotencyIT {
     private final String key = UUID.randomUUID().toString();
     private final Sample sample;

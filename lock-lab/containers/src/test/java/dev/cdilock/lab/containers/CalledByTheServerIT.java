@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockLostException;
 import dev.cdilock.lab.containers.harness.Archive;
+import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Deployment;
 import dev.cdilock.lab.containers.harness.Fleet;
 import dev.cdilock.lab.containers.harness.OnServers;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(OnServers.class)
 @Tag("wide")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Aside
 class CalledByTheServerIT {
     private static final List<String> jobs = new ArrayList<>(List.of("calendar"));
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.lab.containers.harness.Archive;
+import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Build;
 import dev.cdilock.lab.containers.harness.Deployment;
 import dev.cdilock.lab.containers.harness.Fleet;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** An EAR with the library in {@code lib}, the beans in an EJB module, and two WARs. Payara Micro is for WARs. */
 @Tag("wide")
 @ExtendWith(OnServers.class)
+@Aside
 class EarIT {
     @Test
     void theModulesOfAnEarShareOneLockNode(Fleet fleet, Scene scene) throws Exception {

@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The fence in the server's own transactions and data source, with nothing set. The counter's row has no version. */
 @ExtendWith(OnServers.class)
+@Tag("wide")
 class FenceIT {
     private static final String LOST = LockLostException.class.getName();
 

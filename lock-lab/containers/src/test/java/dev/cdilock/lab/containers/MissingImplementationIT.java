@@ -7,6 +7,7 @@ import dev.cdilock.lab.containers.apps.kiosk.Kiosk;
 import dev.cdilock.lab.containers.apps.till.Till;
 import dev.cdilock.lab.containers.apps.till.TillEjb;
 import dev.cdilock.lab.containers.harness.Archive;
+import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Build;
 import dev.cdilock.lab.containers.harness.Deployment;
 import dev.cdilock.lab.containers.harness.Fleet;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Applications that have {@code lock-api} and no {@code lock-impl} to match. */
 @ExtendWith(OnServers.class)
+@Aside
+@Tag("wide")
 class MissingImplementationIT {
     private static final Path CHECKOUT = Build.path("lab.checkout");
     private static final Path API =
@@ -41,7 +44,6 @@ class MissingImplementationIT {
     }
 
     @Test
-    @Tag("wide")
     void aWarWithTheApiAloneAndNoLockedBeanDeploys() throws Exception {
         try (Deployment shop = fleet.spare().deploy(withApi("no-locks", "sign"))) {
             assertThat(shop.call("sign")).isEqualTo("open");
@@ -49,19 +51,16 @@ class MissingImplementationIT {
     }
 
     @Test
-    @Tag("wide")
     void aResourceWithNoScopeIsRefusedAtDeploymentOrElseAtItsCall() throws Exception {
         assertThatTheKioskIsRefused(withApi("kiosk", "kiosk", "sign"));
     }
 
     @Test
-    @Tag("wide")
     void aResourceWithNoScopeDoesNotRunUnlockedInAWarWithNoBeanEither() throws Exception {
         assertThatTheKioskIsRefused(withApi("no-bean", "kiosk"));
     }
 
     @Test
-    @Tag("wide")
     void theReleasedImplementationUnderThisApiIsRefusedAndNamed() throws Exception {
         Program.outputOf(CHECKOUT, CHECKOUT.resolve("build-release").toString());
         Archive war = withApi("older", "till")
@@ -72,7 +71,6 @@ class MissingImplementationIT {
     }
 
     @Test
-    @Tag("wide")
     void theApiBesideTheAllJarDoesNoHarm() throws Exception {
         Archive war = Wars.withUrl("both", fleet.redis(), "till")
                 .config(Wars.LONG_GRACE)
@@ -84,7 +82,6 @@ class MissingImplementationIT {
     }
 
     @Test
-    @Tag("wide")
     void anEarWithTheApiAloneIsRefused() throws Exception {
         assumeTrue(isWildFly(), "Payara Micro is for WARs");
         Archive ear = new Archive("api-in-lib.ear")
@@ -96,7 +93,6 @@ class MissingImplementationIT {
     }
 
     @Test
-    @Tag("wide")
     void anEarWhoseImplementationIsInAnotherWarIsRefused() throws Exception {
         assumeTrue(isWildFly(), "Payara Micro is for WARs");
         Archive ear = new Archive("split.ear")

@@ -4,6 +4,7 @@ import static dev.cdilock.lab.containers.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.LockUnavailableException;
+import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Deployment;
 import dev.cdilock.lab.containers.harness.Fleet;
 import dev.cdilock.lab.containers.harness.OnServers;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** An application that is deployed while its Redis, which has a password, is down. Each test starts with it down. */
 @ExtendWith(OnServers.class)
 @Tag("wide")
+@Aside
 class OutageIT {
     private static final String PASSWORD = "secret-of-the-outage";
     private static final String UNAVAILABLE = "threw " + LockUnavailableException.class.getName();

@@ -3,6 +3,7 @@ package dev.cdilock.lab.containers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.HeldLease;
+import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Build;
 import dev.cdilock.lab.containers.harness.Guide;
 import dev.cdilock.lab.containers.harness.Outsider;
@@ -26,6 +27,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The projects in {@code src/test/resources}, built and run in a temporary directory as a user would. */
+@Aside
+@Tag("wide")
 class OutsideProjectIT {
     @TempDir
     Path temp;
@@ -45,7 +48,6 @@ class OutsideProjectIT {
     }
 
     @Test
-    @Tag("wide")
     void aMavenProjectRunsALockedMethodFromArtifactsInstalledFromAClone() throws Exception {
         Path project = copy("outside");
         String repository = installFromAClone("lock-impl");
@@ -62,7 +64,6 @@ class OutsideProjectIT {
     }
 
     @Test
-    @Tag("wide")
     void aQuarkusProjectNeedsOneDependencyAndFindsRedisInQuarkussSetting() throws Exception {
         Path project = copy("outside-quarkus");
         String repository = installFromAClone("lock-quarkus-deployment");
@@ -79,7 +80,6 @@ class OutsideProjectIT {
     }
 
     @Test
-    @Tag("wide")
     void theGuideGivesTheResultThatItPromises() throws Exception {
         Path project = temp.resolve("guide");
         try (Guide guide = new Guide(project, installFromAClone("lock-impl"))) {

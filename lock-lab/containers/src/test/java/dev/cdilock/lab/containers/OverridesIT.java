@@ -3,6 +3,7 @@ package dev.cdilock.lab.containers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.LockUnavailableException;
+import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Deployment;
 import dev.cdilock.lab.containers.harness.Fleet;
 import dev.cdilock.lab.containers.harness.OnServers;
@@ -13,11 +14,14 @@ import dev.cdilock.testkit.RedisServer;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** An application that turns the readiness check off and maps lock failures itself. */
 @ExtendWith(OnServers.class)
+@Aside
+@Tag("wide")
 class OverridesIT {
     private static Deployment app;
     private static RedisServer redis;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.lab.containers.apps.reload.Counter;
 import dev.cdilock.lab.containers.harness.Archive;
+import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Fleet;
 import dev.cdilock.lab.containers.harness.Jvm;
 import dev.cdilock.lab.containers.harness.OnServers;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Quarkus applications that lack a part of the library, and dev mode. */
 @ExtendWith(OnServers.class)
+@Aside
 class QuarkusBuildIT {
     private final Quarkus quarkus;
 

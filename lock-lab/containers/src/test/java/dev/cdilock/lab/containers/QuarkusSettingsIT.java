@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cdilock.HeldLease;
 import dev.cdilock.lab.containers.apps.tracing.JournalMetrics;
 import dev.cdilock.lab.containers.harness.Archive;
+import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Outsider;
 import dev.cdilock.lab.containers.harness.Quarkus;
 import dev.cdilock.lab.containers.harness.QuarkusProject;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One Quarkus build, which has OpenTelemetry but no Micrometer, started on each topology with Quarkus's own settings. */
+@Aside
 class QuarkusSettingsIT {
     private static QuarkusProject project;
 

@@ -3,6 +3,7 @@ package dev.cdilock.lab.containers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.lab.containers.harness.Archive;
+import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Deployment;
 import dev.cdilock.lab.containers.harness.Fleet;
 import dev.cdilock.lab.containers.harness.OnServers;
@@ -23,6 +24,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(OnServers.class)
+@Aside
+@Tag("wide")
 class RefusedDeploymentIT {
     private static final String WITHOUT_NAMES = """
             package legacy;
@@ -79,7 +82,6 @@ class RefusedDeploymentIT {
     }
 
     @Test
-    @Tag("wide")
     void aJakartaRestResourceWithNoScopeGetsItsInterfacesLockOrIsRefused(Scene scene) throws Exception {
         try (Deployment app = fleet.spare().startDeploying(Wars.withPool("heir", fleet.redis(), "heir"))) {
             if (System.getProperty("lab.server").startsWith("payara")) {

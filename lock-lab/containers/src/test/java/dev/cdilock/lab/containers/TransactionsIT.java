@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,6 +138,7 @@ class TransactionsIT {
 
     @ParameterizedTest
     @EnumSource(names = {"TRANSACTIONAL", "EJB", "CALLER"})
+    @Tag("wide")
     void aTransactionThatTimesOutDoesNotReleaseUnderTheBody(Shape shape) throws Exception {
         CompletableFuture<Reply> call = pausedAt("body", "/timing-out/" + shape);
 

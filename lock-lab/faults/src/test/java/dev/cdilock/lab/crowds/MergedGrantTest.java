@@ -36,6 +36,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** One line of the value stands for holders that Redis let in one by one. */
 @Tag("protocol")
+@Tag("wide")
 final class MergedGrantTest extends Crowds {
     private static final int HOLDERS = 12;
     private static final int MOST_LINES = 8;

@@ -22,12 +22,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.JedisClientConfig;
 
 /** An acquire returns within {@code maxWait} plus the grace, though the client's own timeouts are far longer. */
+@Tag("wide")
 final class DeadlineTest extends Faults {
     private static final Duration MAX_WAIT = ofMillis(500);
     private static final Duration PROMISE =

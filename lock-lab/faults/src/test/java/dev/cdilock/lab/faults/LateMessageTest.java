@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Requests, replies and pushes that arrive when their time is over. */
+@Tag("wide")
 final class LateMessageTest extends Faults {
     private static final String LOADING = "LOADING Redis is loading the dataset in memory";
 

@@ -23,6 +23,7 @@ import redis.clients.jedis.JedisClientConfig;
 
 /** Redis answers and takes no write. The node finds that out, and the end of it, without a call. */
 @Tag("protocol")
+@Tag("wide")
 final class RefusedWritesTest extends Faults {
     @ParameterizedTest
     @CsvSource({"maxmemory, 1, OOM", "min-replicas-to-write, 1, NOREPLICAS"})
@@ -52,7 +53,6 @@ final class RefusedWritesTest extends Faults {
     }
 
     @Test
-    @Tag("wide")
     void aNodeIsNotReadyWhileOnePrimaryOfAClusterIsFull() {
         RedisCluster cluster = scene.own(RedisCluster.start(2, 0, "--cluster-node-timeout", "15000"));
         TestNode node = scene.node(

@@ -34,6 +34,7 @@ import org.junit.jupiter.api.Test;
 /** Renewal goes on for as long as a lock is held, and no longer. */
 final class RenewalTest extends Faults {
     @Test
+    @Tag("wide")
     void fiveThreadsThatEachHoldForTwiceTheLeaseRunOneAfterAnother() {
         RedisServer redis = scene.server();
         List<TestNode> nodes = List.of(scene.node(redis), scene.node(redis));

@@ -12,10 +12,12 @@ import dev.cdilock.lab.rig.Mode;
 import dev.cdilock.lab.rig.TestNode;
 import dev.cdilock.testkit.FaultProxy;
 import dev.cdilock.testkit.RedisServer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A lock that has just changed nodes survives what any other does. */
+@Tag("wide")
 final class ShortPauseTest extends Faults {
     /** The waiter's renewals get no answer from the start, which is all that a pause would do to them. */
     @ParameterizedTest

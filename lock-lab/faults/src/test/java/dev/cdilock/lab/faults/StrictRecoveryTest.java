@@ -14,11 +14,13 @@ import dev.cdilock.lab.rig.Mode;
 import dev.cdilock.lab.rig.TestNode;
 import dev.cdilock.testkit.FaultProxy;
 import dev.cdilock.testkit.RedisServer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code cdilock.strict-recovery}, beside the default settings where no node knows of the holder. */
+@Tag("wide")
 final class StrictRecoveryTest extends Faults {
     private static LockSettings settings(LockSettings settings, boolean strict) {
         return strict

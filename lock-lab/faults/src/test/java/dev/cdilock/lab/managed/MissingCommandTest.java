@@ -28,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A server that lacks a command, or keeps it from the user, as managed ones do. */
+@Tag("wide")
 final class MissingCommandTest {
     private static final String DISH = "dish";
 
@@ -39,7 +40,6 @@ final class MissingCommandTest {
         ACL
     }
 
-    @Tag("wide")
     @ParameterizedTest
     @CsvSource({
         "RENAMED, CONFIG,",
@@ -121,7 +121,6 @@ final class MissingCommandTest {
     }
 
     @Test
-    @Tag("wide")
     void whereWhatAScriptPublishesIsLostAWaiterPolls() {
         RedisServer redis =
                 scene.server("--rename-command", "PUBLISH", "hidden", "--rename-command", "SPUBLISH", "PUBLISH");

@@ -29,6 +29,7 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPool;
 
 /** A proxy's {@code INFO} is not that of the server with the locks. These tests change a real server's on its way. */
+@Tag("wide")
 final class ProxiedInfoTest {
     private static final String DISH = "dish";
 
@@ -82,7 +83,6 @@ final class ProxiedInfoTest {
     }
 
     @Test
-    @Tag("wide")
     void whereEachConnectionsInfoGoesToAnotherServerTheWindowsEnd() {
         scene.allowTombstones();
         RedisServer redis = scene.server();

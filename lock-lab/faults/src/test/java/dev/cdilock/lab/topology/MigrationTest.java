@@ -25,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A lock's slot moves to another primary. */
+@Tag("wide")
 final class MigrationTest {
     private static final String DISH = "dish";
 
@@ -64,7 +65,6 @@ final class MigrationTest {
     }
 
     @Test
-    @Tag("wide")
     void aFreeLockInAMovingSlotIsGrantedOnceTheSlotHasMoved() {
         RedisCluster cluster = cluster();
         Site site = Site.of(cluster);
@@ -82,7 +82,6 @@ final class MigrationTest {
     }
 
     @Test
-    @Tag("wide")
     void slotsMoveUnderLoadInEveryMode() {
         RedisCluster cluster = cluster();
         Site site = Site.of(cluster);

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code cdilock.replica-acks} promises, and what it does not. */
 @Tag("protocol")
+@Tag("wide")
 final class ReplicaAcksTest {
     private static final String DISH = "dish";
 

@@ -34,6 +34,7 @@ import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.RedisProtocol;
 
 /** The ACL that the manual gives is enough, and has nothing to spare. It is read from the manual itself. */
+@Tag("wide")
 final class SmallestAclTest {
     private static final Path MANUAL = Path.of("../../docs/redis.md");
 
@@ -109,7 +110,6 @@ final class SmallestAclTest {
     }
 
     @Test
-    @Tag("wide")
     void aLeaseFollowsItsKeyToAnotherPrimary() {
         RedisCluster cluster = scene.own(RedisCluster.start(2, 0, "--cluster-node-timeout", "15000"));
         Site site = Site.of(cluster);
@@ -130,7 +130,6 @@ final class SmallestAclTest {
     }
 
     @Test
-    @Tag("wide")
     void everyCommandThatItAllowsIsUsed() {
         RedisServer redis = scene.server();
         redis.command(line("on"));

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Three servers, one Redis and a database of each product, shared by the whole suite. Two nodes run the main application from
+ * Three servers, one Redis and a database of each product, shared by many test classes. Two nodes run the main application from
  * its first use on. The third is kept empty, so that its health, threads and log tell of one test alone.
  */
 public final class Fleet implements AutoCloseable {

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
-/** Gives a test class's constructor the suite's one {@link Fleet}, and each test a {@link Scene} of its own. */
+/** Gives a test class's constructor a shared {@link Fleet}, and each test a {@link Scene} of its own. */
 public final class OnServers implements ParameterResolver, ExecutionCondition {
     private static final Namespace NAMESPACE = Namespace.create(OnServers.class);
 
@@ -32,7 +32,8 @@ public final class OnServers implements ParameterResolver, ExecutionCondition {
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        Fleet fleet = context.getRoot().getStore(NAMESPACE).getOrComputeIfAbsent(Fleet.class);
+        boolean aside = context.getRequiredTestClass().isAnnotationPresent(Aside.class);
+        Fleet fleet = context.getRoot().getStore(NAMESPACE.append(aside)).getOrComputeIfAbsent(Fleet.class);
         if (parameter.getParameter().getType() == Fleet.class) {
             return fleet;
         }

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One application with the current {@code lock-api} and the released {@code lock-impl}. */
+@Tag("wide")
 class MixedJarsTest {
     @Test
     void theReleasedImplementationFailsTheDeploymentAndIsNamed() {
@@ -32,7 +33,6 @@ class MixedJarsTest {
     }
 
     @Test
-    @Tag("wide")
     void thePropertyLetsItRunAndTheReleaseDoesNotTakeThatForASetting() {
         Program program = run("-Dcdilock.testkit.allow-unlocked=true");
 

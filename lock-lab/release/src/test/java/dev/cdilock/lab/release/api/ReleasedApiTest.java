@@ -16,9 +16,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("wide")
 class ReleasedApiTest {
     @Test
     void aProgramWrittenAgainstTheReleaseStillCompilesAndLinksOrTheChangelogGivesItsStep(@TempDir Path temp)

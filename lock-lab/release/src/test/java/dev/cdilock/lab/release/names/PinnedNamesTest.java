@@ -11,10 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Holds the pinned lists between the release, which has exactly those names, and the code, which may have more. */
+@Tag("wide")
 class PinnedNamesTest {
     private static final Map<Path, Program> SURVEYS = new HashMap<>();
 

@@ -18,9 +18,11 @@ import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Gives random templates to the release's own compiler. Each that it takes must give the same names today. */
+@Tag("wide")
 class ReleasedTemplatesTest {
     private static final List<String> PIECES = List.of(
             "{",

@@ -16,6 +16,7 @@ import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 @ParameterizedClass(name = "{0} here, {1} there")
 @CsvSource({TwoNodes.RELEASED + "," + TwoNodes.CURRENT, TwoNodes.CURRENT + "," + TwoNodes.RELEASED})
+@Tag("wide")
 abstract class OnTwoNodes {
     static final Duration LIMIT = Duration.ofSeconds(20);
 

@@ -11,14 +11,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A line in Redis may stand for several permits, and both releases must count it alike. */
-@Tag("wide")
 class PermitsAcrossReleasesTest extends OnTwoNodes {
     @ParameterizedTest
     @ValueSource(ints = {2, 3, 4})

@@ -8,11 +8,9 @@ import dev.cdilock.lab.release.nodes.Node.Holder;
 import dev.cdilock.lab.release.nodes.Node.Request;
 import dev.cdilock.testkit.RedisServer;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Both releases keep to one recovery window, whichever of them opens it. */
-@Tag("wide")
 class RecoveryAcrossReleasesTest extends OnTwoNodes {
     @Test
     void aHolderKeepsItsLockThroughAnEmptyRestartAndTheOthersWaiterComesAfterIt() throws Exception {
