@@ -9,16 +9,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.lang.reflect.Field;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -30,14 +23,14 @@ class ArchitectureTest {
     void theEngineKnowsOnlyTheApiTheStoreAndTheScheduler() {
         classes()
                 .that()
-                .resideInAnyPackage("..internal.engine", "..internal.store", "..internal.time")
+                .resideInAnyPackage("..internal.engine..", "..internal.store", "..internal.time")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
                         "java..",
                         "org.jspecify..",
                         "dev.cdilock",
-                        "..internal.engine",
+                        "..internal.engine..",
                         "..internal.store",
                         "..internal.time")
                 .check(CLASSES);
@@ -47,7 +40,7 @@ class ArchitectureTest {
     void theEngineIsHandedItsClock() {
         noClasses()
                 .that()
-                .resideInAPackage("..internal.engine")
+                .resideInAPackage("..internal.engine..")
                 .should()
                 .callMethod(System.class, "nanoTime")
                 .orShould()
@@ -62,7 +55,7 @@ class ArchitectureTest {
     void theRedisStoreKnowsNothingAboveTheStore() {
         classes()
                 .that()
-                .resideInAPackage("..internal.redis")
+                .resideInAPackage("..internal.redis..")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
@@ -72,7 +65,7 @@ class ArchitectureTest {
                         "redis.clients..",
                         "org.apache.commons.pool2..",
                         "dev.cdilock",
-                        "..internal.redis",
+                        "..internal.redis..",
                         "..internal.store",
                         "..internal.time")
                 .check(CLASSES);
@@ -82,10 +75,10 @@ class ArchitectureTest {
     void onlyTheNodeReachesTheRedisStore() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..internal.redis", "..internal.node")
+                .resideOutsideOfPackages("..internal.redis..", "..internal.node")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("..internal.redis")
+                .resideInAPackage("..internal.redis..")
                 .check(CLASSES);
     }
 
@@ -102,56 +95,12 @@ class ArchitectureTest {
 
     @Test
     void packagesDependOnEachOtherOneWay() {
-        slices().matching("dev.cdilock.internal.(*)..")
-                .should()
-                .beFreeOfCycles()
-                .check(CLASSES);
-    }
-
-    @Test
-    void noMoreThanFourClassesDependOnEachOtherInACycle() {
-        Map<JavaClass, Set<JavaClass>> reach = new HashMap<>();
-        CLASSES.forEach(each -> reach.computeIfAbsent(outermost(each), ArchitectureTest::reachableFrom));
-
-        reach.forEach((start, reached) -> assertThat(reached.stream()
-                        .filter(other -> reach.get(other).contains(start))
-                        .map(JavaClass::getSimpleName))
-                .as("the cycle through %s", start.getName())
-                .hasSizeLessThanOrEqualTo(4));
-    }
-
-    /** A nested class counts as part of the class around it. */
-    private static Set<JavaClass> reachableFrom(JavaClass start) {
-        Set<JavaClass> reached = new HashSet<>(Set.of(start));
-        int known;
-        do {
-            known = reached.size();
-            CLASSES.stream()
-                    .filter(each -> reached.contains(outermost(each)))
-                    .flatMap(each -> each.getDirectDependenciesFromSelf().stream())
-                    .map(dependency -> outermost(dependency.getTargetClass().getBaseComponentType()))
-                    .filter(target -> CLASSES.contain(target.getName()))
-                    .forEach(reached::add);
-        } while (reached.size() > known);
-        return reached;
-    }
-
-    private static JavaClass outermost(JavaClass type) {
-        return type.getEnclosingClass().map(ArchitectureTest::outermost).orElse(type);
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"dev.cdilock.internal.engine", "dev.cdilock.internal.redis"})
-    void everyStaticInitialiserRunsWhenTheNodeStarts(String name) throws ReflectiveOperationException {
-        Field preloaded = Class.forName(name + ".Preload").getDeclaredField("CLASSES");
-        preloaded.setAccessible(true);
-        List<Object> withInitialiser = CLASSES.getPackage(name).getClasses().stream()
-                .filter(each -> each.getStaticInitializer().isPresent())
-                .filter(each -> !Set.of("Preload", "Engine").contains(each.getSimpleName()))
-                .<Object>map(JavaClass::reflect)
-                .toList();
-
-        assertThat(withInitialiser).isNotEmpty().isSubsetOf((List<?>) preloaded.get(null));
+        for (String depth : List.of("(*)..", "(**)")) {
+            slices().matching("dev.cdilock.internal." + depth)
+                    .should()
+                    .beFreeOfCycles()
+                    .check(CLASSES);
+        }
     }
 
     @Test

@@ -66,7 +66,7 @@ public class GuardExtension implements Extension {
         }
     }
 
-    /** First, since an older implementation may find fault with what it does not know. */
+    /** First, since another version of the implementation may find fault with what it does not know. */
     void check(@Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE) AfterBeanDiscovery event) {
         Map<String, List<String>> byDiagnosis = new TreeMap<>();
         for (Class<?> type : unserved) {

@@ -1,13 +1,8 @@
 package dev.cdilock.internal.guard;
 
-import dev.cdilock.LockSettings;
 import dev.cdilock.Locked;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.security.CodeSource;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Recognises {@code lock-impl}, by its interceptor, and says what is wrong with it. */
 final class Implementation {
@@ -38,18 +33,20 @@ final class Implementation {
         }
     }
 
-    /** Tells whether it is the interceptor of this copy of the API, and knows all of it. */
+    /** Tells whether it is the interceptor of this copy of the API, and of its version. */
     static boolean isComplete(Class<?> interceptor) {
+        BuiltWith built = interceptor.getAnnotation(BuiltWith.class);
         return interceptor.getName().equals(INTERCEPTOR)
                 && interceptor.isAnnotationPresent(Locked.class)
-                && unknownOptions(interceptor).isEmpty();
+                && built != null
+                && built.value().equals(BuiltWith.THIS_API);
     }
 
     /** Says why no complete interceptor serves the loader's classes, and what to change. */
     static String diagnose(ClassLoader loader) {
         Class<?> interceptor = seenFrom(loader).orElse(null);
         if (interceptor != null && !isComplete(interceptor)) {
-            return older(interceptor);
+            return otherVersion(interceptor);
         }
         if (isQuarkus(loader)) {
             return NO_QUARKUS_EXTENSION;
@@ -61,26 +58,9 @@ final class Implementation {
         return loader.getResource("io/quarkus/arc/Arc.class") != null;
     }
 
-    private static String older(Class<?> interceptor) {
+    private static String otherVersion(Class<?> interceptor) {
         CodeSource source = interceptor.getProtectionDomain().getCodeSource();
-        return "lock-impl" + (source == null ? "" : " (" + source.getLocation() + ")") + " is older than lock-api"
-                + (interceptor.isAnnotationPresent(KnownOptions.class)
-                        ? ", and would ignore " + unknownOptions(interceptor)
-                        : "")
-                + ". Use one release of both.";
-    }
-
-    private static List<String> unknownOptions(Class<?> interceptor) {
-        KnownOptions declared = interceptor.getAnnotation(KnownOptions.class);
-        List<String> known = declared == null ? List.of() : List.of(declared.value());
-        return Stream.concat(
-                        Stream.of(Locked.class.getDeclaredMethods())
-                                .filter(member -> Modifier.isAbstract(member.getModifiers())),
-                        Stream.of(LockSettings.class.getMethods())
-                                .filter(method -> method.getName().startsWith("with")))
-                .map(Method::getName)
-                .filter(option -> !known.contains(option))
-                .sorted()
-                .toList();
+        return "lock-impl" + (source == null ? "" : " (" + source.getLocation() + ")")
+                + " is not of lock-api's version, " + BuiltWith.THIS_API + ". Use one release of both.";
     }
 }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a block through the steps that the interceptors put a method through. */
 record Block<X extends Exception>(
-        LockRequest.Body<?, X> block, @Nullable TransactionRule rule, Joining joining) implements LockedCall.Script<X> {
+        LockRequest.Body<?, X> block, @Nullable TransactionRule rule, Joining joining)
+        implements LockedCall.Invocation<X> {
     @Override
     public @Nullable Object body(LockedCall call) throws X {
         Work<X> work = () -> block.call(new LeaseView(call.hold()));

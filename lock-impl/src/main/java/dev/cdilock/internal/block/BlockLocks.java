@@ -5,14 +5,16 @@ import dev.cdilock.LockRequest;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.engine.Engine;
-import dev.cdilock.internal.engine.Request;
+import dev.cdilock.internal.engine.Options;
 import dev.cdilock.internal.leader.Candidates;
+import dev.cdilock.internal.store.Names;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** An engine's locks, whose requests can also run blocks. */
+/** An engine's locks, as users get them. */
 public final class BlockLocks implements Locks {
     private final Engine engine;
-    private final Surroundings surroundings;
+    private final BlockContext context;
 
     /** For a node whose fence, if it has one, is settled. */
     public BlockLocks(Engine engine, TransactionRule rule) {
@@ -26,9 +28,12 @@ public final class BlockLocks implements Locks {
      */
     public BlockLocks(Engine engine, @Nullable TransactionRule rule, Runnable requireFence, Runnable beforeBlocking) {
         this.engine = engine;
-        Candidates candidates = new Candidates(engine.grace());
+        Candidates candidates = new Candidates(engine.settings().grace());
         engine.stopAtShutdown(candidates);
-        surroundings = new Surroundings(engine, rule, requireFence, candidates, new LockedViews(), beforeBlocking);
+        Flights flights = new Flights();
+        engine.stopAtShutdown(flights);
+        context = new BlockContext(
+                engine, rule, requireFence, candidates, new Fills(engine, flights), new LockedViews(), beforeBlocking);
     }
 
     public static BlockLocks outsideCdi(Engine engine) {
@@ -41,7 +46,7 @@ public final class BlockLocks implements Locks {
 
     @Override
     public LockRequest named(String... names) {
-        return new BlockRequest((Request) engine.named(names), surroundings, Joining.DEFAULTS);
+        return new BlockRequest(context, Names.of(Arrays.asList(names)), Options.DEFAULTS, Joining.DEFAULTS);
     }
 
     @Override

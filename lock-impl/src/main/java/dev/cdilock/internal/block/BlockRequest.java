@@ -3,14 +3,16 @@ package dev.cdilock.internal.block;
 import dev.cdilock.HeldLease;
 import dev.cdilock.Leadership;
 import dev.cdilock.Lease;
+import dev.cdilock.LockBusyException;
 import dev.cdilock.LockRequest;
 import dev.cdilock.internal.call.LockedCall;
 import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.engine.Hold;
-import dev.cdilock.internal.engine.Request;
+import dev.cdilock.internal.engine.Options;
 import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.leader.TidyTask;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -19,87 +21,89 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An engine's request, and the options that concern transactions. */
+/** Names and their options, and each way to take them. */
 final class BlockRequest implements LockRequest {
-    private final Request request;
-    private final Surroundings surroundings;
+    private final BlockContext context;
+    private final List<String> names;
+    private final Options options;
     private final Joining joining;
 
-    BlockRequest(Request request, Surroundings surroundings, Joining joining) {
+    BlockRequest(BlockContext context, List<String> names, Options options, Joining joining) {
         if (joining.insists()) {
-            Fence.requireExclusive(request.options());
+            Fence.requireExclusive(options);
         }
-        this.request = request;
-        this.surroundings = surroundings;
+        this.context = context;
+        this.names = names;
+        this.options = options;
         this.joining = joining;
     }
 
     @Override
     public LockRequest maxWait(Duration maxWait) {
-        return with(request.maxWait(maxWait));
+        return with(options.maxWait(Objects.requireNonNull(maxWait, "maxWait")));
     }
 
     @Override
     public LockRequest lease(Duration lease) {
-        return with(request.lease(lease));
+        return with(options.lease(Objects.requireNonNull(lease, "lease")));
     }
 
     @Override
     public LockRequest maxHold(Duration maxHold) {
-        return with(request.maxHold(maxHold));
+        return with(options.maxHold(Objects.requireNonNull(maxHold, "maxHold")));
     }
 
     @Override
     public LockRequest minHold(Duration minHold) {
-        return with(request.minHold(minHold));
+        return with(options.minHold(Objects.requireNonNull(minHold, "minHold")));
     }
 
     @Override
     public LockRequest interruptOnLoss() {
-        return with(request.interruptOnLoss());
+        return with(options.interruptOnLoss());
     }
 
     @Override
     public LockRequest shared() {
-        return with(request.shared());
+        return with(options.shared());
     }
 
     @Override
     public LockRequest permits(int permits) {
-        return with(request.permits(permits));
+        return with(options.permits(permits));
     }
 
     @Override
     public LockRequest take(int permits) {
-        return with(request.take(permits));
+        return with(options.take(permits));
     }
 
     @Override
     public LockRequest fair() {
-        return with(request.fair());
+        return with(options.fair());
     }
 
     @Override
     public LockRequest guardsDatabase(boolean guards) {
-        return new BlockRequest(request, surroundings, joining.guarding(guards));
+        return new BlockRequest(context, names, options, joining.guarding(guards));
     }
 
     @Override
     public LockRequest fenced() {
-        surroundings.requireFence().run();
-        return new BlockRequest(request, surroundings, joining.insisting());
+        context.requireFence().run();
+        return new BlockRequest(context, names, options, joining.insisting());
     }
 
     @Override
     public LockRequest outsideTransaction() {
-        return new BlockRequest(request, surroundings, joining.onlyByHand());
+        return new BlockRequest(context, names, options, joining.onlyByHand());
     }
 
     @Override
     @SuppressWarnings({"unchecked", "NullAway"}) // It is the body's own result, or a future that can stand for it.
     public <T, X extends Exception> T call(Body<T, X> body) throws X {
-        Block<X> block = new Block<>(Objects.requireNonNull(body, "body"), surroundings.rule(), joining);
-        return (T) LockedCall.run(blocking().acquire(), block);
+        Block<X> block = new Block<>(Objects.requireNonNull(body, "body"), context.rule(), joining);
+        return (T) LockedCall.run(block(options), block);
     }
 
     @Override
@@ -114,60 +118,91 @@ final class BlockRequest implements LockRequest {
     @Override
     public HeldLease acquire() {
         Object takenIn = currentRequest();
-        return handOut(blocking().acquire(), takenIn, false);
+        return handOut(block(options), takenIn, false);
     }
 
     @Override
     public Optional<HeldLease> tryAcquire() {
-        return tryAcquire(blocking(), false);
+        return tryAcquire(options.maxWait() != null ? options : options.maxWait(Duration.ZERO), false);
     }
 
-    private Optional<HeldLease> tryAcquire(Request asked, boolean isReentrant) {
+    private Optional<HeldLease> tryAcquire(Options waiting, boolean isReentrant) {
         Object takenIn = currentRequest();
-        Optional<HeldLease> hold = asked.tryAcquire();
-        return hold.isEmpty() ? hold : Optional.of(handOut((Hold) hold.get(), takenIn, isReentrant));
+        Hold hold;
+        try {
+            hold = block(waiting);
+        } catch (LockBusyException busy) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(handOut(hold, takenIn, isReentrant));
+        } catch (Error full) {
+            hold.abandon();
+            throw full;
+        }
     }
 
     @Override
     public CompletionStage<HeldLease> acquireAsync() {
         requireUnfenced("acquireAsync");
-        return request.acquireAsync();
+        if (options.interrupts()) {
+            throw new IllegalArgumentException(
+                    "interruptOnLoss needs a thread, and acquireAsync has none: use onLost instead");
+        }
+        return context.engine().acquireAsync(names, options);
     }
 
     @Override
     @SuppressWarnings({"unchecked", "NullAway"}) // It is the result of one of the two functions.
     public <T> T fillOnce(Supplier<Optional<T>> lookup, Function<Lease, T> loadAndStore) {
         requireUnfenced("fillOnce");
-        TransactionRule rule = surroundings.rule();
-        if (rule == null || !joining.isAutomatic()) {
-            return blocking().fillOnce(lookup, loadAndStore);
+        context.beforeBlocking().run();
+        if (!options.exclusive()) {
+            throw new IllegalArgumentException("fillOnce admits one loader, so it cannot be shared or have permits");
         }
-        Fill<T> fill = new Fill<>(lookup, loadAndStore, rule);
-        return blocking().fill(lookup, hold -> (T) LockedCall.run(hold, fill));
+        return lookup.get().orElseGet(() -> {
+            Fill<T> fill = new Fill<>(lookup, loadAndStore, joining.isAutomatic() ? context.rule() : null);
+            return context.fills().fill(names, options, lookup, hold -> (T) LockedCall.run(hold, fill));
+        });
     }
 
     @Override
     public Leadership lead(Task<?> task) {
         Objects.requireNonNull(task, "task");
-        String name = request.names().get(0);
-        TransactionRule rule = surroundings.rule();
+        String name = names.get(0);
+        TransactionRule rule = context.rule();
         Task<?> term = rule == null ? task : new TidyTask(name, task, rule.transactions());
-        return surroundings.candidates().stand(name, with(request.asCandidate()), term);
+        return context.candidates().stand(name, with(asCandidate()), term);
+    }
+
+    /** Returns the options of a candidate for leader, or throws what its first acquire would. */
+    private Options asCandidate() {
+        if (!options.exclusive()) {
+            throw new IllegalArgumentException("lead elects one leader, so it cannot be shared or have permits");
+        }
+        if (options.maxHold() != null) {
+            throw new IllegalArgumentException("lead keeps the lock until its task has ended, so it cannot have a"
+                    + " maxHold: let the task return when its term is over");
+        }
+        var unused = options.terms(context.engine().settings());
+        return options.origin(Options.LEADER, Options.LEADER)
+                .maxWait(Options.LONGEST)
+                .interruptOnLoss();
     }
 
     @Override
     public Lock asLock() {
-        return new LockView(new ViewedRequest(), LockedViews.Mode.of(request), surroundings.lockedViews());
+        return new LockView(new ViewedRequest(), LockedViews.Mode.of(names, options), context.lockedViews());
     }
 
-    private Request blocking() {
-        surroundings.beforeBlocking().run();
-        return request;
+    private Hold block(Options waiting) {
+        context.beforeBlocking().run();
+        return context.engine().acquire(names, waiting);
     }
 
     /** Asked before the wait, so that it adds nothing to the time for which the lock is held. */
     private @Nullable Object currentRequest() {
-        TransactionRule rule = surroundings.rule();
+        TransactionRule rule = context.rule();
         return rule == null ? null : rule.requests().current();
     }
 
@@ -177,7 +212,7 @@ final class BlockRequest implements LockRequest {
             if (!isReentrant) {
                 hold.reenterOnlyIf(() -> false);
             }
-            TransactionRule rule = surroundings.rule();
+            TransactionRule rule = context.rule();
             return rule == null ? hold : OpenLease.of(hold, rule, joining, takenIn);
         } catch (Error full) {
             hold.abandon();
@@ -191,27 +226,28 @@ final class BlockRequest implements LockRequest {
         }
     }
 
-    private LockRequest with(Request changed) {
-        return new BlockRequest(changed, surroundings, joining);
+    private LockRequest with(Options changed) {
+        return new BlockRequest(context, names, changed, joining);
     }
 
     private final class ViewedRequest implements LockView.Source {
         @Override
         public Optional<HeldLease> tryAcquire(Duration maxWait) {
-            return BlockRequest.this.tryAcquire(blocking().maxWait(maxWait), true);
+            return BlockRequest.this.tryAcquire(options.maxWait(maxWait), true);
         }
 
         @Override
         public HeldLease acquire() {
             Object takenIn = currentRequest();
-            return handOut(blocking().acquire(), takenIn, true);
+            return handOut(block(options), takenIn, true);
         }
 
         @Override
         public boolean mayDeadlock() {
-            TransactionRule rule = surroundings.rule();
+            TransactionRule rule = context.rule();
             return (rule != null && rule.keepsAClosedLease())
-                    || surroundings.engine().wasAnyTakenOnThisThread(request.names());
+                    || names.stream()
+                            .anyMatch(name -> context.engine().locks().wasTakenOn(name, Thread.currentThread()));
         }
     }
 }

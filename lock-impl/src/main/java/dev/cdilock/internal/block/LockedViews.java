@@ -2,7 +2,6 @@ package dev.cdilock.internal.block;
 
 import dev.cdilock.HeldLease;
 import dev.cdilock.internal.engine.Options;
-import dev.cdilock.internal.engine.Request;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,9 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class LockedViews {
     /** What makes two views one lock. */
     record Mode(List<String> names, boolean isShared, int permits, int take) {
-        static Mode of(Request request) {
-            Options options = request.options();
-            return new Mode(request.names(), options.isShared(), options.permits(), options.take());
+        static Mode of(List<String> names, Options options) {
+            return new Mode(names, options.isShared(), options.permits(), options.take());
         }
     }
 

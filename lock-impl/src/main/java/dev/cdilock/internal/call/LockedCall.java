@@ -33,7 +33,7 @@ public final class LockedCall implements Participant {
     private volatile boolean isDowngradeDue;
 
     /** What runs under a hold. Make it before the acquire, so that nothing can fail between that and {@link #run}. */
-    public interface Script<X extends Exception> {
+    public interface Invocation<X extends Exception> {
         @Nullable
         Object body(LockedCall call) throws X;
 
@@ -46,19 +46,19 @@ public final class LockedCall implements Participant {
         this.hold = hold;
     }
 
-    /** Runs the script, and sees to it that the hold ends whatever is thrown. */
-    public static <X extends Exception> @Nullable Object run(Hold hold, Script<X> script) throws X {
+    /** Runs the invocation, and sees to it that the hold ends whatever is thrown. */
+    public static <X extends Exception> @Nullable Object run(Hold hold, Invocation<X> invocation) throws X {
         LockedCall call = null;
         try {
             call = new LockedCall(hold);
             Object result;
             try {
-                result = script.body(call);
+                result = invocation.body(call);
             } catch (Throwable failure) {
                 call.threw(failure);
                 throw failure;
             }
-            return script.finish(call, result);
+            return invocation.finish(call, result);
         } catch (Throwable failure) {
             if (call == null || !call.isFinished) {
                 // The stack or the heap is too full to release it here.

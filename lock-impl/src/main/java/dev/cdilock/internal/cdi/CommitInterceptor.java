@@ -2,6 +2,10 @@ package dev.cdilock.internal.cdi;
 
 import dev.cdilock.Locked;
 import dev.cdilock.internal.call.TransactionRule;
+import dev.cdilock.internal.cdi.boot.Deployment;
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
+import dev.cdilock.internal.cdi.intercept.MethodCall;
+import dev.cdilock.internal.cdi.plan.Findings;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
 import jakarta.interceptor.Interceptor;

@@ -1,5 +1,7 @@
 package dev.cdilock.internal.cdi;
 
+import dev.cdilock.internal.cdi.boot.RequestMark;
+import dev.cdilock.internal.cdi.plan.BeanClass;
 import dev.cdilock.internal.config.OptionalApi;
 import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import java.util.List;

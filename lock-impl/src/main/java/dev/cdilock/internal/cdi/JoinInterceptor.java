@@ -1,6 +1,8 @@
 package dev.cdilock.internal.cdi;
 
 import dev.cdilock.internal.call.TransactionRule;
+import dev.cdilock.internal.cdi.boot.Deployment;
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
 import jakarta.interceptor.Interceptor;

@@ -3,6 +3,8 @@ package dev.cdilock.internal.cdi;
 import dev.cdilock.LockInspector;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.block.BlockLocks;
+import dev.cdilock.internal.cdi.boot.Deployment;
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
 import dev.cdilock.internal.engine.Engine;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;

@@ -2,6 +2,16 @@ package dev.cdilock.internal.cdi;
 
 import dev.cdilock.LockInspector;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.cdi.boot.ContextBeans;
+import dev.cdilock.internal.cdi.boot.Deployment;
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
+import dev.cdilock.internal.cdi.boot.EndOfStart;
+import dev.cdilock.internal.cdi.boot.FullContainer;
+import dev.cdilock.internal.cdi.boot.FullDataAccess;
+import dev.cdilock.internal.cdi.boot.FullPlatform;
+import dev.cdilock.internal.cdi.plan.AnnotatedClass;
+import dev.cdilock.internal.cdi.plan.InheritsLock;
+import dev.cdilock.internal.cdi.plan.LockSources;
 import dev.cdilock.internal.config.OptionalApi;
 import dev.cdilock.internal.jpa.InjectionPoints;
 import dev.cdilock.internal.monitor.Monitoring;

@@ -1,8 +1,12 @@
 package dev.cdilock.internal.cdi;
 
 import dev.cdilock.Locked;
+import dev.cdilock.internal.cdi.boot.Deployment;
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
+import dev.cdilock.internal.cdi.intercept.PendingCall;
+import dev.cdilock.internal.cdi.plan.Plan;
 import dev.cdilock.internal.engine.Engine;
-import dev.cdilock.internal.guard.KnownOptions;
+import dev.cdilock.internal.guard.BuiltWith;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
 import jakarta.interceptor.Interceptor;
@@ -17,48 +21,7 @@ import org.jspecify.annotations.Nullable;
 @Locked
 @Interceptor
 @Priority(Interceptor.Priority.PLATFORM_BEFORE + 150)
-@KnownOptions({
-    "value",
-    "maxWait",
-    "lease",
-    "maxHold",
-    "minHold",
-    "skipIfBusy",
-    "skipIfUnavailable",
-    "interruptOnLoss",
-    "shared",
-    "permits",
-    "take",
-    "fair",
-    "fenced",
-    "guardsDatabase",
-    "withAllowEviction",
-    "withGuardsDatabase",
-    "withPrefix",
-    "withMaxWait",
-    "withLease",
-    "withGrace",
-    "withMaxOutageWait",
-    "withReplicaAcks",
-    "withMaxWaiters",
-    "withNodeName",
-    "withReadiness",
-    "withRecoveryWindow",
-    "withStrictRecovery",
-    "withBackgroundRelease",
-    "withFenceDataSource",
-    "withRedisNodes",
-    "withRedisTls",
-    "withRedisCaFile",
-    "withRedisUsername",
-    "withRedisPassword",
-    "withRedisPasswordFile",
-    "withRedisSentinelMaster",
-    "withRedisSentinelUsername",
-    "withRedisSentinelPassword",
-    "withRedisSentinelPasswordFile",
-    "withRedisUrl"
-})
+@BuiltWith(BuiltWith.THIS_API)
 public class LockInterceptor extends LockedMethodInterceptor {
     private static final long serialVersionUID = 1L;
 

@@ -1,5 +1,7 @@
 package dev.cdilock.internal.cdi;
 
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
+import dev.cdilock.internal.cdi.plan.UnseenTransactions;
 import jakarta.enterprise.context.spi.CreationalContext;
 import jakarta.enterprise.inject.spi.AnnotatedField;
 import jakarta.enterprise.inject.spi.AnnotatedType;

@@ -1,5 +1,7 @@
 package dev.cdilock.internal.cdi;
 
+import dev.cdilock.internal.cdi.boot.Deployment;
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
 import jakarta.transaction.HeuristicMixedException;
 import jakarta.transaction.HeuristicRollbackException;
 import jakarta.transaction.NotSupportedException;

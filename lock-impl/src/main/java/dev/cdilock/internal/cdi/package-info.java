@@ -1,4 +1,4 @@
-/** The portable extension and its interceptors: checks each {@code @Locked} once, and runs calls under it. */
+/** What a container sees: the extension, the interceptors and the library's beans. */
 @NullMarked
 package dev.cdilock.internal.cdi;
 

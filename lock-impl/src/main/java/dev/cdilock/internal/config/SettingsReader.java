@@ -136,10 +136,11 @@ public final class SettingsReader {
         }
     }
 
-    private static boolean flag(String key, String text) {
+    /** Reads a flag as people write one, or throws an {@link IllegalArgumentException} that names the key. */
+    public static boolean flag(String key, String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "yes", "on", "1" -> true;
-            case "false", "no", "off", "0" -> false;
+            case "true", "yes", "y", "on", "1" -> true;
+            case "false", "no", "n", "off", "0" -> false;
             default -> throw new IllegalArgumentException("%s \"%s\" is not true or false".formatted(key, text));
         };
     }

@@ -3,10 +3,14 @@ package dev.cdilock.internal.engine;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.LockInterruptedException;
 import dev.cdilock.LockUnavailableException;
+import dev.cdilock.internal.engine.lock.LocalLock;
+import dev.cdilock.internal.engine.lock.LocalLocks;
+import dev.cdilock.internal.engine.lock.Refusals;
+import dev.cdilock.internal.engine.lock.Share;
+import dev.cdilock.internal.engine.lock.Waiter;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.time.Scheduler;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +19,7 @@ import org.jspecify.annotations.Nullable;
  * One call's way to all of its names: in sorted order, under one deadline, all or nothing. Blocking, asynchronous and
  * filling callers all drive it with {@link #step}, from one thread at a time.
  */
-final class Acquisition {
-    private static final long STAY_AWAKE = TimeUnit.MICROSECONDS.toNanos(50);
-
+public final class Acquisition {
     private final List<String> names;
     private final Terms terms;
     private final LocalLocks locks;
@@ -35,25 +37,18 @@ final class Acquisition {
 
     private record Wait(LocalLock lock, Waiter waiter) {}
 
-    Acquisition(
-            List<String> names,
-            Terms terms,
-            LocalLocks locks,
-            Scheduler scheduler,
-            WaitLimits limits,
-            Supplier<Hold> holds,
-            long start) {
-        this.names = names;
+    Acquisition(Terms terms, LocalLocks locks, Supplier<Hold> holds, long start, long deadline) {
         this.terms = terms;
         this.locks = locks;
-        this.scheduler = scheduler;
         this.holds = holds;
         this.start = start;
+        this.deadline = deadline;
+        scheduler = locks.scheduler;
+        answerTimeout = locks.limits.answerTimeout();
         hold = holds.get();
-        thread = hold.caller.thread();
-        events = hold.caller.events;
-        deadline = limits.deadline(hold.options(), start);
-        answerTimeout = limits.answerTimeout();
+        names = hold.names();
+        thread = hold.thread();
+        events = hold.events;
         nextStepAt = deadline;
     }
 
@@ -68,45 +63,35 @@ final class Acquisition {
 
     /** Like {@link #await}, but returns null at the instant, keeping the call's place. */
     @Nullable
-    Hold awaitUntil(long instant) {
-        try {
-            while (true) {
-                Hold held = step();
-                if (held != null) {
-                    return held;
-                }
-                long now = scheduler.now();
-                if (now >= instant) {
-                    return null;
-                }
-                Wait current = wait;
-                if (current != null) {
-                    pause(current.waiter(), Math.min(instant, nextStepAt), now);
-                }
+    public Hold awaitUntil(long instant) {
+        while (true) {
+            Hold held = step();
+            if (held != null) {
+                return held;
             }
+            long now = scheduler.now();
+            if (now >= instant) {
+                return null;
+            }
+            Wait current = wait;
+            if (current != null && !current.waiter().isSettled()) {
+                LockSupport.parkNanos(this, Math.min(instant, nextStepAt) - now);
+            }
+        }
+    }
+
+    /** Goes as far as it can. Returns null if it must wait for its wake-up or {@link #nextStepAt}. */
+    @Nullable
+    Hold step() {
+        try {
+            return takeAll();
         } catch (Error error) {
-            abandon();
+            hold.abandon();
             throw error;
         }
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // the holder may need this core; nothing but speed depends on the yield
-    private void pause(Waiter waiter, long until, long now) {
-        if (waiter.takeUpNext()) {
-            while (!waiter.isSettled() && scheduler.now() < now + STAY_AWAKE) {
-                Thread.yield();
-            }
-        } else if (!waiter.isSettled()) {
-            LockSupport.parkNanos(this, until - now);
-        }
-    }
-
-    /**
-     * Goes as far as it can. Returns null if it must wait for its wake-up or {@link #nextStepAt}. After an exception
-     * nothing is held; after an {@code Error}, the driver must {@link #abandon} it.
-     */
-    @Nullable
-    Hold step() {
+    private @Nullable Hold takeAll() {
         events.waiting();
         try {
             while (true) {
@@ -125,7 +110,7 @@ final class Acquisition {
             abort(refusal);
             throw refusal;
         }
-        events.granted(hold.caller.openedAt() - start);
+        events.granted(hold.openedAt() - start);
         return hold;
     }
 
@@ -160,17 +145,11 @@ final class Acquisition {
         if (thread != null && thread.isInterrupted() && !locks.isHeldBy(name, thread)) {
             throw new LockInterruptedException(name);
         }
-        Waiter waiter = new Waiter(hold.caller, terms, start, deadline);
+        Waiter waiter = new Waiter(hold, terms, start, deadline);
         long roundTrip = thread == null ? 0 : deadline + answerTimeout - scheduler.now();
-        try {
-            Wait joined = new Wait(locks.join(name, waiter, roundTrip), waiter);
-            wait = joined;
-            return joined;
-        } catch (RuntimeException bug) {
-            // The waiter may be queued all the same.
-            abandon();
-            throw bug;
-        }
+        Wait joined = new Wait(locks.join(name, waiter, roundTrip), waiter);
+        wait = joined;
+        return joined;
     }
 
     private boolean collect(Wait current) {
@@ -194,7 +173,7 @@ final class Acquisition {
     }
 
     /** Tells whether someone else is known to hold the name that this call waits for. */
-    boolean isBehindAHolder() {
+    public boolean isBehindAHolder() {
         Wait current = wait;
         return current != null && current.lock().knowsAHolder(current.waiter());
     }
@@ -208,7 +187,7 @@ final class Acquisition {
     }
 
     /** Leaves the queue and gives back whatever has been granted so far. */
-    void abort(RuntimeException why) {
+    public void abort(RuntimeException why) {
         Wait current = wait;
         if (current != null) {
             current.lock().cancel(current.waiter());
@@ -220,13 +199,8 @@ final class Acquisition {
         events.refused(now - start, why);
     }
 
-    /** Like {@link #abort}, for a thread that is out of stack or heap: the timer thread does the work. */
-    void abandon() {
-        hold.caller.abandonUnreceived();
-    }
-
-    /** Has the timer thread wake the call soon, for a driver that an error kept from its step. */
-    void wakeUpLater() {
-        hold.caller.requestRepair();
+    /** Like {@link #abort}, for a thread that is out of stack or heap. */
+    public void abandon() {
+        hold.abandon();
     }
 }

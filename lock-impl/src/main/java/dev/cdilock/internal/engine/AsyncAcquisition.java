@@ -1,15 +1,19 @@
 package dev.cdilock.internal.engine;
 
 import dev.cdilock.HeldLease;
+import dev.cdilock.internal.engine.lock.Alarm;
 import dev.cdilock.internal.time.Scheduler;
-import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Drives an {@link Acquisition} from callbacks, so that no thread waits. */
 final class AsyncAcquisition {
+    private static final long RING_AGAIN = TimeUnit.MILLISECONDS.toNanos(200);
+
     private final CompletableFuture<HeldLease> result = new CompletableFuture<>();
     private final ReentrantLock stepping = new ReentrantLock();
     private final Alarm alarm = new Alarm();
@@ -18,15 +22,14 @@ final class AsyncAcquisition {
     private volatile @Nullable Hold granted;
     private volatile @Nullable Throwable refusal;
 
-    private AsyncAcquisition(Acquisitions acquisitions, Scheduler scheduler, List<String> names, Options options) {
+    private AsyncAcquisition(Scheduler scheduler, Function<Runnable, Acquisition> withWakeUp) {
         this.scheduler = scheduler;
-        acquisition = acquisitions.create(names, options, null, this::wakeUp, scheduler.now());
+        acquisition = withWakeUp.apply(this::wakeUp);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // the dependent stage only watches for a caller that gives up
-    static CompletableFuture<HeldLease> start(
-            Acquisitions acquisitions, Scheduler scheduler, List<String> names, Options options) {
-        AsyncAcquisition started = new AsyncAcquisition(acquisitions, scheduler, names, options);
+    static CompletableFuture<HeldLease> start(Scheduler scheduler, Function<Runnable, Acquisition> withWakeUp) {
+        AsyncAcquisition started = new AsyncAcquisition(scheduler, withWakeUp);
         started.result.whenComplete((lease, failure) -> started.drive());
         started.drive();
         return started.result;
@@ -40,6 +43,14 @@ final class AsyncAcquisition {
         }
     }
 
+    /** An overdue call is woken until it has ended, since a callback may find the heap full. */
+    private void ring() {
+        if (!result.isDone()) {
+            wakeUp();
+            scheduler.at(scheduler.now() + RING_AGAIN, this::ring);
+        }
+    }
+
     private void drive() {
         try {
             stepping.lock();
@@ -49,31 +60,35 @@ final class AsyncAcquisition {
                 stepping.unlock();
             }
             complete();
-        } catch (Error cutShort) {
-            acquisition.wakeUpLater();
+        } catch (Error error) {
+            refusal = error;
+            acquisition.abandon();
+            result.completeExceptionally(error);
         }
     }
 
     private void step() {
-        alarm.cancel();
-        if (granted != null || refusal != null) {
-            return;
+        if (granted == null && refusal == null) {
+            try {
+                advance();
+            } catch (RuntimeException refused) {
+                refusal = refused;
+            }
         }
-        try {
-            if (result.isDone()) {
-                CancellationException cancelled = new CancellationException("The caller no longer waits for the lock");
-                acquisition.abort(cancelled);
-                throw cancelled;
-            }
-            granted = acquisition.step();
-            if (granted == null) {
-                alarm.set(scheduler.at(acquisition.nextStepAt(), this::wakeUp));
-            }
-        } catch (RuntimeException refused) {
-            refusal = refused;
-        } catch (Error error) {
-            refusal = error;
-            acquisition.abandon();
+        if (result.isDone()) {
+            alarm.cancel();
+        }
+    }
+
+    private void advance() {
+        if (result.isDone()) {
+            CancellationException cancelled = new CancellationException("The caller no longer waits for the lock");
+            acquisition.abort(cancelled);
+            throw cancelled;
+        }
+        granted = acquisition.step();
+        if (granted == null) {
+            alarm.set(scheduler.at(acquisition.nextStepAt(), this::ring));
         }
     }
 
@@ -87,8 +102,6 @@ final class AsyncAcquisition {
                 && !result.complete(hold)
                 && (result.isCompletedExceptionally() || !hold.equals(result.join()))) {
             hold.discard(0);
-        } else if (hold != null) {
-            hold.caller.stopWaking();
         }
     }
 }

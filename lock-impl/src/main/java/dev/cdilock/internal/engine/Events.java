@@ -4,7 +4,6 @@ import dev.cdilock.LeaseLost;
 import dev.cdilock.LockListener;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockUse;
-import dev.cdilock.internal.time.Scheduler;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
@@ -22,21 +21,14 @@ final class Events {
         ENDED
     }
 
-    static final Transitions<State> TRANSITIONS = new Transitions<>(State.class)
-            .from(State.NEW, State.WAITING)
-            .from(State.WAITING, State.GRANTED, State.ENDED)
-            .from(State.GRANTED, State.ENDED);
-
     private static final System.Logger LOG = System.getLogger("dev.cdilock.internal.engine.Engine");
 
     private final List<LockListener> listeners;
-    private final Scheduler scheduler;
     private final Call unheard = new Call(null, true);
     private final Call reentry = new Call(null, false);
 
-    Events(List<LockListener> listeners, Scheduler scheduler) {
+    Events(List<LockListener> listeners) {
         this.listeners = List.copyOf(listeners);
-        this.scheduler = scheduler;
     }
 
     Call call(List<String> names, Options options, Predicate<String> isReentry) {
@@ -81,16 +73,6 @@ final class Events {
             }
         }
 
-        /** Ends a call that an error cut short, whose times are not known. */
-        void abandoned() {
-            if (use != null) {
-                scheduler.callBack(() -> {
-                    refused(0, new IllegalStateException("The acquire ran out of stack or memory"));
-                    released(0);
-                });
-            }
-        }
-
         void lost(LockLostException cause) {
             tell((listener, use) -> listener.lost(new LeaseLost(use, cause)));
             if (logs) {
@@ -106,7 +88,7 @@ final class Events {
                 if (state != from) {
                     return false;
                 }
-                state = TRANSITIONS.move(from, to);
+                state = to;
                 return true;
             }
         }

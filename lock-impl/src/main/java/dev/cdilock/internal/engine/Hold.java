@@ -2,6 +2,12 @@ package dev.cdilock.internal.engine;
 
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockLostException;
+import dev.cdilock.internal.engine.lock.Caller;
+import dev.cdilock.internal.engine.lock.LocalLock;
+import dev.cdilock.internal.engine.lock.LocalLocks;
+import dev.cdilock.internal.engine.lock.Receipt;
+import dev.cdilock.internal.engine.lock.Refusals;
+import dev.cdilock.internal.engine.lock.Share;
 import dev.cdilock.internal.store.Names;
 import dev.cdilock.internal.store.Tokens;
 import java.time.Duration;
@@ -14,29 +20,57 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One call's hold on its grants, one for each name. The acquisition fills it and opens it; then it is the user's lease
- * until it is closed. The extra public methods let the CDI layer fit it to transactions and async methods.
+ * until it is closed. The extra public methods let the layers above fit it to transactions and async methods.
  */
-public final class Hold implements HeldLease {
-    final Caller caller;
+public final class Hold implements HeldLease, Caller {
+    private enum State {
+        ACQUIRING,
+        OPEN,
+        CLOSED,
+        /** Ended without the user having received the lease. */
+        DISCARDED
+    }
+
+    final Events.Call events;
+
     private final List<String> names;
-    private final NodeParts node;
+    private final Options options;
+    private final LocalLocks node;
     private final HoldStacks stacks;
+    private final LossSignal loss;
     private final Part[] parts;
     private int size;
+    private long openedAt;
+    private Runnable wakeUp;
+    private volatile State state = State.ACQUIRING;
     private volatile boolean downgraded;
+    private volatile boolean committed;
+    private volatile boolean abandoned;
+    private volatile @Nullable Thread thread;
+    private volatile @Nullable BooleanSupplier mayReenter;
+    private volatile @Nullable TransactionJoiner transactionJoiner;
 
     /** This hold's entry among its thread's, while it is one that {@code current()} may return. */
     private volatile HoldStacks.@Nullable Entry entry;
 
-    private volatile @Nullable TransactionJoiner transactionJoiner;
-
     private record Part(LocalLock lock, Share share, long token) {}
 
-    Hold(List<String> names, Caller caller, NodeParts node, HoldStacks stacks) {
+    Hold(
+            List<String> names,
+            Options options,
+            @Nullable Thread thread,
+            Runnable wakeUp,
+            Events.Call events,
+            LocalLocks node,
+            HoldStacks stacks) {
         this.names = names;
-        this.caller = caller;
+        this.options = options;
+        this.thread = thread;
+        this.wakeUp = wakeUp;
+        this.events = events;
         this.node = node;
         this.stacks = stacks;
+        loss = new LossSignal(node.scheduler, events, options.interrupts() ? thread : null);
         parts = new Part[names.size()];
     }
 
@@ -56,14 +90,18 @@ public final class Hold implements HeldLease {
         if (lapsed != null) {
             return lapsed;
         }
-        caller.open(node.scheduler().now());
-        Duration maxHold = caller.options.maxHold();
+        openedAt = node.scheduler.now();
+        state = State.OPEN;
+        // This lets go of the acquisition, which would otherwise last as long as the lease.
+        wakeUp = () -> {};
+        loss.arm();
+        Duration maxHold = options.maxHold();
         if (maxHold != null) {
             for (Part part : parts) {
-                part.lock().limit(part.share(), caller, caller.openedAt() + maxHold.toNanos());
+                part.lock().limit(part.share(), this, openedAt + maxHold.toNanos());
             }
         }
-        Thread owner = caller.thread();
+        Thread owner = thread;
         if (owner != null) {
             entry = stacks.push(owner, this);
         }
@@ -80,7 +118,7 @@ public final class Hold implements HeldLease {
     }
 
     public Options options() {
-        return caller.options;
+        return options;
     }
 
     /** Sorted. */
@@ -98,7 +136,7 @@ public final class Hold implements HeldLease {
 
     @Override
     public long fencingToken(String name) {
-        if (!caller.options.exclusive() || downgraded) {
+        if (!options.exclusive() || downgraded) {
             throw new IllegalStateException("Only an exclusive lease has a fencing token; this one admits others");
         }
         return part(name).token();
@@ -118,7 +156,7 @@ public final class Hold implements HeldLease {
 
     /** Makes the name's next grant from the store have a greater token than this one. It does not wait, and may fail. */
     public void raiseTokens(String name, long token) {
-        node.store().raiseTokens(name, Tokens.baseOf(token)).send();
+        node.store.raiseTokens(name, Tokens.baseOf(token)).send();
     }
 
     private Part part(String name) {
@@ -132,22 +170,24 @@ public final class Hold implements HeldLease {
     @Override
     public boolean isValid() {
         boolean grantsAreValid = firstInvalidName() == null;
-        // Read last: once this hold is closed or abandoned, its grants may be valid for the next holder.
-        caller.loseIfAbandoned();
-        return grantsAreValid && caller.isOpen() && !caller.loss.isRaised();
+        if (abandoned) {
+            lost(names.get(0), "this node ran out of stack or memory while it handled the lease");
+        }
+        // Read last: once this hold is closed, its grants may be valid for the next holder.
+        return grantsAreValid && state == State.OPEN && !loss.isRaised();
     }
 
     @Override
     public void ensureValid() {
         if (!isValid()) {
-            LockLostException loss = caller.loss.exception();
-            throw loss != null ? loss : new LockLostException(names.get(0), "this lease is closed");
+            LockLostException lost = loss.exception();
+            throw lost != null ? lost : new LockLostException(names.get(0), "this lease is closed");
         }
     }
 
     @Override
     public void onLost(Runnable action) {
-        caller.loss.onLost(Objects.requireNonNull(action, "action"));
+        loss.onLost(Objects.requireNonNull(action, "action"));
     }
 
     @Override
@@ -163,18 +203,18 @@ public final class Hold implements HeldLease {
     @Override
     public void downgrade() {
         List<@Nullable Receipt> receipts = startDowngrade();
-        long patience = node.limits().releaseTimeout();
-        long deadline = node.scheduler().now() + patience;
+        long patience = node.limits.releaseTimeout();
+        long deadline = node.scheduler.now() + patience;
         for (int i = 0; i < size && patience > 0; i++) {
             Receipt receipt = receipts.get(i);
-            if (receipt != null && receipt.awaitLoss(node.scheduler(), deadline)) {
-                caller.lost(names.get(i), "Redis no longer had it at the downgrade");
+            if (receipt != null && receipt.awaitLoss(node.scheduler, deadline)) {
+                lost(names.get(i), "Redis no longer had it at the downgrade");
             }
         }
         ensureValid();
     }
 
-    /** Does all of a downgrade but the wait for the store. If it is cut short, another call does the rest. */
+    /** Does all of a downgrade but the wait for the store. */
     List<@Nullable Receipt> startDowngrade() {
         ensureValid();
         if (!downgraded) {
@@ -183,19 +223,19 @@ public final class Hold implements HeldLease {
         }
         List<@Nullable Receipt> receipts = new ArrayList<>(size);
         for (Part part : parts) {
-            receipts.add(part.lock().downgrade(part.share(), caller));
+            receipts.add(part.lock().downgrade(part.share(), this));
         }
         return receipts;
     }
 
     /** Throws what a first {@link #downgrade} of a valid lease would. */
     public void requireDowngradable() {
-        if (!caller.options.exclusive()) {
+        if (!options.exclusive()) {
             throw new IllegalStateException("Only an exclusive lease can be downgraded; this one admits others");
         }
         for (Part part : parts) {
             String name = part.lock().name();
-            if (!part.lock().callersOf(part.share()).equals(List.of(caller))) {
+            if (!part.lock().callersOf(part.share()).equals(List.of(this))) {
                 throw Refusals.notTheOnlyHold(name);
             }
             if (part.lock().hasMinHold(part.share())) {
@@ -216,17 +256,12 @@ public final class Hold implements HeldLease {
 
     /** Limits when its thread may re-enter. The condition is asked on that thread, and must neither block nor throw. */
     public void reenterOnlyIf(BooleanSupplier condition) {
-        caller.reenterOnlyIf(condition);
-    }
-
-    /** Ends the lease for a reason that the store does not know. The hold must still be closed. */
-    public void lose(String name, String reason) {
-        caller.lost(name, reason);
+        mayReenter = condition;
     }
 
     /** Ends {@code interruptOnLoss}. On the body's thread, it also clears the interrupt that a loss caused. */
     public void endBody() {
-        caller.loss.stopInterrupting();
+        loss.stopInterrupting();
     }
 
     /** Makes a hold that was acquired on no thread this thread's {@code current()}. The thread cannot re-enter it. */
@@ -247,37 +282,38 @@ public final class Hold implements HeldLease {
     /** Stops belonging to the thread, which from now on waits for these names as any other does. */
     public void leaveThread() {
         leaveStack();
-        caller.leaveThread();
+        thread = null;
     }
 
     /** Notes that a transaction committed under this hold, and so under the holds that it re-entered on every name. */
     public void markCommitted() {
-        caller.markCommitted();
+        committed = true;
         List<Caller> around = null;
         for (Part part : parts) {
             List<Caller> callers = part.lock().callersOf(part.share());
-            List<Caller> outer = callers.subList(0, Math.max(0, callers.indexOf(caller)));
+            List<Caller> outer = callers.subList(0, Math.max(0, callers.indexOf(this)));
             around = around == null
                     ? outer
                     : around.stream().filter(outer::contains).toList();
         }
-        Objects.requireNonNull(around).forEach(Caller::markCommitted);
+        Objects.requireNonNull(around).forEach(outer -> ((Hold) outer).committed = true);
     }
 
     public boolean committed() {
-        return caller.isCommitted();
+        return committed;
     }
 
-    /** Has the timer thread end this hold soon, for a thread that has too little stack or heap to close it. */
+    /** Has its names reset soon, for a thread that has too little stack or heap to close it. */
     public void abandon() {
-        caller.abandon();
+        abandoned = true;
+        node.needsSweep = true;
     }
 
     @Override
     public void close() {
-        LockLostException loss = release();
-        if (loss != null) {
-            throw loss;
+        LockLostException lost = release();
+        if (lost != null) {
+            throw lost;
         }
     }
 
@@ -286,39 +322,41 @@ public final class Hold implements HeldLease {
         try {
             // Reading the clock raises a loss that no timer has noticed yet.
             boolean unused = isValid();
-            if (!end(Caller.State.CLOSED, node.limits().releaseTimeout())) {
-                return null;
-            }
+            return end(State.CLOSED, node.limits.releaseTimeout()) ? loss.exception() : null;
         } catch (Throwable error) {
-            caller.abandon();
+            abandon();
             throw error;
         }
-        return caller.loss.exception();
     }
 
     /** Closes a hold that no user received, waiting at most this long for the store. */
     void discard(long nanos) {
         try {
-            end(Caller.State.DISCARDED, nanos);
+            end(State.DISCARDED, nanos);
         } catch (Throwable error) {
-            caller.abandonUnreceived();
+            abandon();
             throw error;
         }
     }
 
-    private boolean end(Caller.State how, long nanos) {
-        boolean wasOpen = caller.isOpen();
-        if (!caller.end(how)) {
-            return false;
+    /** Returns false if it had ended already. */
+    private boolean end(State how, long nanos) {
+        State before;
+        synchronized (parts) {
+            before = state;
+            if (before != State.ACQUIRING && before != State.OPEN) {
+                return false;
+            }
+            state = how;
         }
         leaveThread();
-        long now = node.scheduler().now();
+        long now = node.scheduler.now();
         // After shutdown nothing can be sent, and an undeployed application cannot even load another class.
-        if (!node.lifecycle().isStopped()) {
+        if (!node.isStopped()) {
             leaveGrants(now, nanos);
         }
-        if (wasOpen) {
-            caller.events.released(now - caller.openedAt());
+        if (before == State.OPEN) {
+            events.released(now - openedAt);
         }
         return true;
     }
@@ -327,13 +365,81 @@ public final class Hold implements HeldLease {
     private void leaveGrants(long now, long nanos) {
         List<@Nullable Receipt> receipts = new ArrayList<>(size);
         for (int i = size - 1; i >= 0; i--) {
-            receipts.add(parts[i].lock().leave(parts[i].share(), caller, size == 1 ? nanos : 0));
+            receipts.add(parts[i].lock().leave(parts[i].share(), this, size == 1 ? nanos : 0));
         }
         for (int i = 0; i < size && nanos > 0; i++) {
             Receipt receipt = receipts.get(i);
-            if (receipt != null && receipt.awaitLoss(node.scheduler(), now + nanos)) {
-                caller.loss.raise(names.get(size - 1 - i), "Redis no longer had it at the release");
+            if (receipt != null && receipt.awaitLoss(node.scheduler, now + nanos)) {
+                foundLost(names.get(size - 1 - i), "Redis no longer had it at the release");
             }
         }
+    }
+
+    long openedAt() {
+        return openedAt;
+    }
+
+    @Override
+    public String method() {
+        return options.method();
+    }
+
+    @Override
+    public boolean isExclusive() {
+        return options.exclusive();
+    }
+
+    @Override
+    public boolean isFair() {
+        return options.isFair();
+    }
+
+    @Override
+    public boolean hasMaxHold() {
+        return options.maxHold() != null;
+    }
+
+    @Override
+    public @Nullable Thread thread() {
+        return thread;
+    }
+
+    @Override
+    public boolean mayReenterOn(Thread other) {
+        if (!other.equals(thread) || abandoned) {
+            return false;
+        }
+        BooleanSupplier condition = mayReenter;
+        return condition == null || condition.getAsBoolean();
+    }
+
+    @Override
+    public boolean hasReceivedItsLease() {
+        State current = state;
+        return current == State.OPEN || current == State.CLOSED;
+    }
+
+    @Override
+    public boolean isAbandoned() {
+        return abandoned;
+    }
+
+    @Override
+    public Runnable wakeUp() {
+        return wakeUp;
+    }
+
+    /** The layers above also call it, for a reason that the store does not know. The hold must still be closed. */
+    @Override
+    public void lost(String name, String reason) {
+        State current = state;
+        if (current == State.ACQUIRING || current == State.OPEN) {
+            loss.raise(name, reason);
+        }
+    }
+
+    @Override
+    public void foundLost(String name, String reason) {
+        loss.raise(name, reason);
     }
 }

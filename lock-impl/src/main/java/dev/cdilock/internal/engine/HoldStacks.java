@@ -54,9 +54,7 @@ final class HoldStacks {
 
     void removeAbandoned() {
         for (Thread thread : tops.keySet()) {
-            entriesOf(thread).stream()
-                    .filter(entry -> entry.hold.caller.isAbandoned())
-                    .forEach(this::remove);
+            entriesOf(thread).stream().filter(entry -> entry.hold.isAbandoned()).forEach(this::remove);
         }
     }
 
@@ -66,11 +64,17 @@ final class HoldStacks {
                 .toList();
     }
 
+    /** Innermost first, without the abandoned ones. */
     List<Hold> holdsOf(Thread thread) {
-        return entriesOf(thread).stream().map(entry -> entry.hold).toList();
+        if (!tops.containsKey(thread)) {
+            return List.of();
+        }
+        return entriesOf(thread).stream()
+                .map(entry -> entry.hold)
+                .filter(hold -> !hold.isAbandoned())
+                .toList();
     }
 
-    /** Innermost first. */
     private List<Entry> entriesOf(Thread thread) {
         List<Entry> entries = new ArrayList<>();
         tops.computeIfPresent(thread, (same, top) -> {
@@ -85,19 +89,10 @@ final class HoldStacks {
     @Nullable
     Hold top(Thread thread) {
         Entry top = tops.get(thread);
-        if (top == null || !top.hold.caller.isAbandoned()) {
+        if (top == null || !top.hold.isAbandoned()) {
             return top == null ? null : top.hold;
         }
-        return liveHoldsOf(thread).stream().findFirst().orElse(null);
-    }
-
-    /** Leaves out the abandoned ones. */
-    List<Hold> liveHoldsOf(Thread thread) {
-        return tops.containsKey(thread)
-                ? holdsOf(thread).stream()
-                        .filter(hold -> !hold.caller.isAbandoned())
-                        .toList()
-                : List.of();
+        return holdsOf(thread).stream().findFirst().orElse(null);
     }
 
     int size() {

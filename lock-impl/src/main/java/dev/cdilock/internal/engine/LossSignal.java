@@ -70,7 +70,7 @@ final class LossSignal {
     }
 
     /** Does whatever a loss still calls for. Doing it twice does no harm. */
-    void announce() {
+    private void announce() {
         if (armed && loss != null && !announced) {
             if (toInterrupt != null) {
                 // Not on the timer: an interrupt closes the thread's channel, and so waits for a stalled disk.

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.engine;
 
+import dev.cdilock.LockSettings;
 import dev.cdilock.internal.store.Terms;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -102,13 +103,17 @@ public record Options(
         return !isShared && permits == 1;
     }
 
-    Terms terms(Duration defaultLease) {
+    /** Throws if the options do not go together, or strict recovery could not wait out the lease. */
+    public Terms terms(LockSettings settings) {
         requireEnoughPermits();
-        return new Terms(
-                isShared ? Terms.SHARED : permits,
-                take,
-                (lease != null ? lease : defaultLease).toMillis(),
-                minHold.toMillis());
+        long leaseMillis = (lease != null ? lease : settings.lease()).toMillis();
+        if (settings.strictRecovery() && leaseMillis > settings.recoveryWindow().toMillis()) {
+            throw new IllegalArgumentException("With cdilock.strict-recovery, a lease of " + leaseMillis
+                    + " ms is too long for a cdilock.recovery-window of "
+                    + settings.recoveryWindow().toMillis()
+                    + " ms: shorten the lease, or lengthen the window on every node");
+        }
+        return new Terms(isShared ? Terms.SHARED : permits, take, leaseMillis, minHold.toMillis());
     }
 
     private static void requireRange(String option, @Nullable Duration value, long leastMillis) {

@@ -1,4 +1,4 @@
-/** Reentrancy, the local queue, leases and their renewal. It knows neither Jakarta nor Jedis. */
+/** A node's calls, from the request to the release, and the node's own life. It knows neither Jakarta nor Jedis. */
 @NullMarked
 package dev.cdilock.internal.engine;
 

@@ -139,7 +139,7 @@ final class FencedTransaction {
 
     private static LockLostException lose(Hold hold, String name, String why) {
         String reason = why + ". " + Fence.OPT_OUT;
-        hold.lose(name, reason);
+        hold.lost(name, reason);
         return new LockLostException(name, reason);
     }
 }

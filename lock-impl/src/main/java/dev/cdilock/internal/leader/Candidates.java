@@ -2,15 +2,15 @@ package dev.cdilock.internal.leader;
 
 import dev.cdilock.Leadership;
 import dev.cdilock.LockRequest;
-import dev.cdilock.internal.engine.EndlessHolders;
-import dev.cdilock.internal.engine.Refusals;
+import dev.cdilock.internal.engine.Background;
+import dev.cdilock.internal.engine.lock.Refusals;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** A node's candidates, so that its shutdown can end them while their locks can still be released. */
-public final class Candidates implements EndlessHolders {
+public final class Candidates implements Background {
     private final Duration grace;
     private final Set<Candidate> standing = new HashSet<>();
     private boolean closed;
@@ -45,7 +45,7 @@ public final class Candidates implements EndlessHolders {
     }
 
     @Override
-    public synchronized boolean haveEnded() {
-        return standing.isEmpty();
+    public synchronized int size() {
+        return standing.size();
     }
 }

@@ -4,11 +4,12 @@ import dev.cdilock.LockInspector;
 import dev.cdilock.LockListener;
 import dev.cdilock.LockSettings;
 import dev.cdilock.internal.engine.Engine;
-import dev.cdilock.internal.redis.JedisVersion;
 import dev.cdilock.internal.redis.RedisStore;
+import dev.cdilock.internal.redis.connect.JedisVersion;
 import dev.cdilock.internal.time.SystemScheduler;
 import dev.cdilock.internal.time.Threads;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** An engine on a Redis store, with the threads that they share. */
@@ -18,7 +19,7 @@ public final class Node implements AutoCloseable {
     private final RedisStore store;
     private final Engine engine;
     private final LockSettings settings;
-    private volatile boolean closed;
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     private Node(Threads threads, SystemScheduler scheduler, RedisStore store, Engine engine, LockSettings settings) {
         this.threads = threads;
@@ -42,7 +43,7 @@ public final class Node implements AutoCloseable {
         try {
             store = new RedisStore(client, settings, scheduler, threads);
             Engine engine = new Engine(store, scheduler, settings, listeners);
-            store.start(engine);
+            store.start(engine.locks());
             store.awaitStart();
             return new Node(threads, scheduler, store, engine, settings);
         } catch (RuntimeException | Error e) {
@@ -60,7 +61,7 @@ public final class Node implements AutoCloseable {
     }
 
     public LockInspector inspector() {
-        return store.inspector(engine);
+        return store.inspector(engine.locks());
     }
 
     public LockSettings settings() {
@@ -77,25 +78,14 @@ public final class Node implements AutoCloseable {
         return store.refusesWrites();
     }
 
-    /** If this throws, as it may on a full heap or stack, calling it again finishes the work. */
     @Override
     public void close() {
-        if (startClosing()) {
-            try {
+        if (closed.compareAndSet(false, true)) {
+            try (scheduler;
+                    store) {
                 engine.close();
-                store.close();
-                scheduler.close();
-            } catch (RuntimeException | Error e) {
-                closed = false;
-                throw e;
             }
             threads.join(3 * settings.grace().toNanos());
         }
-    }
-
-    private synchronized boolean startClosing() {
-        boolean first = !closed;
-        closed = true;
-        return first;
     }
 }

@@ -2,8 +2,27 @@ package dev.cdilock.internal.redis;
 
 import dev.cdilock.LockInspector;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.redis.connect.Clients;
+import dev.cdilock.internal.redis.connect.Limits;
+import dev.cdilock.internal.redis.connect.Topology;
+import dev.cdilock.internal.redis.recovery.AddressProbe;
+import dev.cdilock.internal.redis.recovery.Recovery;
+import dev.cdilock.internal.redis.recovery.Renewals;
+import dev.cdilock.internal.redis.recovery.SentinelWatch;
+import dev.cdilock.internal.redis.recovery.TokenFloors;
+import dev.cdilock.internal.redis.script.Argument;
+import dev.cdilock.internal.redis.script.Call;
+import dev.cdilock.internal.redis.script.Keys;
+import dev.cdilock.internal.redis.script.Replies;
+import dev.cdilock.internal.redis.script.Script;
+import dev.cdilock.internal.redis.script.ScriptArguments;
+import dev.cdilock.internal.redis.script.StoredLabel;
+import dev.cdilock.internal.redis.transport.PushCheck;
+import dev.cdilock.internal.redis.transport.Router;
+import dev.cdilock.internal.redis.transport.Subscriber;
+import dev.cdilock.internal.redis.transport.TransportContext;
+import dev.cdilock.internal.store.Answer;
 import dev.cdilock.internal.store.Demand;
-import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
@@ -16,10 +35,10 @@ import dev.cdilock.internal.time.Threads;
 import java.lang.management.ManagementFactory;
 import java.security.SecureRandom;
 import java.util.Base64;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,20 +53,14 @@ public final class RedisStore implements Store, AutoCloseable {
     private static final long LONGEST_START = TimeUnit.SECONDS.toNanos(5);
     private static final long LONGEST_FAREWELL = TimeUnit.MILLISECONDS.toNanos(250);
 
-    /** How long it may take other nodes to give back what an emptied server granted them before they noticed. */
-    private static final long SETTLING = TimeUnit.SECONDS.toNanos(1);
-
-    private static final Failure NOT_RECLAIMED_YET =
-            new Failure("Redis's new primary has not taken it back yet", null, false, false);
     private static final long START_POLL = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final Keys keys;
     private final Limits limits;
     private final Topology topology;
     private final Router router;
-    private final KnownPrimaries known;
-    private final Greeter greeter;
-    private final Confirmation confirmation;
+    private final Recovery recovery;
+    private final Renewals renewals;
     private final SentinelWatch sentinels;
     private final TokenFloors floors;
     private final boolean recovers;
@@ -62,7 +75,6 @@ public final class RedisStore implements Store, AutoCloseable {
 
     /** The supplier gives a Jedis pool or client, a URL, or settings that name the Redis. It is asked again later if Redis makes it throw. */
     public RedisStore(Supplier<?> client, LockSettings settings, Scheduler scheduler, Threads threads) {
-        Preload.run();
         this.scheduler = scheduler;
         this.threads = threads;
         keys = new Keys(settings.prefix());
@@ -70,17 +82,20 @@ public final class RedisStore implements Store, AutoCloseable {
         nodeName = settings.nodeName()
                 .orElseGet(() -> ManagementFactory.getRuntimeMXBean().getName().replaceAll("\\s", "_"));
         topology = Clients.topologyOf(client, settings);
-        known = new KnownPrimaries(topology, scheduler, this::newPrimary);
-        Roster roster = new Roster(
-                nodeId, keys, settings, () -> Objects.requireNonNull(engine).hasReclaimed());
-        greeter = new Greeter(topology, known, roster, keys, scheduler, settings);
+        recovery = Recovery.of(
+                nodeId,
+                topology,
+                settings,
+                scheduler,
+                () -> Objects.requireNonNull(engine).hasReclaimed(),
+                this::newPrimary);
         recovers = !settings.recoveryWindow().isZero();
         // Replicas acknowledge a grant only behind the request that made it.
         takesPushedGrants = settings.replicaAcks() == 0;
-        confirmation = new Confirmation(topology);
-        sentinels = new SentinelWatch(topology, confirmation, limits, scheduler, threads);
+        sentinels = new SentinelWatch(topology, recovery.confirmation(), limits, scheduler, threads);
         router = new Router(
-                topology, greeter, known, roster, confirmation, keys, this::isSubscribed, limits, scheduler, threads);
+                new TransportContext(topology, keys, recovery, limits, scheduler, threads, this::isSubscribed));
+        renewals = new Renewals(recovery.primaries(), limits, scheduler, router::queue);
         floors = new TokenFloors(keys, router::queue, scheduler, limits.timeoutMillis());
     }
 
@@ -107,7 +122,10 @@ public final class RedisStore implements Store, AutoCloseable {
             scheduler.every(
                     AddressProbe.PERIOD,
                     new AddressProbe(
-                            topology, greeter, threads, found -> router.leaveOthersThan(Topology.UNNAMED, found)));
+                            topology,
+                            recovery.handshake(),
+                            threads,
+                            found -> router.leaveOthersThan(Topology.UNNAMED, found)));
         }
     }
 
@@ -155,91 +173,40 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public Outbox acquire(
-            String name, String id, int attempt, Terms terms, Demand demand, Label label, AcquireAnswer answer) {
+            String name,
+            String id,
+            int attempt,
+            Terms terms,
+            Demand demand,
+            Label label,
+            BooleanSupplier isWanted,
+            Consumer<Answer> answer) {
         Argument[] arguments =
                 ScriptArguments.toAcquire(id, attempt, terms, demand, StoredLabel.encode(label, nodeName));
         Keys.Key key = keys.of(name);
-        Call call = new Call(
-                Script.ACQUIRE,
-                key,
-                arguments,
-                limits.timeoutMillis(),
-                reply -> answer(key, reply, answer),
-                answer::failed);
-        call.wanted = answer::isWanted;
+        Consumer<Object> onReply = reply -> {
+            Answer said = Replies.toAcquire(reply);
+            if (said instanceof Answer.Granted granted) {
+                floors.seen(key.bucket(), granted.tokenBase());
+            }
+            answer.accept(said);
+        };
+        Call call = new Call(Script.ACQUIRE, key, arguments, limits.timeoutMillis(), onReply, answer::accept);
+        call.wanted = isWanted;
         return router.queue(call);
     }
 
-    private void answer(Keys.Key key, Object reply, AcquireAnswer answer) {
-        if (reply instanceof List<?> refusal) {
-            answer.refused(Replies.refusal(refusal));
-        } else {
-            Replies.Granted granted = Replies.granted(reply);
-            floors.seen(key.bucket(), granted.tokenBase());
-            answer.granted(granted.tokenBase(), granted.take());
-        }
+    @Override
+    public Outbox renew(String name, Renewal renewal, Label label, Consumer<Answer> answer) {
+        return renewals.renew(keys.of(name), renewal, StoredLabel.encode(label, nodeName), answer);
     }
 
     @Override
-    public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
-        Keys.Key key = keys.of(name);
-        Argument stored = StoredLabel.encode(label, nodeName);
-        Window window = windowToReclaim(key, renewal);
-        // An exclusive reclaim succeeds wherever a renewal would, which halves the work for a node with many leases.
-        if (window != null && renewal.terms().permits() == Terms.EXCLUSIVE) {
-            return reclaim(key, renewal, window, stored, answer);
-        }
-        Script script = renewal.resizes() ? Script.RESIZE : Script.RENEW;
-        Argument[] arguments = renewal.resizes()
-                ? ScriptArguments.toResize(renewal, stored)
-                : ScriptArguments.toRenew(renewal, stored);
-        Consumer<Object> onReply = reply -> {
-            boolean wasHeld = Replies.isYes(reply);
-            Window open = wasHeld ? null : windowToReclaim(key, renewal);
-            if (open == null) {
-                answer.answered(wasHeld);
-            } else {
-                reclaim(key, renewal, open, stored, answer).send();
-            }
-        };
-        return router.queue(new Call(script, key, arguments, timeoutOf(renewal), onReply, answer::failed));
-    }
-
-    private @Nullable Window windowToReclaim(Keys.Key key, Renewal renewal) {
-        return known.windowToReclaim(topology.primary(key.bucket()), renewal.confirmedAt());
-    }
-
-    /** A silent connection is replaced while a third of the lease is still left. */
-    private int timeoutOf(Renewal renewal) {
-        return (int) Math.min(limits.timeoutMillis(), Math.max(renewal.terms().leaseMillis() / 3, 100));
-    }
-
-    /** A refusal is not final if it may have come after the end that was sent, or the window has only just been met. */
-    private Outbox reclaim(Keys.Key key, Renewal renewal, Window window, Argument label, HeldAnswer answer) {
-        long earliestEnd = window.earliestEnd();
-        Consumer<Object> onReply = reply -> {
-            long now = scheduler.now();
-            boolean wasHeld = Replies.isYes(reply);
-            if (!wasHeld && (now >= earliestEnd || now - window.metAt < SETTLING)) {
-                answer.failed(NOT_RECLAIMED_YET);
-            } else {
-                answer.answered(wasHeld);
-            }
-        };
-        Argument[] arguments = ScriptArguments.toReclaim(renewal, window.opened, window.ends, label);
-        return router.queue(new Call(Script.RECLAIM, key, arguments, timeoutOf(renewal), onReply, answer::failed));
-    }
-
-    @Override
-    public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
+    public Outbox release(String name, String id, boolean tombstone, boolean unreceived, Consumer<Answer> answer) {
         Argument[] arguments = ScriptArguments.toRelease(id, tombstone, unreceived);
-        return router.queue(new Call(
-                Script.RELEASE,
-                keys.of(name),
-                arguments,
-                limits.timeoutMillis(),
-                reply -> answer.answered(Replies.isYes(reply)),
-                answer::failed));
+        Consumer<Object> onReply = reply -> answer.accept(new Answer.Found(Replies.isYes(reply)));
+        return router.queue(
+                new Call(Script.RELEASE, keys.of(name), arguments, limits.timeoutMillis(), onReply, answer::accept));
     }
 
     @Override
@@ -249,17 +216,17 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public long primaryChangedAt() {
-        return known.changedAt();
+        return recovery.primaries().changedAt();
     }
 
     @Override
     public long primaryConfirmedAt() {
-        return confirmation.confirmedAt();
+        return recovery.confirmation().confirmedAt();
     }
 
     @Override
     public boolean mayReclaim(String name, long confirmedAt) {
-        return known.windowToReclaim(topology.primary(keys.of(name).bucket()), confirmedAt) != null;
+        return recovery.primaries().windowToReclaim(keys.of(name).bucket(), confirmedAt) != null;
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.cdilock.internal.rest;
 
-import dev.cdilock.internal.cdi.Deployment;
-import dev.cdilock.internal.cdi.DeploymentSource;
+import dev.cdilock.internal.cdi.boot.Deployment;
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
 import jakarta.enterprise.inject.spi.CDI;
 import jakarta.ws.rs.container.DynamicFeature;
 import jakarta.ws.rs.container.ResourceInfo;

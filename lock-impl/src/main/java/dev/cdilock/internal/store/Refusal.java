@@ -8,4 +8,4 @@ package dev.cdilock.internal.store;
  * @param newPlace whether the id had no place in the queue before
  * @param offeredId another id of this node that has an offer standing, or empty
  */
-public record Refusal(long expiresInMillis, String holder, boolean newPlace, String offeredId) {}
+public record Refusal(long expiresInMillis, String holder, boolean newPlace, String offeredId) implements Answer {}

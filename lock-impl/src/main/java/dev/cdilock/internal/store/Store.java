@@ -1,5 +1,7 @@
 package dev.cdilock.internal.store;
 
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,8 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every call gets exactly one answer, later, on a thread that holds none of the store's monitors. The store never
  * repeats a call that may have run.
  *
- * <p>That also holds on a full heap or stack. An answer that throws does not count, and {@code failed} follows it soon.
- * A method that throws has queued its call or has not; a queued call is sent soon even if its outbox is never used.
+ * <p>An answer that throws is followed by a {@link Failure}. A queued call is sent soon even if its outbox is never used.
  */
 public interface Store {
     /** How long an offer stands before the store takes it back, unless it is of a whole lease. */
@@ -26,11 +27,20 @@ public interface Store {
      * Asks for a grant, or keeps a place in the queue.
      *
      * @param attempt numbers the requests of one id from 1, and an offer echoes it; 0 takes no place in the queue
+     * @param isWanted turns false once the call has no point, and the store may then fail it unsent
      */
-    Outbox acquire(String name, String id, int attempt, Terms terms, Demand demand, Label label, AcquireAnswer answer);
+    Outbox acquire(
+            String name,
+            String id,
+            int attempt,
+            Terms terms,
+            Demand demand,
+            Label label,
+            BooleanSupplier isWanted,
+            Consumer<Answer> answer);
 
     /** Extends a grant. During a new primary's recovery window it reclaims one that the primary lacks. */
-    Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer);
+    Outbox renew(String name, Renewal renewal, Label label, Consumer<Answer> answer);
 
     /**
      * Gives up a grant or a place.
@@ -38,7 +48,7 @@ public interface Store {
      * @param tombstone whether a request of this id may still be on its way, and must be barred
      * @param unreceived whether no caller got the grant, so that its {@code minHold} is cancelled
      */
-    Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer);
+    Outbox release(String name, String id, boolean tombstone, boolean unreceived, Consumer<Answer> answer);
 
     /** Makes the name's later grants have a greater token base than this. It has no answer, and may be lost. */
     Outbox raiseTokens(String name, long tokenBase);
@@ -63,24 +73,4 @@ public interface Store {
 
     /** Tells whether pushes are expected to arrive. Even then some are lost. */
     boolean pushesArrive();
-
-    /** The answer to {@link #acquire}. */
-    interface AcquireAnswer {
-        /** Tells whether the call still has a point. If not, the store may fail it unsent. */
-        boolean isWanted();
-
-        /** {@code take} is what was asked for, and as much of the extra as was free. */
-        void granted(long tokenBase, int take);
-
-        void refused(Refusal refusal);
-
-        void failed(Failure failure);
-    }
-
-    /** The answer to {@link #renew} and {@link #release}. */
-    interface HeldAnswer {
-        void answered(boolean wasHeld);
-
-        void failed(Failure failure);
-    }
 }

@@ -1,26 +1,24 @@
 package dev.cdilock.internal.time;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.TransferQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A queue of users' callbacks and the threads that run it, 64 at most. Ordinary callbacks share one thread, and get
  * spares only while they block. An urgent one that finds no free thread gets a new one at once. Spare and urgent threads
  * end after a second without work.
- *
- * <p>A {@code ThreadPoolExecutor} can be left locked, or miscount its threads, if its caller's stack overflows. Here
- * the callback is linked in last, with no call or allocation, so it is either queued and looked after or not queued.
  */
 final class Callbacks {
     private static final long STALL = MILLISECONDS.toNanos(50);
-    private static final long KEEP_IDLE = SECONDS.toNanos(1);
     private static final int MAX_THREADS = 64;
 
     private final ErrorLog errors = ErrorLog.warning(Callbacks.class.getName(), "A lock callback threw");
-    private final Runnable check = this::check;
+    private final TransferQueue<Runnable> queue = new LinkedTransferQueue<>();
+    private final AtomicInteger finishedSinceWatch = new AtomicInteger();
     private final Threads threads;
     private final Scheduler scheduler;
 
@@ -30,14 +28,16 @@ final class Callbacks {
     /** This many stay when idle. */
     private final int lastingThreads;
 
-    private @Nullable Queued first;
-    private @Nullable Queued last;
-    private int queued;
     private int workers;
-    private int busy;
-    private int finishedSinceCheck;
     private boolean watching;
-    private boolean closed;
+    private volatile boolean closed;
+
+    private record Queued(Runnable callback, long since) implements Runnable {
+        @Override
+        public void run() {
+            callback.run();
+        }
+    }
 
     private Callbacks(Threads threads, Scheduler scheduler, int eagerThreads, int lastingThreads) {
         this.threads = threads;
@@ -56,99 +56,65 @@ final class Callbacks {
 
     /** After shutdown the callback runs on the calling thread. */
     void execute(Runnable callback) {
-        if (!queue(new Queued(callback, scheduler.now()))) {
+        if (!queue.tryTransfer(callback) && !enqueue(callback)) {
             run(callback);
         }
     }
 
-    private synchronized boolean queue(Queued callback) {
+    private synchronized boolean enqueue(Runnable callback) {
         if (closed) {
             return false;
         }
         if (!watching) {
-            scheduler.at(callback.since + STALL, check);
+            scheduler.at(scheduler.now() + STALL, this::watch);
+            finishedSinceWatch.set(0);
             watching = true;
         }
-        if (queued < workers - busy) {
-            notify();
-        } else if (workers < eagerThreads) {
-            tryToAddWorker();
-        }
-        if (last == null) {
-            first = callback;
-        } else {
-            last.next = callback;
-        }
-        last = callback;
-        queued++;
+        queue.add(new Queued(callback, scheduler.now()));
+        growTo(Math.min(workers + 1, eagerThreads));
         return true;
     }
 
-    @SuppressWarnings("EmptyCatch") // check() tries again, and reports it
-    private void tryToAddWorker() {
-        try {
-            addWorker();
-        } catch (VirtualMachineError noThreadNow) {
-        }
-    }
-
-    private void addWorker() {
-        threads.start("callbacks", new Worker());
-        workers++;
-    }
-
-    /** Runs on the timer for as long as callbacks are queued. */
-    private synchronized void check() {
-        if (first == null) {
-            watching = false;
-        } else {
-            long now = scheduler.now();
-            // A long queue of quick callbacks needs no more threads.
-            boolean stalled = now - first.since >= STALL && finishedSinceCheck < 10 * workers;
-            int wanted = Math.max(eagerThreads, stalled ? 2 * workers : 0);
-            while (workers < Math.min(wanted, Math.min(MAX_THREADS, busy + queued))) {
-                addWorker();
+    /** Runs on the timer for as long as callbacks are queued. A long queue of quick ones needs no more threads. */
+    private synchronized void watch() {
+        watching = !queue.isEmpty();
+        if (watching) {
+            boolean isSlow = finishedSinceWatch.getAndSet(0) <= 10 * workers;
+            if (isSlow && queue.peek() instanceof Queued first && scheduler.now() - first.since() >= STALL) {
+                growTo(workers + Math.min(Math.max(1, workers), queue.size()));
             }
-            scheduler.at(now + STALL, check);
+            scheduler.at(scheduler.now() + STALL, this::watch);
         }
-        finishedSinceCheck = 0;
     }
 
-    /** Waits for the worker's next callback. Returns null if the worker is to end. */
-    private synchronized @Nullable Runnable next(Worker worker) {
-        if (worker.working) {
-            worker.working = false;
-            busy--;
-            finishedSinceCheck++;
+    private void growTo(int wanted) {
+        while (workers < Math.min(wanted, MAX_THREADS)) {
+            threads.start("callbacks", this::work);
+            workers++;
         }
-        // An interrupt that one callback left must not hit the next.
-        Thread.interrupted();
-        long idleUntil = scheduler.now() + KEEP_IDLE;
-        while (first == null) {
-            long left = workers <= lastingThreads ? Long.MAX_VALUE : idleUntil - scheduler.now();
-            if (closed || left <= 0) {
-                workers--;
-                return null;
+    }
+
+    @SuppressWarnings("EmptyCatch") // an interrupt that one callback left must not hit the next
+    private void work() {
+        while (true) {
+            try {
+                Runnable callback = queue.poll(closed ? 0 : 1, SECONDS);
+                if (callback != null) {
+                    run(callback);
+                    Thread.interrupted();
+                    finishedSinceWatch.incrementAndGet();
+                } else if (retire()) {
+                    return;
+                }
+            } catch (InterruptedException ignored) {
             }
-            awaitWork(left);
         }
-        Queued taken = first;
-        first = taken.next;
-        if (first == null) {
-            last = null;
-        }
-        queued--;
-        busy++;
-        worker.working = true;
-        return taken.callback;
     }
 
-    @SuppressWarnings("EmptyCatch") // only close() ends a worker
-    private void awaitWork(long nanos) {
-        try {
-            NANOSECONDS.timedWait(this, nanos);
-        } catch (InterruptedException ignored) {
-        }
+    private synchronized boolean retire() {
+        boolean isSpare = queue.isEmpty() && (closed || workers > lastingThreads);
+        workers -= isSpare ? 1 : 0;
+        return isSpare;
     }
 
     private void run(Runnable callback) {
@@ -159,46 +125,12 @@ final class Callbacks {
         }
     }
 
-    /** The callbacks that are queued still run. */
+    /** The callbacks that are queued still run, each on a thread of its own, as nothing watches them from now on. */
     synchronized void close() {
         closed = true;
-        notifyAll();
-        // Nothing looks for a callback that blocks from now on.
-        for (int missing = Math.min(MAX_THREADS, busy + queued) - workers; missing > 0; missing--) {
-            tryToAddWorker();
-        }
-    }
-
-    private final class Worker implements Runnable {
-        boolean working;
-
-        @Override
-        public void run() {
-            boolean needed = true;
-            while (needed) {
-                needed = runNext();
-            }
-        }
-
-        private boolean runNext() {
-            Runnable callback = next(this);
-            if (callback != null) {
-                Callbacks.this.run(callback);
-            }
-            return callback != null;
-        }
-    }
-
-    private static final class Queued {
-        final Runnable callback;
-        final long since;
-
-        @Nullable
-        Queued next;
-
-        Queued(Runnable callback, long since) {
-            this.callback = callback;
-            this.since = since;
+        growTo(workers + queue.size());
+        for (int woken = 0; woken < workers; woken++) {
+            queue.add(() -> {});
         }
     }
 }

@@ -3,11 +3,7 @@ package dev.cdilock.internal.time;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/**
- * A node's time. Tests supply one that they advance by hand.
- *
- * <p>A method that throws, as any may on a full heap or stack, has either done all of its work or none.
- */
+/** A node's time. Tests supply one that they advance by hand. */
 public interface Scheduler {
     /** Returns nanoseconds on a monotonic clock that starts near zero, so instants compare with {@code <}. */
     long now();

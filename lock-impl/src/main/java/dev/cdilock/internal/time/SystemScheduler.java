@@ -2,35 +2,40 @@ package dev.cdilock.internal.time;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import java.util.Comparator;
+import java.util.NavigableSet;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Real time, with one thread for all timers.
  *
- * <p>Nearly every timer is a renewal that is cancelled microseconds after it was set. A
- * {@code ScheduledThreadPoolExecutor} wakes its thread whenever the earliest task changes, which is a wake-up for each
- * lock. This thread is woken only for a task due before the time that it already means to wake.
- *
- * <p>A task stays in the heap while it runs, already set for its next period or its next try, and is taken out only once
- * it has returned. So nothing has to work after a failure for the task to run again. A task that has begun can no longer
- * be cancelled, not even by itself: it may cancel its timer and then fail to set the next.
+ * <p>It is no {@code ScheduledThreadPoolExecutor}, whose heap a caller can leave broken if its stack overflows, and
+ * whose thread ends on a full heap. A skip list takes no lock, so it is whole wherever a thread stops.
  */
 public final class SystemScheduler implements Scheduler, AutoCloseable {
-    private static final long LONGEST_SLEEP = 1_000_000_000L;
-    private static final int FIRST_RETRY = (int) MILLISECONDS.toNanos(10);
-    private static final int LONGEST_RETRY = (int) MILLISECONDS.toNanos(200);
+    private static final long LONGEST_SLEEP = MILLISECONDS.toNanos(1_000);
+    private static final long RETRY_AFTER = MILLISECONDS.toNanos(50);
     private static final long ONCE = 0;
+    private static final long NEVER = Long.MAX_VALUE;
 
     private final ErrorLog errors = ErrorLog.throttled(SystemScheduler.class.getName(), "A cdi-lock timer failed");
     private final long origin = System.nanoTime();
-    private final TimerHeap<Task> tasks = new TimerHeap<>();
+    private final AtomicLong sequence = new AtomicLong();
+    private final NavigableSet<Task> tasks =
+            new ConcurrentSkipListSet<>(Comparator.comparingLong(Task::instant).thenComparingLong(Task::order));
+    private final Task beforeAll = new Task(Long.MIN_VALUE, 0, ONCE, () -> {});
     private final Thread thread;
     private final Callbacks ordinary;
     private final Callbacks urgent;
-    private long wakeAt;
-    private long closedAt = Long.MAX_VALUE;
-    private boolean closed;
+
+    /** Only an earlier task wakes the thread. Nearly every timer is a renewal that is cancelled long before that. */
+    private volatile long wakeAt;
+
+    private volatile long closedAt = NEVER;
+
+    private record Task(long instant, long order, long period, Runnable work) {}
 
     public SystemScheduler(Threads threads) {
         ordinary = Callbacks.ordinary(threads, this);
@@ -45,22 +50,23 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
 
     @Override
     public Timer at(long instant, Runnable work) {
-        return add(new Task(work, ONCE), instant);
+        Task task = add(instant, ONCE, work);
+        return () -> tasks.remove(task);
     }
 
     @Override
     public void every(long period, Runnable work) {
-        add(new Task(work, period), now() + period);
+        add(now() + period, period, work);
     }
 
-    private synchronized Task add(Task task, long instant) {
-        if (!closed) {
-            // The thread needs the monitor to look, so it can be woken first and the heap changed last.
+    private Task add(long instant, long period, Runnable work) {
+        // A stream of tasks for "at once" must not starve those that are due.
+        Task task = new Task(instant > 0 ? instant : now(), sequence.incrementAndGet(), period, work);
+        if (closedAt == NEVER) {
+            tasks.add(task);
             if (instant < wakeAt) {
                 LockSupport.unpark(thread);
-                wakeAt = instant;
             }
-            tasks.put(task, instant);
         }
         return task;
     }
@@ -76,93 +82,54 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
     }
 
     @Override
-    public synchronized int pendingTimers() {
-        int pending = 0;
-        for (int i = 0; i < tasks.size(); i++) {
-            Task task = tasks.get(i);
-            pending += task.period == ONCE && !task.begun && task.instant() <= closedAt ? 1 : 0;
-        }
-        return pending;
+    public int pendingTimers() {
+        return (int) tasks.stream()
+                .filter(task -> task.period == ONCE && task.instant <= closedAt)
+                .count();
     }
 
     private void run() {
-        while (hasWork()) {
-            Task due = beginDue();
-            if (due == null) {
+        while (true) {
+            // A task that the look below misses then wakes this thread.
+            wakeAt = NEVER;
+            long end = closedAt;
+            Task first = tasks.ceiling(beforeAll);
+            long now = now();
+            if (first != null && first.instant <= Math.min(now, end)) {
+                wakeAt = Long.MIN_VALUE;
+                run(first);
+            } else if (end != NEVER) {
+                return;
+            } else {
+                wakeAt = Math.min(now + LONGEST_SLEEP, first == null ? NEVER : first.instant);
                 // An interrupt would end every sleep at once.
                 Thread.interrupted();
-                LockSupport.parkNanos(this, sleepTime());
-                continue;
-            }
-            try {
-                due.work.run();
-                finish(due);
-            } catch (Throwable failure) {
-                errors.report(failure);
+                LockSupport.parkNanos(this, wakeAt - now);
             }
         }
     }
 
-    private synchronized boolean hasWork() {
-        return !closed || (tasks.size() > 0 && tasks.get(0).instant() <= closedAt);
-    }
-
-    private synchronized @Nullable Task beginDue() {
-        long now = now();
-        if (tasks.size() == 0 || tasks.get(0).instant() > Math.min(now, closedAt)) {
-            return null;
+    /** The task stays listed until its next run is, so that a full heap cannot drop it. */
+    private void run(Task task) {
+        long pause = task.period;
+        try {
+            task.work.run();
+        } catch (Throwable failure) {
+            errors.report(failure);
+            pause = task.period == ONCE ? RETRY_AFTER : task.period;
         }
-        Task task = tasks.get(0);
-        tasks.put(task, now + (task.period == ONCE ? task.retryAfter : task.period));
-        task.retryAfter = Math.min(2 * task.retryAfter, LONGEST_RETRY);
-        task.begun = true;
-        return task;
-    }
-
-    private synchronized void finish(Task task) {
-        if (task.period == ONCE) {
-            tasks.remove(task);
+        if (pause != ONCE) {
+            add(now() + pause, task.period, task.work);
         }
-    }
-
-    private synchronized long sleepTime() {
-        long now = now();
-        wakeAt = Math.min(
-                now + LONGEST_SLEEP,
-                tasks.size() == 0 ? Long.MAX_VALUE : tasks.get(0).instant());
-        return closed || wakeAt <= now ? 0 : wakeAt - now;
+        tasks.remove(task);
     }
 
     /** Drops the timers that are not due. The rest still run, as do queued callbacks: they may tell a holder of its loss. */
     @Override
     public void close() {
-        synchronized (this) {
-            closedAt = Math.min(closedAt, now());
-            closed = true;
-        }
+        closedAt = Math.min(closedAt, now());
         LockSupport.unpark(thread);
         ordinary.close();
         urgent.close();
-    }
-
-    private final class Task extends TimerHeap.Slot implements Timer {
-        final Runnable work;
-        final long period;
-        int retryAfter = FIRST_RETRY;
-        boolean begun;
-
-        Task(Runnable work, long period) {
-            this.work = work;
-            this.period = period;
-        }
-
-        @Override
-        public void cancel() {
-            synchronized (SystemScheduler.this) {
-                if (!begun) {
-                    tasks.remove(this);
-                }
-            }
-        }
     }
 }

@@ -3,6 +3,8 @@ package dev.cdilock.internal.cdi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.Locked;
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
+import dev.cdilock.internal.cdi.plan.Plans;
 import dev.cdilock.internal.engine.Options;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.enterprise.context.ApplicationScoped;

@@ -3,25 +3,22 @@ package dev.cdilock.internal.cdi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.cdilock.LockSettings;
 import dev.cdilock.Locked;
 import dev.cdilock.guarded.Jobs;
 import dev.cdilock.guarded.Launch;
+import dev.cdilock.internal.guard.BuiltWith;
 import dev.cdilock.internal.guard.GuardExtension;
-import dev.cdilock.internal.guard.KnownOptions;
 import dev.cdilock.lab.support.ClassPath;
 import dev.cdilock.testkit.RedisServer;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Applications whose {@code lock-impl} is missing, older than their {@code lock-api}, or not loaded. */
+/** Applications whose {@code lock-impl} is missing, of another version than their {@code lock-api}, or not loaded. */
 class GuardTest {
     private static final Path API = ClassPath.locationOf(Locked.class);
     private static final Path IMPL = ClassPath.locationOf(LockExtension.class);
@@ -48,15 +45,9 @@ class GuardTest {
     Path temp;
 
     @Test
-    void theInterceptorNamesEveryOptionOfTheApiThatItIsBuiltWith() {
-        Stream<String> members = Stream.of(Locked.class.getDeclaredMethods()).map(Method::getName);
-        Stream<String> settings =
-                Stream.of(LockSettings.class.getMethods()).map(Method::getName).filter(name -> name.startsWith("with"));
-
-        assertThat(LockInterceptor.class.getAnnotation(KnownOptions.class).value())
-                .as("@KnownOptions on LockInterceptor")
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.concat(members, settings).toList());
+    void theApiKnowsTheVersionThatItIsBuiltAs() throws IOException {
+        assertThat(Files.readString(Path.of("../pom.xml")))
+                .contains("\n  <version>" + BuiltWith.THIS_API + "</version>");
     }
 
     @Test
@@ -112,11 +103,11 @@ class GuardTest {
 
     @Test
     @Tag("wide")
-    void anImplementationThatLacksAnOptionOfALaterApiFailsTheDeployment() throws Exception {
-        Launch launch = new Launch(temp, Jobs.OnMethod.class).with(lockedWithAnotherMember());
+    void anImplementationOfAnotherVersionFailsTheDeployment() throws Exception {
+        Launch launch = new Launch(temp, Jobs.OnMethod.class).with(guardOfALaterVersion());
 
         assertThat(launch.with(API).with(IMPL).withJedis().run())
-                .contains(IMPL.getFileName().toString(), "is older than lock-api, and would ignore [later]")
+                .contains(IMPL.getFileName().toString(), "is not of lock-api's version, later")
                 .doesNotContain(UP);
     }
 
@@ -175,11 +166,11 @@ class GuardTest {
                 .set("cdilock.grace", "10s");
     }
 
-    private Path lockedWithAnotherMember() throws IOException {
-        String source = Files.readString(Path.of("../lock-api/src/main/java/dev/cdilock/Locked.java"))
-                .replace("@interface Locked {", "@interface Locked { @Nonbinding boolean later() default false;")
-                .replace("implements Locked {", "implements Locked { public boolean later() { return false; }");
-        Path file = Files.writeString(temp.resolve("Locked.java"), source);
+    private Path guardOfALaterVersion() throws IOException {
+        String source = Files.readString(
+                        Path.of("../lock-api/src/main/java/dev/cdilock/internal/guard/Implementation.java"))
+                .replace("BuiltWith.THIS_API", "\"later\"");
+        Path file = Files.writeString(temp.resolve("Implementation.java"), source);
         Path classes = temp.resolve("later");
         assertThat(ToolProvider.getSystemJavaCompiler()
                         .run(null, null, null, "-proc:none", "-d", classes.toString(), file.toString()))

@@ -4,6 +4,7 @@ import static dev.cdilock.internal.cdi.DeploymentChecksTest.assertSays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.Locked;
+import dev.cdilock.internal.cdi.plan.Plan;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.annotation.Priority;
 import jakarta.decorator.Decorator;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cdilock.Locked;
+import dev.cdilock.internal.cdi.boot.ContextBeans;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Priority;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.LockUnavailableException;
 import dev.cdilock.Locked;
+import dev.cdilock.internal.cdi.intercept.Skips;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.lang.reflect.Method;

@@ -1,6 +1,7 @@
 package dev.cdilock.internal.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cdilock.HeldLease;
@@ -8,6 +9,8 @@ import dev.cdilock.LockBusyException;
 import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
 import dev.cdilock.LockUnavailableException;
+import dev.cdilock.Locks;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Tokens;
@@ -24,7 +27,8 @@ class BiddingTest {
     private final ManualScheduler time = new ManualScheduler();
     private final ManualStore store = new ManualStore(time);
     private final Engine engine = new Engine(store, time, LockSettings.defaults(), List.of());
-    private final LockRequest lock = engine.named("a");
+    private final Locks locks = BlockLocks.outsideCdi(engine);
+    private final LockRequest lock = locks.named("a");
 
     private static CompletableFuture<HeldLease> ask(LockRequest request) {
         return request.acquireAsync().toCompletableFuture();
@@ -77,7 +81,7 @@ class BiddingTest {
         var pending = ask(lock);
         ManualStore.Ask ask = queued();
         time.advance(90);
-        engine.granted("a", ask.id(), ask.number(), 5);
+        engine.locks().granted("a", ask.id(), ask.number(), 5);
         HeldLease lease = got(pending);
 
         time.pause(9_800);
@@ -106,7 +110,7 @@ class BiddingTest {
     void aPushThatOvertakesItsRequestsAnswerCountsOnceThatHasCome() {
         var pending = ask(lock);
         ManualStore.Ask ask = store.asks.remove();
-        engine.granted("a", ask.id(), ask.number(), 5);
+        engine.locks().granted("a", ask.id(), ask.number(), 5);
         time.advance(0);
         assertThat(pending).isNotDone();
 
@@ -120,7 +124,7 @@ class BiddingTest {
     void suchAPushDoesNotCountIfTheRequestFails() {
         var pending = ask(lock);
         ManualStore.Ask ask = store.asks.remove();
-        engine.granted("a", ask.id(), ask.number(), 5);
+        engine.locks().granted("a", ask.id(), ask.number(), 5);
 
         ask.answer().failed(CUT);
         time.advance(0);
@@ -135,15 +139,15 @@ class BiddingTest {
         var holder = ask(lock);
         time.advance(5);
         store.primaryChangedAt = time.now();
-        engine.primaryChanged();
-        assertThat(engine.hasReclaimed()).isFalse();
+        engine.locks().primaryChanged();
+        assertThat(engine.locks().hasReclaimed()).isFalse();
 
         store.asks.remove().answer().granted(1, 1);
         got(holder);
-        assertThat(engine.hasReclaimed()).isFalse();
+        assertThat(engine.locks().hasReclaimed()).isFalse();
 
         store.renewals.remove().answer().answered(true);
-        assertThat(engine.hasReclaimed()).isTrue();
+        assertThat(engine.locks().hasReclaimed()).isTrue();
     }
 
     @Test
@@ -165,16 +169,18 @@ class BiddingTest {
     void maxHoldReleasesTheGrantUnderItsBodyOnceTheLeaseIsLost() {
         var pending = ask(lock.maxHold(Duration.ofSeconds(2)).minHold(Duration.ofSeconds(1)));
         store.asks.remove().answer().granted(1, 1);
-        Hold lease = (Hold) got(pending);
+        HeldLease lease = got(pending);
+        CompletableFuture<Void> told = new CompletableFuture<>();
+        lease.onLost(() -> told.complete(null));
         time.advance(1_999);
         assertThat(store.releases).isEmpty();
 
         time.advance(1);
-        assertThat(lease.caller.loss.isRaised()).isTrue();
+        assertThat(told).isDone();
         ManualStore.Removal removal = store.releases.remove();
         assertThat(removal.unreceived()).isFalse();
         removal.answer().answered(true);
-        assertThat(lease.release()).hasMessageContaining("maxHold");
+        assertThatThrownBy(lease::close).hasMessageContaining("maxHold");
         assertThat(store.releases).isEmpty();
     }
 
@@ -183,7 +189,7 @@ class BiddingTest {
         var holder = ask(lock);
         time.advance(5);
         store.primaryChangedAt = time.now();
-        engine.primaryChanged();
+        engine.locks().primaryChanged();
         store.asks.remove().answer().granted(1, 1);
         got(holder);
 
@@ -197,7 +203,7 @@ class BiddingTest {
         Hold lease = (Hold) got(holder);
         time.advance(5);
         store.primaryChangedAt = time.now();
-        engine.primaryChanged();
+        engine.locks().primaryChanged();
         lease.close();
 
         store.renewals.remove().answer().failed(CUT);
@@ -215,8 +221,8 @@ class BiddingTest {
         queued();
         ManualStore.Ask place = queued();
 
-        engine.primaryChanged();
-        engine.granted("a", place.id(), place.number(), 5);
+        engine.locks().primaryChanged();
+        engine.locks().granted("a", place.id(), place.number(), 5);
         time.advance(0);
 
         assertThat(store.renewals).hasSize(1);
@@ -230,7 +236,7 @@ class BiddingTest {
         ManualStore.Ask first = queued();
         time.advance(500);
         queued();
-        engine.granted("a", first.id(), first.number(), 5);
+        engine.locks().granted("a", first.id(), first.number(), 5);
         time.advance(0);
 
         assertThat(pending).isNotDone();
@@ -242,7 +248,7 @@ class BiddingTest {
         var pending = ask(lock);
         ManualStore.Ask ask = queued();
         time.pause(3_400);
-        engine.granted("a", ask.id(), ask.number(), 5);
+        engine.locks().granted("a", ask.id(), ask.number(), 5);
         time.advance(0);
 
         assertThat(pending).isNotDone();
@@ -252,7 +258,7 @@ class BiddingTest {
     @Test
     void anOfferIsClaimedBeforeTheBodyStarts() {
         var pending = ask(lock);
-        engine.offered("a", queued().id());
+        engine.locks().offered("a", queued().id());
         time.advance(0);
 
         assertThat(pending).isNotDone();
@@ -308,13 +314,13 @@ class BiddingTest {
     @Test
     void aCallerBeyondMaxWaitersHearsOfTheOutageThatTheWaitersPileUpBehind() {
         Engine small = new Engine(store, time, LockSettings.defaults().withMaxWaiters(1), List.of());
-        var waiter = ask(small.named("a"));
+        var waiter = ask(BlockLocks.outsideCdi(small).named("a"));
         queued();
-        assertThat(refusal(ask(small.named("a")))).isInstanceOf(LockBusyException.class);
+        assertThat(refusal(ask(BlockLocks.outsideCdi(small).named("a")))).isInstanceOf(LockBusyException.class);
 
         time.advance(500);
         store.asks.remove().answer().failed(CUT);
-        assertThat(refusal(ask(small.named("a")))).isInstanceOf(LockUnavailableException.class);
+        assertThat(refusal(ask(BlockLocks.outsideCdi(small).named("a")))).isInstanceOf(LockUnavailableException.class);
         assertThat(waiter).isNotDone();
     }
 
@@ -338,7 +344,7 @@ class BiddingTest {
         time.advance(50);
         assertThat(refusal(first)).isInstanceOf(LockBusyException.class);
 
-        engine.granted("a", ask.id(), ask.number(), 5);
+        engine.locks().granted("a", ask.id(), ask.number(), 5);
         assertThat(got(second).isValid()).isTrue();
         assertThat(store.releases).isEmpty();
     }
@@ -400,7 +406,7 @@ class BiddingTest {
         ManualStore.Ask ask = store.asks.remove();
         ask.answer().granted(9, 1);
         Hold lease = (Hold) got(first);
-        engine.revoked("a", ask.id());
+        engine.locks().revoked("a", ask.id());
 
         assertThat(lease.release()).hasMessageContaining("by force");
         time.advance(0);

@@ -7,6 +7,7 @@ import dev.cdilock.LockLostException;
 import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
 import dev.cdilock.LockUnavailableException;
+import dev.cdilock.Locks;
 import dev.cdilock.internal.block.BlockLocks;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,18 +18,19 @@ class ClosingRaceTest {
     private final ManualScheduler time = new ManualScheduler();
     private final ManualStore store = new ManualStore(time);
     private final Engine engine = new Engine(store, time, LockSettings.defaults(), List.of());
+    private final Locks locks = BlockLocks.outsideCdi(engine);
 
     /** A close reads the clock to check the lease, and again once it has stopped listening for a loss. */
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aForcedReleaseThatTheNodeHearsOfDuringTheCloseIsReported(int reading) {
-        var pending = engine.named("a").acquireAsync().toCompletableFuture();
+        var pending = locks.named("a").acquireAsync().toCompletableFuture();
         ManualStore.Ask ask = store.asks.remove();
         ask.answer().granted(1, 1);
         time.advance(0);
         HeldLease lease = pending.join();
 
-        time.atReading(reading, () -> engine.revoked("a", ask.id()));
+        time.atReading(reading, () -> engine.locks().revoked("a", ask.id()));
 
         assertThatThrownBy(lease::close).isInstanceOf(LockLostException.class).hasMessageContaining("by force");
     }

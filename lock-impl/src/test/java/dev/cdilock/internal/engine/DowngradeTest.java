@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cdilock.HeldLease;
+import dev.cdilock.LockLostException;
 import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Terms;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** A downgrade's races, each forced into its worst order. */
@@ -18,7 +22,7 @@ class DowngradeTest {
     private final ManualStore store = new ManualStore(time);
     private final Engine engine =
             new Engine(store, time, LockSettings.defaults().withBackgroundRelease(true), List.of());
-    private final LockRequest lock = engine.named("a");
+    private final LockRequest lock = BlockLocks.outsideCdi(engine).named("a");
     private final HeldLease writer = hold();
 
     private CompletableFuture<HeldLease> ask() {
@@ -41,36 +45,37 @@ class DowngradeTest {
         return sent;
     }
 
-    /** Its first reading of the clock checks the lease, and the second comes after the check for other holds. */
-    private void cutDowngradeShort(HeldLease lease) {
+    @Test
+    void anErrorInsideADowngradeLosesTheLeaseLoudlyAndLeavesTheNameToExpire() {
+        AtomicBoolean told = new AtomicBoolean();
+        writer.onLost(() -> told.set(true));
         time.atReading(2, () -> {
             throw new StackOverflowError();
         });
-        assertThatThrownBy(lease::downgrade).isInstanceOf(StackOverflowError.class);
-        assertThatThrownBy(lease::fencingToken).hasMessageContaining("admits others");
+
+        assertThatThrownBy(writer::downgrade).isInstanceOf(StackOverflowError.class);
+        time.tick(100);
+
+        assertThat(told).isTrue();
+        assertThatThrownBy(writer::close).isInstanceOf(LockLostException.class);
+        time.advance(60_000);
         assertThat(store.renewals).isEmpty();
-    }
-
-    @Test
-    void aSecondCallFinishesADowngradeThatWasCutShort() {
-        cutDowngradeShort(writer);
-
-        writer.downgrade();
-
-        nextRenewalIsTheDowngrade();
+        assertThat(store.releases).isEmpty();
+        assertThat(engine.census()).isEqualTo(new Engine.Census(0, 0, 0));
     }
 
     @Test
     void aReentryThatComesAfterTheCheckForOtherHoldsStaysExclusive() {
         store.grantsToBlockedCallers = true;
-        HeldLease outer = engine.named("b").acquire();
-        cutDowngradeShort(outer);
-        HeldLease inner = engine.named("b").acquire();
+        HeldLease outer = engine.acquire(List.of("b"), Options.DEFAULTS);
+        List<HeldLease> inner = new ArrayList<>();
+        // The first reading of the clock checks the lease, and the second comes after the check for other holds.
+        time.atReading(2, () -> inner.add(engine.acquire(List.of("b"), Options.DEFAULTS)));
 
         assertThatThrownBy(outer::downgrade).hasMessageContaining("another hold");
 
         assertThat(store.renewals).isEmpty();
-        assertThat(inner.isValid()).isTrue();
+        assertThat(inner.get(0).isValid()).isTrue();
     }
 
     @Test

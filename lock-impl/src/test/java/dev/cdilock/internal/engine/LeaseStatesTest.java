@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockSettings;
+import dev.cdilock.Locks;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.store.Failure;
 import java.time.Duration;
 import java.util.List;
@@ -59,7 +61,8 @@ class LeaseStatesTest {
         ManualScheduler time = new ManualScheduler();
         ManualStore store = new ManualStore(time);
         Engine engine = new Engine(store, time, LockSettings.defaults(), List.of());
-        CompletableFuture<HeldLease> pending = engine.named("a")
+        Locks locks = BlockLocks.outsideCdi(engine);
+        CompletableFuture<HeldLease> pending = locks.named("a")
                 .lease(Duration.ofMillis(LEASE))
                 .maxHold(Duration.ofMillis(maxHold))
                 .acquireAsync()
@@ -80,7 +83,7 @@ class LeaseStatesTest {
                 case RUN -> time.advance(event.millis());
                 case PAUSE -> time.pause(event.millis());
                 case REVOKED -> {
-                    engine.revoked("a", ask.id());
+                    engine.locks().revoked("a", ask.id());
                     lost = true;
                 }
                 case RENEWED, RENEWAL_FAILS, GONE -> {

@@ -1,14 +1,19 @@
 package dev.cdilock.internal.engine;
 
+import dev.cdilock.internal.store.Answer;
 import dev.cdilock.internal.store.Demand;
+import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
+import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** A store whose calls wait until a test answers them, in whatever order and however late it likes. */
 final class ManualStore implements Store, Outbox {
@@ -22,11 +27,29 @@ final class ManualStore implements Store, Outbox {
     boolean grantsToBlockedCallers;
     private int ids;
 
-    record Ask(String name, String id, int number, Terms terms, Demand demand, AcquireAnswer answer) {}
+    record Ask(String name, String id, int number, Terms terms, Demand demand, Answering answer) {}
 
-    record Extension(long sentAtMillis, Renewal renewal, HeldAnswer answer) {}
+    record Extension(long sentAtMillis, Renewal renewal, Answering answer) {}
 
-    record Removal(String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {}
+    record Removal(String id, boolean tombstone, boolean unreceived, Answering answer) {}
+
+    record Answering(Consumer<Answer> engine) {
+        void granted(long tokenBase, int take) {
+            engine.accept(new Answer.Granted(tokenBase, take));
+        }
+
+        void refused(Refusal refusal) {
+            engine.accept(refusal);
+        }
+
+        void answered(boolean wasHeld) {
+            engine.accept(new Answer.Found(wasHeld));
+        }
+
+        void failed(Failure failure) {
+            engine.accept(failure);
+        }
+    }
 
     ManualStore(ManualScheduler time) {
         this.time = time;
@@ -39,20 +62,27 @@ final class ManualStore implements Store, Outbox {
 
     @Override
     public Outbox acquire(
-            String name, String id, int attempt, Terms terms, Demand demand, Label label, AcquireAnswer answer) {
-        asks.add(new Ask(name, id, attempt, terms, demand, answer));
+            String name,
+            String id,
+            int attempt,
+            Terms terms,
+            Demand demand,
+            Label label,
+            BooleanSupplier isWanted,
+            Consumer<Answer> answer) {
+        asks.add(new Ask(name, id, attempt, terms, demand, new Answering(answer)));
         return this;
     }
 
     @Override
-    public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
-        renewals.add(new Extension(time.millis(), renewal, answer));
+    public Outbox renew(String name, Renewal renewal, Label label, Consumer<Answer> answer) {
+        renewals.add(new Extension(time.millis(), renewal, new Answering(answer)));
         return this;
     }
 
     @Override
-    public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
-        releases.add(new Removal(id, tombstone, unreceived, answer));
+    public Outbox release(String name, String id, boolean tombstone, boolean unreceived, Consumer<Answer> answer) {
+        releases.add(new Removal(id, tombstone, unreceived, new Answering(answer)));
         return this;
     }
 

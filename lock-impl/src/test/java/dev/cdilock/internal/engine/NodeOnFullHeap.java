@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockSettings;
+import dev.cdilock.Locks;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.node.Node;
 import dev.cdilock.internal.time.FullHeap;
 import java.net.URI;
@@ -21,7 +23,7 @@ final class NodeOnFullHeap {
 
     public static void main(String[] arguments) {
         try (Node node = Node.start(() -> URI.create(arguments[0]), LockSettings.defaults(), List.of())) {
-            Engine locks = node.engine();
+            Locks locks = BlockLocks.outsideCdi(node.engine());
             HeldLease lasting =
                     locks.named("lasting").lease(Duration.ofMinutes(10)).acquire();
             Watched brief = new Watched(node, "brief", Duration.ofMillis(600));
@@ -46,11 +48,11 @@ final class NodeOnFullHeap {
             Watched later = new Watched(node, "later", Duration.ofSeconds(3));
             later.awaitRenewalOrLoss();
             assertThat(later.told).isNotDone();
-            await().untilAsserted(() -> assertThat(locks.census()).isEqualTo(new Engine.Census(0, 0, 0)));
+            await().untilAsserted(() -> assertThat(node.engine().census()).isEqualTo(new Engine.Census(0, 0, 0)));
         }
     }
 
-    private static CompletableFuture<HeldLease> waitFor(Engine locks, Duration maxWait) {
+    private static CompletableFuture<HeldLease> waitFor(Locks locks, Duration maxWait) {
         return locks.named("lasting").fair().maxWait(maxWait).acquireAsync().toCompletableFuture();
     }
 

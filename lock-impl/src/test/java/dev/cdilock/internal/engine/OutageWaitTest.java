@@ -7,6 +7,7 @@ import dev.cdilock.HeldLease;
 import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
 import dev.cdilock.LockUnavailableException;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Outage;
 import java.time.Duration;
@@ -23,7 +24,8 @@ class OutageWaitTest {
 
     private LockRequest lockWaiting(long millis) {
         LockSettings settings = LockSettings.defaults().withMaxOutageWait(Duration.ofMillis(millis));
-        return new Engine(store, time, settings, List.of()).named("a");
+        return BlockLocks.outsideCdi(new Engine(store, time, settings, List.of()))
+                .named("a");
     }
 
     private CompletableFuture<HeldLease> ask(LockRequest request) {
@@ -86,7 +88,8 @@ class OutageWaitTest {
 
     @Test
     void byDefaultACallWaitsForItsOwnMaxWait() {
-        LockRequest lock = new Engine(store, time, LockSettings.defaults(), List.of()).named("a");
+        LockRequest lock = BlockLocks.outsideCdi(new Engine(store, time, LockSettings.defaults(), List.of()))
+                .named("a");
         store.outage = new Outage(AWAY, time.now());
         var waiting = ask(lock);
 

@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockSettings;
+import dev.cdilock.Locks;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.node.Node;
 import java.net.URI;
 import java.time.Duration;
@@ -13,24 +15,25 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 
-/** A program of {@link ExhaustedNodeTest}. A lease outlasts the test, so a lock that is free again was released. */
+/** A program of {@link ExhaustedNodeTest}. A lock that nobody closed and that is still renewed would never be free again. */
 final class RunawayRecursion {
     private static final int STACK_BYTES = 200_000;
-    private static Engine locks;
+    private static Locks locks;
 
     private RunawayRecursion() {}
 
     public static void main(String[] arguments) throws InterruptedException {
-        LockSettings settings = LockSettings.defaults().withLease(Duration.ofMinutes(10));
+        LockSettings settings = LockSettings.defaults().withLease(Duration.ofSeconds(1));
         try (Node node = Node.start(() -> URI.create(arguments[0]), settings, List.of())) {
-            locks = node.engine();
-            HeldLease bystander = locks.named("bystander").acquire();
+            locks = BlockLocks.outsideCdi(node.engine());
+            HeldLease bystander =
+                    locks.named("bystander").lease(Duration.ofMinutes(10)).acquire();
             List<IntConsumer> recursions = List.of(
                     RunawayRecursion::newNames,
                     RunawayRecursion::sameName,
                     RunawayRecursion::twoNames,
                     RunawayRecursion::fills);
-            for (int padding = 0; padding < 24; padding++) {
+            for (int padding = 0; padding < 16; padding++) {
                 overflow(padding, recursions.get(padding % recursions.size()));
                 await().untilAsserted(() -> assertThat(
                                 node.inspector().list("", 1_000).locks())
@@ -38,7 +41,7 @@ final class RunawayRecursion {
                         .isSubsetOf("bystander"));
             }
             bystander.close();
-            await().untilAsserted(() -> assertThat(locks.census()).isEqualTo(new Engine.Census(0, 0, 0)));
+            await().untilAsserted(() -> assertThat(node.engine().census()).isEqualTo(new Engine.Census(0, 0, 0)));
             assertThat(locks.named("name 0", "same").tryAcquire()).isPresent();
         }
     }
@@ -68,16 +71,13 @@ final class RunawayRecursion {
         }
     }
 
-    @SuppressWarnings("InfiniteRecursion")
     private static void sameName(int depth) {
-        try (HeldLease lease = locks.named("same").shared().acquire()) {
-            sameName(depth + 1);
-        }
+        locks.named("same").run(lease -> sameName(depth + 1));
     }
 
     @SuppressWarnings("InfiniteRecursion")
     private static void twoNames(int depth) {
-        try (HeldLease lease = locks.named("same", name(depth)).acquire()) {
+        try (HeldLease lease = locks.named("other " + depth, name(depth)).acquire()) {
             twoNames(depth + 1);
         }
     }

@@ -7,6 +7,7 @@ import dev.cdilock.HeldLease;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Refusal;
 import java.time.Duration;
@@ -24,7 +25,7 @@ class SharingTest {
     private final ManualStore store = new ManualStore(time);
     private final Engine engine =
             new Engine(store, time, LockSettings.defaults().withBackgroundRelease(true), List.of());
-    private final LockRequest lock = engine.named("a");
+    private final LockRequest lock = BlockLocks.outsideCdi(engine).named("a");
     private long tokenBase;
 
     private CompletableFuture<HeldLease> ask(LockRequest request) {
@@ -77,7 +78,7 @@ class SharingTest {
         var first = ask(lock.shared());
         ManualStore.Ask place = store.asks.element();
         refuse();
-        engine.granted("a", place.id(), place.number(), 5);
+        engine.locks().granted("a", place.id(), place.number(), 5);
         time.advance(0);
 
         assertThat(first).isCompleted();
@@ -133,10 +134,10 @@ class SharingTest {
         HeldLease older = hold(permit);
         time.advance(2_400);
         store.renewals.remove().answer().answered(true);
-        for (int i = 0; i < Merging.TOO_MANY - 1; i++) {
+        for (int i = 0; i < 7; i++) {
             hold(permit);
         }
-        assertThat(store.renewals.remove().renewal().terms().take()).isEqualTo(Merging.TOO_MANY + 1);
+        assertThat(store.renewals.remove().renewal().terms().take()).isEqualTo(9);
 
         time.pause(7_600);
         assertThat(List.of(renewed, older)).noneMatch(HeldLease::isValid);
@@ -216,7 +217,8 @@ class SharingTest {
 
     @Test
     void fairReadersBeyondMaxWaitersEnterInTheirTurnOrAreRefused() {
-        LockRequest reader = new Engine(store, time, LockSettings.defaults().withMaxWaiters(18), List.of())
+        LockRequest reader = BlockLocks.outsideCdi(
+                        new Engine(store, time, LockSettings.defaults().withMaxWaiters(18), List.of()))
                 .named("a")
                 .shared()
                 .fair();

@@ -12,6 +12,7 @@ import dev.cdilock.LockInspector.LockInfo;
 import dev.cdilock.LockInspector.Page;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.node.Node;
 import dev.cdilock.testkit.RedisCluster;
 import dev.cdilock.testkit.RedisServer;
@@ -85,10 +86,12 @@ class InspectorTest {
             List<String> names =
                     new ArrayList<>(List.of("{braces}", "a*[b]?", "x:lock:y", "crème brûlée", "two\nlines"));
             IntStream.range(0, 120).forEach(i -> names.add("dish:" + i));
-            names.forEach(name -> opened.add(holder.engine().named(name).acquire()));
-            holder.engine().named("released").acquire().close();
-            opened.add(
-                    node(prefix + ":more", "stranger").engine().named("theirs").acquire());
+            names.forEach(name -> opened.add(
+                    BlockLocks.outsideCdi(holder.engine()).named(name).acquire()));
+            BlockLocks.outsideCdi(holder.engine()).named("released").acquire().close();
+            opened.add(BlockLocks.outsideCdi(node(prefix + ":more", "stranger").engine())
+                    .named("theirs")
+                    .acquire());
             LockInspector inspector = node(prefix, "operator").inspector();
 
             Set<String> listed = new HashSet<>();
@@ -107,9 +110,10 @@ class InspectorTest {
         void aLockShowsItsHolderAndWaiters() {
             LockInspector inspector = node(prefix, "operator").inspector();
             CompletableFuture<HeldLease> waiter;
-            try (HeldLease lease = node(prefix, "holder").engine().named("a").acquire()) {
-                waiter = node(prefix, "waiter")
-                        .engine()
+            try (HeldLease lease = BlockLocks.outsideCdi(node(prefix, "holder").engine())
+                    .named("a")
+                    .acquire()) {
+                waiter = BlockLocks.outsideCdi(node(prefix, "waiter").engine())
                         .named("a")
                         .acquireAsync()
                         .toCompletableFuture();
@@ -132,13 +136,17 @@ class InspectorTest {
         void forceReleaseNeedsTheTokenTellsTheHolderAndAdmitsTheNext() throws Exception {
             LockInspector inspector = node(prefix, "operator").inspector();
             Node holder = node(prefix, "holder");
-            HeldLease earlier = holder.engine().named("a").acquire();
+            HeldLease earlier =
+                    BlockLocks.outsideCdi(holder.engine()).named("a").acquire();
             long stale = earlier.fencingToken();
             earlier.close();
-            HeldLease lease = holder.engine().named("a").acquire();
+            HeldLease lease = BlockLocks.outsideCdi(holder.engine()).named("a").acquire();
             long token = lease.fencingToken();
-            CompletableFuture<HeldLease> next =
-                    node(prefix, "waiter").engine().named("a").acquireAsync().toCompletableFuture();
+            CompletableFuture<HeldLease> next = BlockLocks.outsideCdi(
+                            node(prefix, "waiter").engine())
+                    .named("a")
+                    .acquireAsync()
+                    .toCompletableFuture();
 
             assertThat(inspector.forceRelease("a", stale)).isFalse();
             assertThat(inspector.forceRelease("b", token)).isFalse();
@@ -156,9 +164,14 @@ class InspectorTest {
         @Test
         void forceReleaseTakesOneSharedHolderAndLeavesTheOther() {
             LockInspector inspector = node(prefix, "operator").inspector();
-            HeldLease first = node(prefix, "first").engine().named("a").shared().acquire();
-            try (HeldLease second =
-                    node(prefix, "second").engine().named("a").shared().acquire()) {
+            HeldLease first = BlockLocks.outsideCdi(node(prefix, "first").engine())
+                    .named("a")
+                    .shared()
+                    .acquire();
+            try (HeldLease second = BlockLocks.outsideCdi(node(prefix, "second").engine())
+                    .named("a")
+                    .shared()
+                    .acquire()) {
                 Holder target = inspector.find("a").orElseThrow().holders().stream()
                         .filter(holder -> holder.node().equals("first"))
                         .findAny()

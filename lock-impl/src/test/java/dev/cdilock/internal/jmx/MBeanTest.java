@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.node.Node;
 import dev.cdilock.testkit.RedisServer;
 import java.lang.management.ManagementFactory;
@@ -37,7 +38,7 @@ class MBeanTest {
 
     @Test
     void aTokenCopiedFromAPageReleasesTheLock() throws Exception {
-        HeldLease lease = node.engine().named("dish:1").acquire();
+        HeldLease lease = BlockLocks.outsideCdi(node.engine()).named("dish:1").acquire();
 
         CompositeData page = (CompositeData) invoke("list", "", 100);
         CompositeData lock = ((CompositeData[]) page.get("locks"))[0];

@@ -2,6 +2,7 @@ package dev.cdilock.internal.monitor;
 
 import dev.cdilock.LockSettings;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.node.Node;
 import jakarta.enterprise.inject.Any;
 import java.net.URI;
@@ -32,7 +33,7 @@ final class WatchedNode implements AutoCloseable {
                 settings);
         node = Node.start(() -> redis, settings, monitoring.listeners());
         monitoring.start(node);
-        locks = node.engine();
+        locks = BlockLocks.outsideCdi(node.engine());
     }
 
     <T> T bean(Class<T> type) {

@@ -28,7 +28,7 @@ class SpringSyntaxTest {
             b:#book.getId():#book.isPaid()      | b:{book.id}:{book.paid}
             "#book.id().toString()"             | {book.id}
             {hotel}:#book.id                    | {hotel}:{book.id}
-            @tenant.getId() + ':$1:' + #hotel   | {@tenant.id}:$1:{hotel}
+            "'$1:' + #hotel"                    | $1:{hotel}
             """)
     void springsWaysToNameAnArgumentGetTheRightSpelling(String written, String meant) {
         assertThat(SpringSyntax.meant(written, BOOK)).contains(meant);

@@ -16,17 +16,15 @@ import org.objectweb.asm.Type;
 /** Loads a copy of the engine and the simulation, with patched classes or with a {@link Tripwire} in every method. */
 final class AlteredEngine extends ClassLoader {
     /**
-     * Entering these cannot fail. They allocate nothing before they handle errors, and either {@code StackRoom} has kept
-     * room for them or they start a library thread's stack.
+     * Entering these cannot fail. They allocate nothing before they handle errors, and either the acquire has been deeper
+     * in the same stack or they start a library thread's.
      */
     private static final Set<String> ALWAYS_ENTERED = Set.of(
             "Hold.close",
             "Hold.release",
-            "Caller.abandon",
-            "Caller.abandonUnreceived",
-            "Caller.requestRepair",
+            "Hold.abandon",
+            "Acquisition.step",
             "Acquisition.abandon",
-            "Acquisition.wakeUpLater",
             "AsyncAcquisition.drive",
             "AsyncAcquisition.lambda$start$0",
             "LossSignal.runActions");

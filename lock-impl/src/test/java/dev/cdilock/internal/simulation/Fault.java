@@ -15,7 +15,10 @@ enum Fault {
     PAUSE,
     /** Shorter than half of any lease. */
     SHORT_PAUSE,
+    /** A restart or a failover, to older data or none. */
     DATA_LOSS,
+    /** It ends no connection. */
+    FLUSH,
     CLOCK_BACK,
     FORCED_RELEASE,
     SLOW_CALLBACKS,

@@ -3,6 +3,8 @@ package dev.cdilock.internal.simulation;
 import dev.cdilock.internal.simulation.StoredLock.Holder;
 import dev.cdilock.internal.simulation.StoredLock.Place;
 import dev.cdilock.internal.simulation.StoredLock.Size;
+import dev.cdilock.internal.store.Answer;
+import dev.cdilock.internal.store.Answer.Granted;
 import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Merges;
 import dev.cdilock.internal.store.Refusal;
@@ -36,10 +38,7 @@ public final class MemoryRedis {
         this.pushes = pushes;
     }
 
-    public record Granted(long tokenBase, int take) {}
-
-    /** Returns a {@link Granted} or a {@link Refusal}. */
-    public Object acquire(String name, String id, int attempt, Terms terms, Demand demand) {
+    public Answer acquire(String name, String id, int attempt, Terms terms, Demand demand) {
         boolean isForOne = terms.take() == 1 && demand.extra() == 0;
         long now = micros.getAsLong();
         StoredLock stored = stored(name);
@@ -70,7 +69,7 @@ public final class MemoryRedis {
         return acquireSlowly(name, load(stored, now), place, terms, demand, now);
     }
 
-    private Object acquireSlowly(String name, StoredLock lock, Place place, Terms terms, Demand demand, long now) {
+    private Answer acquireSlowly(String name, StoredLock lock, Place place, Terms terms, Demand demand, long now) {
         String id = place.id();
         if (lock.tombstones.containsKey(id)) {
             return new Refusal(0, "a holder", false, "");

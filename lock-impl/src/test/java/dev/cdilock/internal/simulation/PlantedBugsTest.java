@@ -42,14 +42,16 @@ class PlantedBugsTest {
         "HAND_OFF_KEEPS_THE_TOKEN, tokens rise",
         "HAND_OFF_IGNORES_MIN_HOLD, minHold keeps others out",
         "HAND_OFF_IGNORES_TAKE, " + TWO_HOLDERS,
-        "MERGE_LEFT_HALF_DONE, went from RELEASED|" + TWO_HOLDERS,
+        "WINDOW_AWAITS_NOBODY, " + TWO_HOLDERS,
+        "FLUSH_UNSEEN, " + TWO_HOLDERS,
         "NO_TOMBSTONE, a late request is barred",
         "LOSS_QUEUES_BEHIND_CALLBACKS, onLost queues behind nothing",
         "DEADLINE_QUEUES_BEHIND_CALLBACKS, a call ends within maxWait",
-        "NO_RECOVERY_AFTER_AN_ERROR, every call ends|an idle node keeps nothing|a refusal has a cause"
+        "NO_RESET_AFTER_AN_ERROR, every call ends|an idle node keeps nothing|went from|no node spins",
+        "ABANDONED_CALL_IS_KEPT, every call ends|an idle node keeps nothing|no node spins"
     })
     void itCatches(EngineBug bug, String broken) throws IOException {
-        boolean withErrors = bug == EngineBug.NO_RECOVERY_AFTER_AN_ERROR || bug == EngineBug.MERGE_LEFT_HALF_DONE;
+        boolean withErrors = bug == EngineBug.NO_RESET_AFTER_AN_ERROR || bug == EngineBug.ABANDONED_CALL_IS_KEPT;
         assertCaught(bug.plantIn(SOURCES), withErrors, broken);
     }
 

@@ -18,13 +18,13 @@ final class SimulatedNode implements LockListener {
     private boolean listenerMayMissEvents;
     private int unfinishedUses;
 
-    SimulatedNode(String name, World world, MemoryRedis redis, SimulatedRecovery recovery, Predicate<Fault> strikes) {
+    SimulatedNode(String name, World world, MemoryRedis redis, SimulatedPrimary primary, Predicate<Fault> strikes) {
         this.name = name;
         scheduler = new SimulatedScheduler(world);
-        store = new SimulatedStore(name, world, redis, scheduler, recovery, strikes);
+        store = new SimulatedStore(name, world, redis, scheduler, primary, strikes);
         LockSettings settings = LockSettings.defaults().withBackgroundRelease(world.chance(30));
         engine = new Engine(store, scheduler, settings, world.chance(50) ? List.of(this) : List.of());
-        store.start(engine);
+        store.start(engine.locks());
     }
 
     void shutDown() {

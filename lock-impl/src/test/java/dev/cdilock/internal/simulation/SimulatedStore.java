@@ -4,21 +4,31 @@ import static dev.cdilock.internal.simulation.World.MICROS;
 import static dev.cdilock.internal.simulation.World.MILLIS;
 import static dev.cdilock.internal.simulation.World.SECONDS;
 
+import dev.cdilock.internal.redis.connect.Limits;
+import dev.cdilock.internal.redis.recovery.Greeting;
+import dev.cdilock.internal.redis.script.Argument;
+import dev.cdilock.internal.redis.script.Call;
+import dev.cdilock.internal.redis.script.Keys;
+import dev.cdilock.internal.redis.script.Replies;
+import dev.cdilock.internal.redis.script.Script;
+import dev.cdilock.internal.store.Answer;
 import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
-import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -27,8 +37,9 @@ final class SimulatedStore implements Store, Outbox {
     /** No message is later than this. */
     static final long LONGEST_DELAY = 4 * SECONDS;
 
-    private static final long ROLL_CALL_PERIOD = 200 * MILLIS;
+    private static final Keys.Key ANY_KEY = new Keys("cdilock").of("any");
     private static final Failure TIMED_OUT = new Failure("no answer", null, true, false);
+    private static final Failure EMPTIED = new Failure("emptied", new Greeting.Emptied(), true, false);
     private static final Failure RECOVERING = new Failure("recovering", null, false, false);
 
     private final String node;
@@ -36,11 +47,12 @@ final class SimulatedStore implements Store, Outbox {
     private final MemoryRedis redis;
     private final SimulatedScheduler scheduler;
     private final Predicate<Fault> strikes;
-    private final SimulatedRecovery.Connection connection;
+    private final SimulatedPrimary primary;
     private final boolean takesPushedGrants;
-    private final Queue<Call> queued = new ArrayDeque<>();
+    private final Queue<Message> queued = new ArrayDeque<>();
     private final Set<String> released = new HashSet<>();
     private Pushes pushes;
+    private SimulatedLink link;
     private int ids = 100_000;
     private int unanswered;
     private long arrivesAt;
@@ -48,16 +60,17 @@ final class SimulatedStore implements Store, Outbox {
     private long downUntil;
     private Failure outage;
 
-    private static final class Call {
+    private static final class Message {
         final String id;
         final Supplier<String> text;
         final Supplier<Object> script;
         final Consumer<Object> onReply;
         final Consumer<Failure> onFailure;
         boolean acquires;
-        int connection;
+        boolean grants;
+        SimulatedLink.Socket socket;
 
-        Call(
+        Message(
                 String id,
                 Supplier<String> text,
                 Supplier<Object> script,
@@ -76,39 +89,36 @@ final class SimulatedStore implements Store, Outbox {
             World world,
             MemoryRedis redis,
             SimulatedScheduler scheduler,
-            SimulatedRecovery recovery,
+            SimulatedPrimary primary,
             Predicate<Fault> strikes) {
         this.node = node;
         this.world = world;
         this.redis = redis;
         this.scheduler = scheduler;
         this.strikes = strikes;
-        connection = recovery.new Connection();
+        this.primary = primary;
         takesPushedGrants = world.chance(90);
     }
 
     void start(Pushes engine) {
         pushes = engine;
-        scheduler.every(500 * MILLIS, this::greet);
-    }
-
-    private void greet() {
-        if (world.now() >= downUntil && connection.greet(scheduler.now())) {
-            world.trace(() -> node + " greets a new primary");
-            scheduler.at(0, pushes::primaryChanged);
-            scheduler.runAfter(ROLL_CALL_PERIOD, this::callRoll);
-        }
-    }
-
-    private void callRoll() {
-        if (connection.isRecovering()) {
-            scheduler.runAfter(ROLL_CALL_PERIOD, this::callRoll);
-            if (world.now() >= downUntil
-                    && connection.isOpen(connection.number())
-                    && !strikes.test(Fault.LOST_REQUESTS)) {
-                scheduler.survives(() -> connection.callRoll(pushes.hasReclaimed()));
+        link = new SimulatedLink(node, primary, scheduler, engine, this::callRoll);
+        link.connect();
+        scheduler.every(Limits.WATCH_PERIOD, () -> {
+            if (world.now() >= downUntil) {
+                link.watch();
             }
-        }
+        });
+    }
+
+    /** Greets the primary again, which shows it the nodes that have started since. */
+    void meetTheOthers() {
+        link.socket().cut();
+        link.connect();
+    }
+
+    private Outbox callRoll(Call call) {
+        return queue(node, () -> "a roll call", () -> primary.run(call.plain), call, false);
     }
 
     @Override
@@ -118,67 +128,69 @@ final class SimulatedStore implements Store, Outbox {
 
     @Override
     public Outbox acquire(
-            String name, String id, int attempt, Terms terms, Demand demand, Label label, AcquireAnswer answer) {
-        Call call = new Call(
+            String name,
+            String id,
+            int attempt,
+            Terms terms,
+            Demand demand,
+            Label label,
+            BooleanSupplier isWanted,
+            Consumer<Answer> answer) {
+        Message call = new Message(
                 id,
                 () -> "acquire %s %s attempt %d %s %s".formatted(name, id, attempt, terms, demand),
                 () -> redis.acquire(name, id, attempt, terms, demand),
-                reply -> {
-                    if (reply instanceof Refusal refusal) {
-                        answer.refused(refusal);
-                    } else if (reply instanceof MemoryRedis.Granted granted) {
-                        answer.granted(granted.tokenBase(), granted.take());
-                    }
-                },
-                answer::failed);
+                reply -> answer.accept((Answer) reply),
+                answer::accept);
         call.acquires = true;
+        call.grants = true;
         return queue(call);
     }
 
     @Override
-    public Outbox renew(String name, Renewal renewal, Label label, HeldAnswer answer) {
-        String id = renewal.id();
-        if (renewal.terms().permits() == Terms.EXCLUSIVE && mayReclaim(name, renewal.confirmedAt())) {
-            return queue(id, () -> "reclaim " + name + " " + id, connection.reclaim(name, renewal), answer);
-        }
-        Consumer<Object> onReply = wasHeld -> {
-            if (!(Boolean) wasHeld && mayReclaim(name, renewal.confirmedAt())) {
-                queue(id, () -> "reclaim " + name + " " + id, connection.reclaim(name, renewal), answer)
-                        .send();
-            } else {
-                answer.answered((Boolean) wasHeld);
-            }
+    public Outbox renew(String name, Renewal renewal, Label label, Consumer<Answer> answer) {
+        Function<Call, Outbox> toRedis = call -> {
+            boolean reclaims = Script.RECLAIM.equals(call.script);
+            long opened = reclaims ? number(call.arguments[5]) : 0;
+            long ends = reclaims ? number(call.arguments[6]) : 0;
+            return queue(
+                    renewal.id(),
+                    () -> (reclaims ? "reclaim " : "renew ") + name + " " + renewal,
+                    () -> (reclaims ? redis.reclaim(name, renewal, opened, ends) : redis.renew(name, renewal))
+                            ? 1L
+                            : 0L,
+                    call,
+                    true);
         };
-        return queue(new Call(
-                id,
-                () -> "renew %s %s take %d %s"
-                        .formatted(name, id, renewal.terms().take(), renewal.merges()),
-                () -> redis.renew(name, renewal),
-                onReply,
-                answer::failed));
+        return link.renewals(toRedis).renew(ANY_KEY, renewal, Argument.of(0), answer);
+    }
+
+    private static long number(Argument argument) {
+        return Long.parseLong(Replies.text(argument.getRaw()));
     }
 
     @Override
     public long primaryChangedAt() {
-        return connection.greetedAt();
+        return link.recovery.primaries().changedAt();
     }
 
     @Override
     public boolean mayReclaim(String name, long confirmedAt) {
-        return connection.isRecovering() && connection.greetedAt() > confirmedAt;
+        return link.recovery.primaries().windowToReclaim(0, confirmedAt) != null;
     }
 
     @Override
-    public Outbox release(String name, String id, boolean tombstone, boolean unreceived, HeldAnswer answer) {
-        return queue(
+    public Outbox release(String name, String id, boolean tombstone, boolean unreceived, Consumer<Answer> answer) {
+        return queue(new Message(
                 id,
                 () -> "release " + name + " " + id + (tombstone ? " tombstone" : "")
                         + (unreceived ? " unreceived" : ""),
                 () -> {
                     released.add(id);
-                    return redis.release(name, id, tombstone, unreceived);
+                    return new Answer.Found(redis.release(name, id, tombstone, unreceived));
                 },
-                answer);
+                reply -> answer.accept((Answer) reply),
+                answer::accept));
     }
 
     @Override
@@ -186,11 +198,26 @@ final class SimulatedStore implements Store, Outbox {
         throw new UnsupportedOperationException("only the fence raises tokens");
     }
 
-    private Outbox queue(String id, Supplier<String> text, Supplier<Object> script, HeldAnswer answer) {
-        return queue(new Call(id, text, script, reply -> answer.answered((Boolean) reply), answer::failed));
+    /** For a call that the product's own code has made. */
+    private Outbox queue(String id, Supplier<String> text, Supplier<Object> script, Call call, boolean grants) {
+        Message message = new Message(
+                id,
+                text,
+                script,
+                reply -> answer(call, () -> call.reply(reply)),
+                failure -> answer(call, () -> call.fail(failure)));
+        message.grants = grants;
+        return queue(message);
     }
 
-    private Outbox queue(Call call) {
+    private static void answer(Call call, Runnable answering) {
+        answering.run();
+        if (!call.isAnswered()) {
+            throw call.thrown() instanceof Error error ? error : new AssertionError(call.thrown());
+        }
+    }
+
+    private Outbox queue(Message call) {
         queued.add(call);
         unanswered++;
         if (Tripwire.isArmed()) {
@@ -210,7 +237,7 @@ final class SimulatedStore implements Store, Outbox {
     @Override
     public void sendWithin(long nanos) {
         if (nanos > 0 && unanswered == 1 && queued.size() == 1 && world.now() >= downUntil && world.chance(50)) {
-            Call call = queued.remove();
+            Message call = queued.remove();
             if (connect(call)) {
                 deliver(call, run(call));
             }
@@ -219,21 +246,20 @@ final class SimulatedStore implements Store, Outbox {
     }
 
     /** Returns false if the call fails unsent. */
-    private boolean connect(Call call) {
-        greet();
-        call.connection = connection.number();
+    private boolean connect(Message call) {
+        call.socket = world.now() < downUntil ? link.socket() : link.connect();
         if (world.now() < downUntil) {
             answerAfter(world.duration(MILLIS, 2 * SECONDS), call, outage);
             return false;
         }
-        if (call.acquires && connection.isRecovering()) {
+        if (call.acquires && call.socket.greeting.isRecovering(scheduler.now())) {
             answerAfter(latency(), call, RECOVERING);
             return false;
         }
         return true;
     }
 
-    private void transmit(Call call) {
+    private void transmit(Message call) {
         if (!connect(call)) {
             return;
         }
@@ -252,26 +278,36 @@ final class SimulatedStore implements Store, Outbox {
     }
 
     /** The push for a double tells the node that its request has run, so it then leaves no tombstone. */
-    private void arriveLate(Call call, boolean isDoubled) {
+    private void arriveLate(Message call, boolean isDoubled) {
         if (world.chance(50)) {
             world.after(delay(), () -> reply(call, run(call)));
         } else {
             answerAfter(delay(), call, TIMED_OUT);
             world.after(delay(), () -> {
                 boolean mustBeBarred = released.contains(call.id) && redis.losses() == 0 && !isDoubled;
-                boolean granted = run(call) instanceof MemoryRedis.Granted;
+                boolean granted = run(call) instanceof Answer.Granted;
                 Guarantees.require(!(granted && mustBeBarred), "a late request is barred after its release", call.id);
             });
         }
     }
 
-    private Object run(Call call) {
-        Object reply = connection.isOpen(call.connection) ? call.script.get() : TIMED_OUT;
-        world.trace(() -> "Redis runs " + call.text.get() + ": " + reply);
+    private Object run(Message call) {
+        Object said = call.socket.reachesTheServer() ? call.script.get() : TIMED_OUT;
+        boolean counts = !call.grants
+                || said instanceof Failure
+                || call.socket.greeting.vouchesFor(primary.roster.record(), call.acquires);
+        Object reply = counts ? said : EMPTIED;
+        world.trace(() -> "Redis runs " + call.text.get() + ": " + show(reply));
         return reply;
     }
 
-    private void reply(Call call, Object reply) {
+    private static String show(Object reply) {
+        return reply instanceof List<?> parts
+                ? parts.stream().map(Replies::text).toList().toString()
+                : reply.toString();
+    }
+
+    private void reply(Message call, Object reply) {
         if (strikes.test(Fault.LOST_REPLIES)) {
             answerAfter(delay(), call, TIMED_OUT);
         } else {
@@ -279,13 +315,16 @@ final class SimulatedStore implements Store, Outbox {
         }
     }
 
-    private void answerAfter(long delay, Call call, Object answer) {
+    private void answerAfter(long delay, Message call, Object answer) {
         // A node that has greeted a new primary has cut its connections to the old one.
-        scheduler.runAfter(delay, () -> deliver(call, call.connection == connection.number() ? answer : TIMED_OUT));
+        scheduler.runAfter(delay, () -> deliver(call, call.socket.isCut() ? TIMED_OUT : answer));
     }
 
-    private void deliver(Call call, Object answer) {
-        world.trace(() -> node + " hears of " + call.text.get() + ": " + answer);
+    private void deliver(Message call, Object answer) {
+        world.trace(() -> node + " hears of " + call.text.get() + ": " + show(answer));
+        if (answer.equals(EMPTIED)) {
+            call.socket.cut();
+        }
         boolean delivered = false;
         try {
             delivered = scheduler.survives(() -> {
@@ -306,7 +345,7 @@ final class SimulatedStore implements Store, Outbox {
 
     void push(MemoryRedis.Push push) {
         if (!pushesArrive()
-                || !connection.isOpen(connection.number())
+                || !link.socket().reachesTheServer()
                 || world.now() < downUntil
                 || strikes.test(Fault.LOST_PUSHES)) {
             return;

@@ -30,7 +30,7 @@ public final class Simulation {
 
     private final World world;
     private final MemoryRedis redis;
-    private final SimulatedRecovery recovery;
+    private final SimulatedPrimary primary;
     private final Guarantees guarantees;
     private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
     private final List<SimulatedNode> nodes = new ArrayList<>();
@@ -43,22 +43,23 @@ public final class Simulation {
         redis = new MemoryRedis(
                 world::micros,
                 push -> nodes.get(push.id().charAt(0) - 'A').store.push(push));
-        recovery = new SimulatedRecovery(world.oneOf(List.of(SimulatedRecovery.Mode.values())), world, redis);
+        primary = new SimulatedPrimary(world.oneOf(List.of(SimulatedPrimary.Recovery.values())), world);
         guarantees = new Guarantees(world, redis, () -> healed || faults.isEmpty(), this::mustKeepLeases);
         percentStruck = world.oneOf(List.of(3, 10, 30));
         for (long kinds = world.between(0, 6); kinds > 0; kinds--) {
             faults.add(world.oneOf(List.of(Fault.values())));
         }
         if (world.chance(15)) {
-            faults.add(Fault.DATA_LOSS);
+            faults.add(world.oneOf(List.of(Fault.DATA_LOSS, Fault.DATA_LOSS, Fault.FLUSH)));
         }
         faults.remove(Fault.ERRORS);
         if (Tripwire.isInstalled()) {
             faults.add(Fault.ERRORS);
         }
         for (long count = world.between(2, 3); nodes.size() < count; ) {
-            nodes.add(new SimulatedNode(Character.toString('A' + nodes.size()), world, redis, recovery, this::strikes));
+            nodes.add(new SimulatedNode(Character.toString('A' + nodes.size()), world, redis, primary, this::strikes));
         }
+        nodes.forEach(node -> node.store.meetTheOthers());
     }
 
     /** Runs the seeds and returns the number of grants. A failure names its seed, and ends with its trace. */
@@ -102,7 +103,7 @@ public final class Simulation {
     }
 
     private int run() {
-        world.trace(() -> nodes.size() + " nodes; recovery " + recovery.mode + "; faults " + faults);
+        world.trace(() -> nodes.size() + " nodes; recovery " + primary.recovery + "; faults " + faults);
         Workload workload = new Workload(world, guarantees);
         workload.plan(nodes, CALLS_START_WITHIN);
         for (Fault fault : faults) {
@@ -127,21 +128,27 @@ public final class Simulation {
 
     /** Tells whether the run's faults are all of kinds that may cost no holder its lease. */
     private boolean mustKeepLeases() {
-        boolean recovers = recovery.mode != SimulatedRecovery.Mode.OFF;
+        boolean recovers = primary.recovery != SimulatedPrimary.Recovery.OFF;
         return healed
                 || HARMLESS_TO_HOLDERS.containsAll(faults)
                 || (recovers && faults.equals(Set.of(Fault.DATA_LOSS)));
     }
 
-    private Runnable loseData(Runnable loss) {
+    private Runnable loseData(boolean empty, boolean restarts) {
+        Runnable ofLocks = redis.prepareLoss(empty);
+        Runnable ofRoster = primary.roster.prepareLoss(empty);
         return () -> {
             world.trace(() -> "Redis loses data");
-            if (recovery.mode != SimulatedRecovery.Mode.OFF || mustKeepLeases()) {
+            if (primary.recovery != SimulatedPrimary.Recovery.OFF || mustKeepLeases()) {
                 guarantees.awaitReclaimsFor(Workload.LONGEST_LEASE);
             } else {
                 guarantees.excuseFor(Workload.LONGEST_LEASE);
             }
-            loss.run();
+            ofLocks.run();
+            ofRoster.run();
+            if (restarts) {
+                primary.restart();
+            }
         };
     }
 
@@ -160,7 +167,8 @@ public final class Simulation {
             case SLOW_CALLBACKS -> node.scheduler.loadCallbacks(length);
             case ERRORS -> nodes.forEach(each -> each.injectErrorsFor(length));
             case SHUTDOWN -> node.scheduler.runAfter(0, node::shutDown);
-            case DATA_LOSS -> world.after(length / 4, loseData(redis.prepareLoss(world.chance(50))));
+            case DATA_LOSS -> world.after(length / 4, loseData(world.chance(50), true));
+            case FLUSH -> loseData(true, false).run();
             case CLOCK_BACK -> world.setRedisClockBack(5 * length);
             case FORCED_RELEASE -> {
                 guarantees.excuseFor(Workload.LONGEST_LEASE);

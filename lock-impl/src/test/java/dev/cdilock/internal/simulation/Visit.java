@@ -17,7 +17,7 @@ final class Visit {
     final Options options;
 
     /** The visit that this one re-enters, or null. */
-    final Visit outer;
+    Visit outer;
 
     /** How long it stays inside. */
     long body;
@@ -68,7 +68,7 @@ final class Visit {
     @SuppressWarnings("FutureReturnValueIgnored") // the stage only hands its result to the next step
     void callAsync(long cancelAfter) {
         begin("acquires asynchronously");
-        if (!node.scheduler.survives(() -> result = SteppedCall.acquireAsync(node.engine, names, options))) {
+        if (!node.scheduler.survives(() -> result = node.engine.acquireAsync(names, options))) {
             settled(null, new Tripwire.Tripped());
             return;
         }
@@ -139,6 +139,10 @@ final class Visit {
             return;
         }
         lease = held;
+        if (outer != null && Tripwire.isInstalled() && !outer.isValid()) {
+            // The name was reset, so this call has waited for a lease of its own.
+            outer = null;
+        }
         held.onLost(() -> timesTold++);
         guarantees.entered(this);
         if (thread != null && world.chance(15)) {

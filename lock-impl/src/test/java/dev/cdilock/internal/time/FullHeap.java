@@ -18,11 +18,6 @@ public final class FullHeap {
         }
     }
 
-    /** Allocates something that the JVM cannot optimise away. */
-    public static void add(int bytes) {
-        ballast = new Object[] {ballast, new byte[bytes]};
-    }
-
     public static void letGo() {
         ballast = null;
     }

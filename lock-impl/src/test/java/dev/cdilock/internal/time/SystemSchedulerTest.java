@@ -5,14 +5,12 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class SystemSchedulerTest {
     private final Threads threads = new Threads();
@@ -55,7 +53,7 @@ class SystemSchedulerTest {
             });
 
             await().until(() -> runs.size() == 5);
-            assertThat(runs.get(4) - start).isGreaterThanOrEqualTo(MILLISECONDS.toNanos(10 + 20 + 40 + 80));
+            assertThat(runs.get(4) - start).isGreaterThanOrEqualTo(MILLISECONDS.toNanos(4 * 50));
             CompletableFuture<Integer> runsByThen = new CompletableFuture<>();
             scheduler.at(scheduler.now() + MILLISECONDS.toNanos(200), () -> runsByThen.complete(runs.size()));
             assertThat(runsByThen).succeedsWithin(1, MINUTES).isEqualTo(5);
@@ -103,11 +101,5 @@ class SystemSchedulerTest {
 
         await().until(() -> !thread.isAlive());
         assertThat(runs).containsExactly(thread, thread, thread);
-    }
-
-    /** Interpreted code makes every call, so the overflow reaches each of them. */
-    @Test
-    void aMethodThatOverflowsTheStackHasDoneAllOfItsWorkOrNone(@TempDir Path folder) throws Exception {
-        ChildJvm.assertPasses(folder, List.of("-Xint"), SchedulerOnFullStack.class);
     }
 }

@@ -17,7 +17,7 @@ final class ScriptNames {
 
     ScriptNames() {
         try {
-            Class<?> script = Class.forName("dev.cdilock.internal.redis.Script");
+            Class<?> script = Class.forName("dev.cdilock.internal.redis.script.Script");
             Method source = script.getDeclaredMethod("source");
             source.setAccessible(true);
             for (Field constant : script.getDeclaredFields()) {

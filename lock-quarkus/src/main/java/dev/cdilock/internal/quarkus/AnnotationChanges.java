@@ -1,7 +1,7 @@
 package dev.cdilock.internal.quarkus;
 
 import dev.cdilock.Locked;
-import dev.cdilock.internal.cdi.InheritsLock;
+import dev.cdilock.internal.cdi.plan.InheritsLock;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;

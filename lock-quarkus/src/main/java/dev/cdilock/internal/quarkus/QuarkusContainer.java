@@ -1,8 +1,8 @@
 package dev.cdilock.internal.quarkus;
 
 import dev.cdilock.Locked;
-import dev.cdilock.internal.cdi.AnnotatedClass;
-import dev.cdilock.internal.cdi.Container;
+import dev.cdilock.internal.cdi.plan.AnnotatedClass;
+import dev.cdilock.internal.cdi.plan.Container;
 import dev.cdilock.internal.config.SettingSource;
 import dev.cdilock.internal.name.NamedBeans;
 import jakarta.enterprise.inject.Stereotype;

@@ -1,6 +1,6 @@
 package dev.cdilock.internal.quarkus;
 
-import dev.cdilock.internal.cdi.DataAccess;
+import dev.cdilock.internal.cdi.boot.DataAccess;
 import dev.cdilock.internal.config.OptionalApi;
 import dev.cdilock.internal.config.SettingSource;
 import dev.cdilock.internal.jpa.PersistenceUnits;

@@ -1,8 +1,8 @@
 package dev.cdilock.internal.quarkus;
 
-import dev.cdilock.internal.cdi.ContextBeans;
-import dev.cdilock.internal.cdi.Deployment;
-import dev.cdilock.internal.cdi.DeploymentSource;
+import dev.cdilock.internal.cdi.boot.ContextBeans;
+import dev.cdilock.internal.cdi.boot.Deployment;
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
 import dev.cdilock.internal.config.SettingSource;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;

@@ -3,9 +3,9 @@ package dev.cdilock.internal.quarkus;
 import static dev.cdilock.internal.quarkus.QuarkusDataAccess.DEFAULT_DATA_SOURCE;
 
 import dev.cdilock.LockSettings;
-import dev.cdilock.internal.cdi.DataAccess;
-import dev.cdilock.internal.cdi.PendingCall;
-import dev.cdilock.internal.cdi.Platform;
+import dev.cdilock.internal.cdi.boot.DataAccess;
+import dev.cdilock.internal.cdi.boot.Platform;
+import dev.cdilock.internal.cdi.intercept.PendingCall;
 import dev.cdilock.internal.config.SettingSource;
 import io.quarkus.runtime.BlockingOperationControl;
 import io.quarkus.runtime.BlockingOperationNotAllowedException;

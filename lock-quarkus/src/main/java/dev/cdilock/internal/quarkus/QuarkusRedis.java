@@ -3,6 +3,7 @@ package dev.cdilock.internal.quarkus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.config.SettingsReader;
 import jakarta.enterprise.inject.spi.DeploymentException;
 import java.net.URLDecoder;
 import java.nio.file.Files;
@@ -27,8 +28,6 @@ import java.util.stream.Stream;
  */
 record QuarkusRedis(Function<String, Optional<String>> config, Function<String, Optional<String>> written) {
     private static final Pattern HOST = Pattern.compile("(?i)redis(s?)://(?:([^/]*)@)?([^/@?]+)(?:/(\\d*))?");
-    private static final Set<String> TRUE = Set.of("true", "1", "yes", "y", "on");
-    private static final Set<String> FALSE = Set.of("false", "0", "no", "n", "off");
 
     /** @param login as the URL has it, or empty */
     private record Host(boolean tls, String login, String address, String database) {
@@ -94,11 +93,8 @@ record QuarkusRedis(Function<String, Optional<String>> config, Function<String, 
 
     /** A flag that is misread as false would send the password in the clear. */
     private boolean isTlsEnabled() {
-        String flag = get("tls.enabled").orElse("false").toLowerCase(Locale.ROOT);
-        if (!TRUE.contains(flag) && !FALSE.contains(flag)) {
-            throw refusal("quarkus.redis.tls.enabled is neither true nor false");
-        }
-        return TRUE.contains(flag);
+        return SettingsReader.flag(
+                "quarkus.redis.tls.enabled", get("tls.enabled").orElse("false"));
     }
 
     /** The library's own credentials win. Quarkus gives Sentinels the same ones as the primary, and ignores a login with no colon. */

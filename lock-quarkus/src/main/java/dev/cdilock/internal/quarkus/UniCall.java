@@ -3,7 +3,7 @@ package dev.cdilock.internal.quarkus;
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockException;
 import dev.cdilock.internal.call.Work;
-import dev.cdilock.internal.cdi.PendingCall;
+import dev.cdilock.internal.cdi.intercept.PendingCall;
 import io.quarkus.runtime.BlockingOperationControl;
 import io.smallrye.mutiny.Context;
 import io.smallrye.mutiny.Uni;

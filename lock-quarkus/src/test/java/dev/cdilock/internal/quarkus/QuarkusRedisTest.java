@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.node.Node;
 import dev.cdilock.testkit.RedisServer;
 import java.io.IOException;
@@ -32,7 +33,9 @@ class QuarkusRedisTest {
                     Map.of("hosts", "redis://:p%40ss%2B+word@" + address, "password", "another"))) {
                 LockSettings settings = read(NONE, config);
                 try (Node node = Node.start(() -> settings, settings, List.of());
-                        HeldLease lease = node.engine().named("dish").acquire()) {
+                        HeldLease lease = BlockLocks.outsideCdi(node.engine())
+                                .named("dish")
+                                .acquire()) {
                     assertThat(lease.isValid()).isTrue();
                     assertThat(settings.redisUrl()).contains("redis://" + address);
                 }

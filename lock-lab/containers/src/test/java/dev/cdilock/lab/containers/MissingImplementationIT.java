@@ -67,7 +67,7 @@ class MissingImplementationIT {
                 .file("WEB-INF/lib/", CHECKOUT.resolve("target/release/lock-impl-all.jar"))
                 .config("cdilock.redis.url=" + fleet.redis().uri());
 
-        assertThat(refusal(war)).containsSubsequence(TILLS, "lock-impl-all.jar", "is older than lock-api");
+        assertThat(refusal(war)).containsSubsequence(TILLS, "lock-impl-all.jar", "is not of lock-api's version");
     }
 
     @Test

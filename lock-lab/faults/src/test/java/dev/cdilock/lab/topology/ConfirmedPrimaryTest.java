@@ -114,6 +114,7 @@ final class ConfirmedPrimaryTest {
     @Test
     void oneSentinelOfThreeThatNamesAnotherPrimaryMovesNoNode() {
         RedisSentinels group = withSentinelsOwnTimings(1);
+        RedisServer primary = group.primary();
         RedisServer former = scene.server();
         TestNode node = node(Site.of(group), Client.REDIS_SENTINEL_CLIENT);
         RedisServer stale = group.sentinels().get(0);
@@ -128,6 +129,8 @@ final class ConfirmedPrimaryTest {
             assertThat(former.command("DBSIZE")).isEqualTo(0L);
         });
         others.forEach(RedisServer::thaw);
+        stale.command("SENTINEL", "REMOVE", group.masterName());
+        stale.command("SENTINEL", "MONITOR", group.masterName(), "127.0.0.1", String.valueOf(primary.port()), "2");
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
 import dev.cdilock.LockUnavailableException;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.node.Node;
 import dev.cdilock.lab.rig.Caller;
 import dev.cdilock.lab.rig.Client;
@@ -54,7 +55,7 @@ final class LateStartTest {
                 scene.own((AutoCloseable) client.open(site, Wiring.patient().build()));
 
         try (Node node = Node.start(producer, LockSettings.defaults(), List.of())) {
-            LockRequest request = node.engine().named("dish");
+            LockRequest request = BlockLocks.outsideCdi(node.engine()).named("dish");
             assertThatThrownBy(request::tryAcquire).isInstanceOf(LockUnavailableException.class);
             Caller caller = asking(request.maxWait(PATIENCE));
 

@@ -1,8 +1,8 @@
 package dev.cdilock.internal.quarkus.build;
 
 import dev.cdilock.Locked;
-import dev.cdilock.internal.cdi.InheritsLock;
-import dev.cdilock.internal.cdi.LockSources;
+import dev.cdilock.internal.cdi.plan.InheritsLock;
+import dev.cdilock.internal.cdi.plan.LockSources;
 import dev.cdilock.internal.quarkus.AnnotationChanges;
 import dev.cdilock.internal.quarkus.QuarkusContainer;
 import io.quarkus.bootstrap.classloading.QuarkusClassLoader;

@@ -6,7 +6,7 @@ import dev.cdilock.internal.cdi.ContainerTransactions;
 import dev.cdilock.internal.cdi.JoinInterceptor;
 import dev.cdilock.internal.cdi.LockBeans;
 import dev.cdilock.internal.cdi.LockInterceptor;
-import dev.cdilock.internal.cdi.RequestMark;
+import dev.cdilock.internal.cdi.boot.RequestMark;
 import dev.cdilock.internal.monitor.Monitoring;
 import dev.cdilock.internal.quarkus.QuarkusDeployment;
 import dev.cdilock.internal.quarkus.TransactionBegins;

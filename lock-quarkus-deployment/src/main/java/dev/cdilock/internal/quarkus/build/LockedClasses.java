@@ -1,7 +1,7 @@
 package dev.cdilock.internal.quarkus.build;
 
 import dev.cdilock.Locked;
-import dev.cdilock.internal.cdi.InheritsLock;
+import dev.cdilock.internal.cdi.plan.InheritsLock;
 import dev.cdilock.internal.quarkus.AnnotationChanges;
 import io.quarkus.arc.processor.BeanDeployment;
 import io.quarkus.arc.processor.BeanInfo;

@@ -29,7 +29,8 @@ class PlantedBugsTest {
 
     @Test
     void itCatchesAReleaseWithoutTheOwnerCheck() throws Exception {
-        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/resources"), "dev/cdilock/internal/redis/release.lua")
+        PatchedCopy bug = new PatchedCopy(
+                        PRODUCT.resolve("main/resources"), "dev/cdilock/internal/redis/script/release.lua")
                 .replace("local mine, index = find(lock, id)", """
                         local mine, index = find(lock, id)
                         if not mine and not findPlace(lock, id) then mine, index = lock.holders[1], 1 end""");
@@ -50,7 +51,8 @@ class PlantedBugsTest {
 
     @Test
     void itCatchesADowngradeThatLetsAWriterIn() throws Exception {
-        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/resources"), "dev/cdilock/internal/redis/resize.lua")
+        PatchedCopy bug = new PatchedCopy(
+                        PRODUCT.resolve("main/resources"), "dev/cdilock/internal/redis/script/resize.lua")
                 .replace("  advance(lock)", """
                         if permits == '0' then table.remove(lock.holders, select(2, find(lock, id))) end
                         advance(lock)""");
@@ -67,7 +69,8 @@ class PlantedBugsTest {
 
     @Test
     void itsProgressRuleCatchesANodeThatNeverLeavesARecoveryWindow() throws Exception {
-        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/java"), "dev/cdilock/internal/redis/Window.java")
+        PatchedCopy bug = new PatchedCopy(
+                        PRODUCT.resolve("main/java"), "dev/cdilock/internal/redis/recovery/Window.java")
                 .replace("return !closed && now < closedBy;", "return !Replies.text(ends.getRaw()).equals(opened);");
         assertThat(broken(bug, Setup.DEFAULTS, Duration.ofSeconds(8), "Redis restarted empty"))
                 .contains(Rule.PROGRESS);
@@ -75,7 +78,8 @@ class PlantedBugsTest {
 
     @Test
     void itCatchesAWindowThatWaitsForNobody() throws Exception {
-        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/resources"), "dev/cdilock/internal/redis/roster.lua")
+        PatchedCopy bug = new PatchedCopy(
+                        PRODUCT.resolve("main/resources"), "dev/cdilock/internal/redis/script/roster.lua")
                 .replace("return at < latest and", "return false and");
         assertCaught(bug, "Redis flushed", "links black-holed for longer than the window");
     }

@@ -27,7 +27,7 @@ class MixedJarsTest {
         Program program = run();
 
         assertThat(program.output())
-                .contains(Kitchen.class.getName(), releasedImplementation() + ") is older than lock-api")
+                .contains(Kitchen.class.getName(), releasedImplementation() + ") is not of lock-api's version")
                 .doesNotContain("served");
         assertThat(program.exitCode()).isNotZero();
     }
@@ -37,7 +37,7 @@ class MixedJarsTest {
         Program program = run("-Dcdilock.testkit.allow-unlocked=true");
 
         assertThat(program.output())
-                .contains("is older than lock-api", "served")
+                .contains("is not of lock-api's version", "served")
                 .doesNotContain("is not a setting");
         assertThat(program.exitCode()).isZero();
     }

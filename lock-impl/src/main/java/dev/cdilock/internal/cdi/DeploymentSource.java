@@ -1,6 +1,0 @@
-package dev.cdilock.internal.cdi;
-
-/** What the library's beans inject to reach their application's deployment. The extension is its one bean. */
-public interface DeploymentSource {
-    Deployment deployment();
-}

@@ -1,0 +1,116 @@
+package dev.cdilock.internal.engine.lock;
+
+import dev.cdilock.internal.store.Answer;
+import dev.cdilock.internal.store.Demand;
+import dev.cdilock.internal.store.Failure;
+import dev.cdilock.internal.store.Label;
+import dev.cdilock.internal.store.Outbox;
+import dev.cdilock.internal.store.Renewal;
+import dev.cdilock.internal.store.Store;
+import dev.cdilock.internal.time.Scheduler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of a {@link LocalLock}, and all that it knows of the world outside. It queues requests under the monitor,
+ * and wakes and sends after it. Answers and timers come back as later changes.
+ */
+final class Change {
+    final Store store;
+
+    private final LocalLock lock;
+    private final LocalLocks node;
+    private final long now;
+    private @Nullable List<Runnable> wakeUps;
+    private @Nullable Outbox outbox;
+
+    Change(LocalLock lock, LocalLocks node) {
+        this.lock = lock;
+        this.node = node;
+        store = node.store;
+        now = node.scheduler.now();
+    }
+
+    /** Wakes and sends. The calling thread may spend this long on making the round trip itself. */
+    void finish(long roundTripNanos) {
+        if (wakeUps != null) {
+            wakeUps.forEach(Runnable::run);
+        }
+        if (outbox != null && roundTripNanos > 0) {
+            outbox.sendWithin(roundTripNanos);
+        } else if (outbox != null) {
+            outbox.send();
+        }
+    }
+
+    /** When this change began, which is before any of its requests is sent. */
+    long now() {
+        return now;
+    }
+
+    /** Books a routine request of a queued bid, and returns the time until its next. */
+    long bookRecheck() {
+        return node.rechecks.book(now);
+    }
+
+    /** Returns the outage that ends the wait of a call which began then, if there is one. */
+    @Nullable
+    Failure outageEnding(long calledAt) {
+        return node.outages.ending(lock.name(), calledAt, now);
+    }
+
+    boolean mayReclaim(long confirmedAt) {
+        return store.mayReclaim(lock.name(), confirmedAt);
+    }
+
+    boolean isShuttingDown() {
+        return node.isShuttingDown;
+    }
+
+    /** Counts the callers in this node that wait for the grant to end, and so have no place in the store. */
+    int waitingOut(String grantId) {
+        return lock.waitingOut(grantId);
+    }
+
+    void acquire(Bid bid, int attempt, Demand demand, Label label, BiConsumer<Answer, Change> onAnswer) {
+        queued(store.acquire(
+                lock.name(), bid.id, attempt, bid.terms(), demand, label, bid::isStanding, asChange(onAnswer)));
+    }
+
+    void renew(Renewal renewal, Label label, BiConsumer<Answer, Change> onAnswer) {
+        queued(store.renew(lock.name(), renewal, label, asChange(onAnswer)));
+    }
+
+    void release(Release release, BiConsumer<Answer, Change> onAnswer) {
+        queued(store.release(lock.name(), release.id, release.tombstone, release.unreceived, asChange(onAnswer)));
+    }
+
+    private Consumer<Answer> asChange(BiConsumer<Answer, Change> onAnswer) {
+        LocalLock target = lock;
+        return answer -> target.update(later -> onAnswer.accept(answer, later));
+    }
+
+    /** Only one round trip can be the caller's own, so an earlier outbox goes to a library thread at once. */
+    private void queued(Outbox latest) {
+        if (outbox != null && !outbox.equals(latest)) {
+            outbox.send();
+        }
+        outbox = latest;
+    }
+
+    Scheduler.Timer at(long instant, Consumer<Change> step) {
+        LocalLock target = lock;
+        return node.scheduler.at(instant, () -> target.update(step));
+    }
+
+    /** Runs the task once the monitor is left, since a thread woken inside would run straight into it. */
+    void wake(Runnable wakeUp) {
+        if (wakeUps == null) {
+            wakeUps = new ArrayList<>(2);
+        }
+        wakeUps.add(wakeUp);
+    }
+}

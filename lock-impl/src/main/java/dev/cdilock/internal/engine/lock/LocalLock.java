@@ -1,0 +1,287 @@
+package dev.cdilock.internal.engine.lock;
+
+import dev.cdilock.LockException;
+import dev.cdilock.LockUnavailableException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One name in this node, and the only class that enters its monitor. Every call, answer, push and timer is one {@link
+ * Change}: under the monitor it moves the state machines, and after it what they have asked for is carried out. Nothing
+ * blocks, does I/O or calls user code under the monitor. A lock that has become empty leaves its node's table.
+ *
+ * <p>A full heap or stack can end a change anywhere. Such a lock is never changed again: it is {@linkplain #reset reset}.
+ */
+public final class LocalLock {
+    private static final String DAMAGED = "this node ran out of stack or memory, or failed, while it handled the name";
+
+    private final String name;
+    private final LocalLocks node;
+    private final Releases releases = new Releases();
+    private final Grants grants;
+
+    /** Null while nobody waits, since it would be a quarter of what a held lease costs. */
+    private @Nullable LocalQueue queue;
+
+    /** The grant that plain waiters must wait out, while there is no queue to know that. */
+    private @Nullable Grant plainGrant;
+
+    /** Also set while a change runs, since the JVM can skip a catch block when the heap is full. */
+    private boolean isDamaged;
+
+    private boolean wasReset;
+    private boolean retired;
+
+    LocalLock(String name, LocalLocks node) {
+        this.name = name;
+        this.node = node;
+        grants = new Grants(name, releases);
+    }
+
+    private LocalQueue queue() {
+        if (queue == null) {
+            queue = new LocalQueue(name, node.limits, grants, releases, plainGrant);
+        }
+        return queue;
+    }
+
+    void update(Consumer<Change> step) {
+        change(0, false, change -> {
+            step.accept(change);
+            return true;
+        });
+    }
+
+    /** The calling thread may spend {@code roundTripNanos} on sending what the step queues and reading the answer. */
+    private <T extends @Nullable Object> T change(long roundTripNanos, T ifReset, Function<Change, T> step) {
+        try {
+            Change change;
+            T result;
+            synchronized (this) {
+                if (isDamaged) {
+                    reset();
+                    return ifReset;
+                }
+                change = new Change(this, node);
+                isDamaged = true;
+                result = step.apply(change);
+                settle(change);
+                isDamaged = false;
+            }
+            change.finish(roundTripNanos);
+            return result;
+        } catch (Throwable error) {
+            synchronized (this) {
+                isDamaged = true;
+            }
+            node.needsSweep = true;
+            throw error;
+        }
+    }
+
+    private void settle(Change change) {
+        if (queue != null) {
+            queue.moveUp(change);
+            if (queue.isIdle()) {
+                plainGrant = queue.plainGrant();
+                queue = null;
+            }
+        }
+        if (queue == null && grants.isEmpty() && releases.isEmpty()) {
+            retired = true;
+            node.remove(this);
+        }
+    }
+
+    /** An abandoned caller would keep its place or its grant for ever. */
+    synchronized void resetIfDamaged() {
+        isDamaged |= grants.callers().anyMatch(Caller::isAbandoned)
+                || (queue != null && queue.waiters().anyMatch(waiter -> waiter.caller.isAbandoned()));
+        if (isDamaged) {
+            reset();
+        }
+    }
+
+    /**
+     * Tells the owners that their leases are lost, refuses the waiters, and leaves the name to a new lock. What the store
+     * has expires there, since bodies may be running. If this is cut short, it runs again.
+     */
+    private void reset() {
+        if (wasReset) {
+            return;
+        }
+        grants.giveUp(DAMAGED);
+        if (queue != null) {
+            queue.waiters().forEach(waiter -> {
+                waiter.refuse(new LockUnavailableException(name, DAMAGED, null));
+                waiter.caller.wakeUp().run();
+            });
+        }
+        node.remove(this);
+        wasReset = true;
+    }
+
+    /** Settles or queues the waiter. Returns false if this lock has left the table, and the caller needs a new one. */
+    boolean join(Waiter waiter, long roundTripNanos) {
+        return change(roundTripNanos, false, change -> {
+            if (!retired) {
+                queue().admit(waiter, change);
+                return true;
+            }
+            return false;
+        });
+    }
+
+    public void expire(Waiter waiter) {
+        update(change -> queue().expire(waiter, change));
+    }
+
+    public void cancel(Waiter waiter) {
+        update(change -> queue().remove(waiter, change));
+    }
+
+    /** Takes the caller off its share. If it was the last, passes the share on, or returns the receipt for its return. */
+    @Nullable
+    public Receipt leave(Share share, Caller caller, long roundTripNanos) {
+        return change(roundTripNanos, null, change -> {
+            Grant grant = share.grant;
+            // A closing caller no longer hears of a loss, and its release would not look for one that is known.
+            String loss = grant.validity.loss();
+            if (loss != null && change.now() < grant.validity.validUntil()) {
+                caller.foundLost(name, loss);
+            }
+            if (!grant.ownership.remove(share, caller)) {
+                return null;
+            }
+            if (queue != null) {
+                queue.handOff(share, change);
+            }
+            return grants.ownersChanged(grant, change);
+        });
+    }
+
+    /** Returns the receipt for the downgrade, or null if the grant is over or is shared already. */
+    @Nullable
+    public Receipt downgrade(Share share, Caller caller) {
+        AtomicBoolean isReentered = new AtomicBoolean();
+        Receipt receipt = change(0, null, change -> {
+            Grant grant = share.grant;
+            if (grant.isShared() || !share.callers().contains(caller) || !grants.checkClock(grant, change)) {
+                return null;
+            }
+            isReentered.set(share.callers().size() > 1);
+            return isReentered.get() ? null : grants.downgrade(grant, change);
+        });
+        // Thrown inside the change, it would count as damage.
+        if (isReentered.get()) {
+            throw Refusals.notTheOnlyHold(name);
+        }
+        return receipt;
+    }
+
+    /** Once false, it stays false, and the grant's callers have been told why. */
+    public boolean isValid(Share share) {
+        return share.grant.validity.isSurelyValid(node.scheduler.now())
+                || change(0, false, change -> grants.checkClock(share.grant, change));
+    }
+
+    public void limit(Share share, Caller caller, long endOfMaxHold) {
+        update(change -> grants.limit(share, caller, endOfMaxHold, change));
+    }
+
+    void offered(String id) {
+        update(change -> queue().bids.offered(id, change));
+    }
+
+    void pushed(String id, int attempt, long tokenBase) {
+        update(change -> queue().bids.pushed(id, attempt, tokenBase, change));
+    }
+
+    void primaryChanged() {
+        update(change -> {
+            grants.renewAll(change);
+            queue().bids.recheck(change);
+        });
+    }
+
+    boolean reliesOnAnOldPrimary() {
+        return change(
+                0,
+                false,
+                change -> grants.anyIsFromAnOldPrimary(change)
+                        || (queue != null && queue.bids.mayWinFromAnOldPrimary(change)));
+    }
+
+    void revoked(String id) {
+        update(change -> grants.lose(grant -> grant.standsFor(id), "an operator released it by force", change));
+    }
+
+    void recheck() {
+        update(change -> queue().bids.recheck(change));
+    }
+
+    void refuseWaiters() {
+        update(change -> queue().refuseAll(change));
+    }
+
+    void endOutageWaits() {
+        if (waiters() > 0) {
+            update(change -> queue().endOutageWaits(change));
+        }
+    }
+
+    void loseGrants() {
+        update(change -> grants.lose(grant -> true, "this node shut down", change));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    synchronized boolean isHeldBy(Thread thread) {
+        return grants.shareOf(thread) != null;
+    }
+
+    public synchronized boolean wasTakenOn(Thread thread) {
+        return grants.wasTakenOn(thread);
+    }
+
+    public synchronized long nextFenceValue(Share share) {
+        return share.grant.ownership.nextFenceValue(node.scheduler.now());
+    }
+
+    public synchronized long drawFenceValue(Share share) {
+        return share.grant.ownership.drawFenceValue(node.scheduler.now());
+    }
+
+    public synchronized boolean knowsAHolder(Waiter waiter) {
+        return waiter.isSettled() ? waiter.share() != null : queue != null && queue.knowsAHolder(waiter);
+    }
+
+    public synchronized List<Caller> callersOf(Share share) {
+        return share.callers();
+    }
+
+    public synchronized boolean hasMinHold(Share share) {
+        return share.grant.terms.minHoldMillis() > 0;
+    }
+
+    synchronized LockException overloaded() {
+        return queue().overloaded(node.scheduler.now());
+    }
+
+    synchronized String holder() {
+        return queue().holder();
+    }
+
+    synchronized int waitingOut(String grantId) {
+        return queue == null ? 0 : queue.waitingOut(grantId);
+    }
+
+    synchronized int waiters() {
+        return queue == null ? 0 : queue.size();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.cdilock.internal.engine.lock;
+
+import dev.cdilock.LockBusyException;
+import dev.cdilock.internal.store.Terms;
+import org.jspecify.annotations.Nullable;
+
+/** One caller's wait for one name. It is settled once, under the monitor, and its caller reads that without it. */
+public final class Waiter {
+    final Caller caller;
+    final Terms terms;
+    final long calledAt;
+    final long deadline;
+
+    /** Where it waits now. */
+    @Nullable
+    WaiterGroup group;
+
+    long arrivedAt;
+
+    /** The {@code max-waiters} that it is beyond, or 0. Such a waiter stays only if the store grants at once. */
+    int beyondLimit;
+
+    private volatile @Nullable Share share;
+    private volatile @Nullable RuntimeException refusal;
+    private long token;
+
+    public Waiter(Caller caller, Terms terms, long calledAt, long deadline) {
+        this.caller = caller;
+        this.terms = terms;
+        this.calledAt = calledAt;
+        this.deadline = deadline;
+    }
+
+    /** The grant knows its owner before the owner can know the grant, so no error leaves a body running unrecorded. */
+    void accept(Grant granted) {
+        Share own = new Share(granted, terms.take());
+        granted.ownership.add(own, caller);
+        enter(own);
+    }
+
+    void reenter(Share own) {
+        own.add(caller);
+        enter(own);
+    }
+
+    private void enter(Share own) {
+        token = own.grant.ownership.token();
+        share = own;
+    }
+
+    /** From then on, evidence of another holder ends its wait. */
+    long waitsUntil() {
+        return beyondLimit > 0 ? Math.min(arrivedAt, deadline) : deadline;
+    }
+
+    LockBusyException busy(String name, String holder) {
+        return beyondLimit > 0 ? Refusals.tooManyWaiters(name, holder, beyondLimit) : Refusals.busy(name, holder);
+    }
+
+    /** Does nothing if it is settled. */
+    void refuse(RuntimeException why) {
+        if (!isSettled()) {
+            refusal = why;
+        }
+    }
+
+    public boolean isSettled() {
+        return share != null || refusal != null;
+    }
+
+    /** Tells whether it is exclusive and not fair, and so shares its node's one place in the store's queue. */
+    boolean isPlain() {
+        return caller.isExclusive() && !caller.isFair();
+    }
+
+    /** Tells whether its grant may have other owners too. */
+    boolean canShare() {
+        return !caller.isExclusive() && !caller.hasMaxHold() && terms.minHoldMillis() == 0;
+    }
+
+    /** Tells whether it waits in one place with its node's other readers or permit takers on the same terms. */
+    boolean isPooled() {
+        return canShare() && !caller.isFair();
+    }
+
+    @Nullable
+    public Share share() {
+        return share;
+    }
+
+    @Nullable
+    public RuntimeException refusal() {
+        return refusal;
+    }
+
+    public long token() {
+        return token;
+    }
+}
