@@ -297,8 +297,15 @@ final class SimulatedStore implements Store, Outbox {
                 || said instanceof Failure
                 || call.socket.greeting.vouchesFor(primary.roster.record(), call.acquires);
         Object reply = counts ? said : EMPTIED;
-        world.trace(() -> "Redis runs " + call.text.get() + ": " + show(reply));
+        trace(call, () -> "Redis runs " + call.text.get() + ": " + show(reply));
         return reply;
+    }
+
+    /** Routine roll calls would crowd out the rest. */
+    private void trace(Message call, Supplier<String> event) {
+        if (!call.id.equals(node) || call.socket.greeting.isRecovering(scheduler.now())) {
+            world.trace(event);
+        }
     }
 
     private static String show(Object reply) {
@@ -321,7 +328,7 @@ final class SimulatedStore implements Store, Outbox {
     }
 
     private void deliver(Message call, Object answer) {
-        world.trace(() -> node + " hears of " + call.text.get() + ": " + show(answer));
+        trace(call, () -> node + " hears of " + call.text.get() + ": " + show(answer));
         if (answer.equals(EMPTIED)) {
             call.socket.cut();
         }

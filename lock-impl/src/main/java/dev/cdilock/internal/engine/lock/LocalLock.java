@@ -49,21 +49,29 @@ public final class LocalLock {
     }
 
     void update(Consumer<Change> step) {
-        change(0, false, change -> {
+        change(0, change -> {
             step.accept(change);
-            return true;
+            return null;
         });
     }
 
-    /** The calling thread may spend {@code roundTripNanos} on sending what the step queues and reading the answer. */
-    private <T extends @Nullable Object> T change(long roundTripNanos, T ifReset, Function<Change, T> step) {
+    /** Like {@link #change}. A lock that is reset says no. */
+    private boolean ask(long roundTripNanos, Function<Change, @Nullable Boolean> step) {
+        return Boolean.TRUE.equals(change(roundTripNanos, step));
+    }
+
+    /**
+     * Returns the step's result, or null if the lock is reset. The calling thread may spend {@code roundTripNanos} on
+     * sending what the step queues and reading the answer.
+     */
+    private <T> @Nullable T change(long roundTripNanos, Function<Change, @Nullable T> step) {
         try {
             Change change;
             T result;
             synchronized (this) {
                 if (isDamaged) {
                     reset();
-                    return ifReset;
+                    return null;
                 }
                 change = new Change(this, node);
                 isDamaged = true;
@@ -90,15 +98,19 @@ public final class LocalLock {
                 queue = null;
             }
         }
-        if (queue == null && grants.isEmpty() && releases.isEmpty()) {
+        if (isEmpty()) {
             retired = true;
             node.remove(this);
         }
     }
 
-    /** An abandoned caller would keep its place or its grant for ever. */
+    private boolean isEmpty() {
+        return queue == null && grants.isEmpty() && releases.isEmpty();
+    }
+
+    /** An abandoned caller would keep its place or its grant for ever, or may have made this lock and never joined it. */
     synchronized void resetIfDamaged() {
-        isDamaged |= grants.callers().anyMatch(Caller::isAbandoned)
+        isDamaged |= isEmpty() || grants.callers().anyMatch(Caller::isAbandoned)
                 || (queue != null && queue.waiters().anyMatch(waiter -> waiter.caller.isAbandoned()));
         if (isDamaged) {
             reset();
@@ -126,7 +138,7 @@ public final class LocalLock {
 
     /** Settles or queues the waiter. Returns false if this lock has left the table, and the caller needs a new one. */
     boolean join(Waiter waiter, long roundTripNanos) {
-        return change(roundTripNanos, false, change -> {
+        return ask(roundTripNanos, change -> {
             if (!retired) {
                 queue().admit(waiter, change);
                 return true;
@@ -146,7 +158,7 @@ public final class LocalLock {
     /** Takes the caller off its share. If it was the last, passes the share on, or returns the receipt for its return. */
     @Nullable
     public Receipt leave(Share share, Caller caller, long roundTripNanos) {
-        return change(roundTripNanos, null, change -> {
+        return change(roundTripNanos, change -> {
             Grant grant = share.grant;
             // A closing caller no longer hears of a loss, and its release would not look for one that is known.
             String loss = grant.validity.loss();
@@ -167,7 +179,7 @@ public final class LocalLock {
     @Nullable
     public Receipt downgrade(Share share, Caller caller) {
         AtomicBoolean isReentered = new AtomicBoolean();
-        Receipt receipt = change(0, null, change -> {
+        Receipt receipt = change(0, change -> {
             Grant grant = share.grant;
             if (grant.isShared() || !share.callers().contains(caller) || !grants.checkClock(grant, change)) {
                 return null;
@@ -185,7 +197,7 @@ public final class LocalLock {
     /** Once false, it stays false, and the grant's callers have been told why. */
     public boolean isValid(Share share) {
         return share.grant.validity.isSurelyValid(node.scheduler.now())
-                || change(0, false, change -> grants.checkClock(share.grant, change));
+                || ask(0, change -> grants.checkClock(share.grant, change));
     }
 
     public void limit(Share share, Caller caller, long endOfMaxHold) {
@@ -208,9 +220,8 @@ public final class LocalLock {
     }
 
     boolean reliesOnAnOldPrimary() {
-        return change(
+        return ask(
                 0,
-                false,
                 change -> grants.anyIsFromAnOldPrimary(change)
                         || (queue != null && queue.bids.mayWinFromAnOldPrimary(change)));
     }

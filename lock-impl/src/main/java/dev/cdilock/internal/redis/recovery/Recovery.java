@@ -11,6 +11,8 @@ import redis.clients.jedis.HostAndPort;
 /** One node's parts of recovery. */
 public record Recovery(PrimaryHandshake handshake, KnownPrimaries primaries, Roster roster, Confirmation confirmation) {
     /**
+     * Puts the parts together.
+     *
      * @param hasReclaimed tells whether the node relies on no earlier primary
      * @param onNewPrimary gets its address and identity, on the thread that greeted it
      */
