@@ -33,8 +33,8 @@ final class SimulatedPrimary implements Topology {
         this.recovery = recovery;
         roster = new MemoryRoster(world::micros);
         // It has been running for a while, so the run starts with no window.
-        var unused = roster.greet(List.of("run0", "0", "gone", "0", ""));
-        var left = roster.rollCall(List.of("run0", "gone", "left", "0", ""));
+        roster.greet(List.of("run0", "0", "gone", "0", ""));
+        roster.rollCall(List.of("run0", "gone", "left", "0", ""));
     }
 
     LockSettings settings() {

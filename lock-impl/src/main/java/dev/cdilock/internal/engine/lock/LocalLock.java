@@ -110,7 +110,8 @@ public final class LocalLock {
 
     /** An abandoned caller would keep its place or its grant for ever, or may have made this lock and never joined it. */
     synchronized void resetIfDamaged() {
-        isDamaged |= isEmpty() || grants.callers().anyMatch(Caller::isAbandoned)
+        isDamaged |= isEmpty()
+                || grants.callers().anyMatch(Caller::isAbandoned)
                 || (queue != null && queue.waiters().anyMatch(waiter -> waiter.caller.isAbandoned()));
         if (isDamaged) {
             reset();
