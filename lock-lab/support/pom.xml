@@ -5,10 +5,16 @@
 
   <parent>
     <groupId>dev.cdilock</groupId>
-    <artifactId>lock-lab</artifactId>
+    <artifactId>cdi-lock</artifactId>
     <version>0.2.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>lock-lab-support</artifactId>
   <description>Child processes, free ports and throw-away databases, for the tests of every module.</description>
+
+  <!-- Never published, but installed locally, so that a module can then be built without -am. -->
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
 </project>
