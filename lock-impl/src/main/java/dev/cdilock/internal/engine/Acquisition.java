@@ -64,6 +64,15 @@ public final class Acquisition {
     /** Like {@link #await}, but returns null at the instant, keeping the call's place. */
     @Nullable
     public Hold awaitUntil(long instant) {
+        try {
+            return stepUntil(instant);
+        } catch (Error error) {
+            hold.abandon();
+            throw error;
+        }
+    }
+
+    private @Nullable Hold stepUntil(long instant) {
         while (true) {
             Hold held = step();
             if (held != null) {
@@ -80,18 +89,12 @@ public final class Acquisition {
         }
     }
 
-    /** Goes as far as it can. Returns null if it must wait for its wake-up or {@link #nextStepAt}. */
+    /**
+     * Goes as far as it can. Returns null if it must wait for its wake-up or {@link #nextStepAt}. After an exception
+     * nothing is held; after an {@code Error}, the driver must {@link #abandon} it.
+     */
     @Nullable
     Hold step() {
-        try {
-            return takeAll();
-        } catch (Error error) {
-            hold.abandon();
-            throw error;
-        }
-    }
-
-    private @Nullable Hold takeAll() {
         events.waiting();
         try {
             while (true) {

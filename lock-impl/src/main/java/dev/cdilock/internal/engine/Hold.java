@@ -425,6 +425,14 @@ public final class Hold implements HeldLease, Caller {
     }
 
     @Override
+    public void endForListeners() {
+        node.scheduler.callBack(() -> {
+            events.refused(0, new IllegalStateException("The acquire ran out of stack or memory"));
+            events.released(0);
+        });
+    }
+
+    @Override
     public Runnable wakeUp() {
         return wakeUp;
     }

@@ -37,6 +37,7 @@ public final class Node implements AutoCloseable {
      */
     public static Node start(Supplier<?> client, LockSettings settings, List<LockListener> listeners) {
         JedisVersion.requireSupported();
+        FirstCall.prepare();
         Threads threads = new Threads();
         SystemScheduler scheduler = new SystemScheduler(threads);
         RedisStore store = null;

@@ -17,6 +17,7 @@ final class Callbacks {
     private static final int MAX_THREADS = 64;
 
     private final ErrorLog errors = ErrorLog.warning(Callbacks.class.getName(), "A lock callback threw");
+    private final ErrorLog noThreads = ErrorLog.throttled(Callbacks.class.getName(), "cdi-lock cannot start a thread");
     private final TransferQueue<Runnable> queue = new LinkedTransferQueue<>();
     private final AtomicInteger finishedSinceWatch = new AtomicInteger();
     private final Threads threads;
@@ -88,9 +89,14 @@ final class Callbacks {
     }
 
     private void growTo(int wanted) {
-        while (workers < Math.min(wanted, MAX_THREADS)) {
-            threads.start("callbacks", this::work);
-            workers++;
+        try {
+            while (workers < Math.min(wanted, MAX_THREADS)) {
+                threads.start("callbacks", this::work);
+                workers++;
+            }
+        } catch (OutOfMemoryError noThreadNow) {
+            // The callback stays queued, and the watch tries again.
+            noThreads.report(noThreadNow);
         }
     }
 

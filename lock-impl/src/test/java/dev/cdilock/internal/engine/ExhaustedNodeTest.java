@@ -1,19 +1,16 @@
 package dev.cdilock.internal.engine;
 
-import dev.cdilock.internal.time.ChildJvm;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cdilock.lab.support.Java;
+import dev.cdilock.lab.support.Program;
 import dev.cdilock.testkit.RedisServer;
-import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** A whole node on a stack and a heap that are really full. The simulation tries far more places with a made-up error. */
 @Tag("wide")
 class ExhaustedNodeTest {
-    @TempDir
-    Path folder;
-
     @Test
     void aRunawayRecursionThatTakesLocksLeavesNoneHeld() throws Exception {
         recurse("-Xmixed");
@@ -27,19 +24,30 @@ class ExhaustedNodeTest {
 
     private void recurse(String mode) throws Exception {
         try (RedisServer redis = RedisServer.start()) {
-            ChildJvm.assertPasses(
-                    folder, List.of(mode), RunawayRecursion.class, redis.uri().toString());
+            assertThat(Program.outputOf(Java.plain()
+                            .options("-XX:+UseSerialGC", mode)
+                            .main(RunawayRecursion.class, redis.uri().toString())))
+                    .contains("passed");
+        }
+    }
+
+    @Test
+    void aFirstCallThatOverflowsBreaksNoClassForGood() {
+        try (RedisServer redis = RedisServer.start()) {
+            assertThat(Program.outputOf(Java.plain()
+                            .options("-Xint")
+                            .main(FirstCallOnFullStack.class, redis.uri().toString())))
+                    .contains("passed");
         }
     }
 
     @Test
     void afterAFullHeapEachLeaseIsRenewedOrReportedLostAndNewCallsWork() throws Exception {
         try (RedisServer redis = RedisServer.start()) {
-            ChildJvm.assertPasses(
-                    folder,
-                    List.of("-Xmx64m"),
-                    NodeOnFullHeap.class,
-                    redis.uri().toString());
+            assertThat(Program.outputOf(Java.plain()
+                            .options("-XX:+UseSerialGC", "-Xmx64m")
+                            .main(NodeOnFullHeap.class, redis.uri().toString())))
+                    .contains("passed");
         }
     }
 }

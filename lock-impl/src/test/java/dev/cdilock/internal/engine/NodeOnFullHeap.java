@@ -50,6 +50,7 @@ final class NodeOnFullHeap {
             assertThat(later.told).isNotDone();
             await().untilAsserted(() -> assertThat(node.engine().census()).isEqualTo(new Engine.Census(0, 0, 0)));
         }
+        System.out.println("passed");
     }
 
     private static CompletableFuture<HeldLease> waitFor(Locks locks, Duration maxWait) {

@@ -44,6 +44,7 @@ final class RunawayRecursion {
             await().untilAsserted(() -> assertThat(node.engine().census()).isEqualTo(new Engine.Census(0, 0, 0)));
             assertThat(locks.named("name 0", "same").tryAcquire()).isPresent();
         }
+        System.out.println("passed");
     }
 
     /** The padding moves the place at which the stack ends. */

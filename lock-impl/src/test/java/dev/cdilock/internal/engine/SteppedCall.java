@@ -17,7 +17,12 @@ public final class SteppedCall {
     }
 
     public HeldLease step() {
-        return acquisition.step();
+        try {
+            return acquisition.step();
+        } catch (Error error) {
+            acquisition.abandon();
+            throw error;
+        }
     }
 
     /** When the parked thread would wake by itself. */

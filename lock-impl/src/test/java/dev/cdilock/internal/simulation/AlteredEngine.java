@@ -23,7 +23,6 @@ final class AlteredEngine extends ClassLoader {
             "Hold.close",
             "Hold.release",
             "Hold.abandon",
-            "Acquisition.step",
             "Acquisition.abandon",
             "AsyncAcquisition.drive",
             "AsyncAcquisition.lambda$start$0",

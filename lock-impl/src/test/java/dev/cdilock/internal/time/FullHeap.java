@@ -1,6 +1,6 @@
 package dev.cdilock.internal.time;
 
-/** Fills the heap of a {@link ChildJvm} to the last byte. */
+/** Fills the heap of a child JVM to the last byte. */
 public final class FullHeap {
     private static volatile Object[] ballast;
 

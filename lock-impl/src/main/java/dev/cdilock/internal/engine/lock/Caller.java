@@ -24,6 +24,9 @@ public interface Caller {
     /** Tells whether an {@code Error} has ended the call, so that it will never leave by itself. */
     boolean isAbandoned();
 
+    /** Tells the listeners that an abandoned call is over. It does no harm a second time. */
+    void endForListeners();
+
     /** Returns what makes the call look at its waiter again. */
     Runnable wakeUp();
 

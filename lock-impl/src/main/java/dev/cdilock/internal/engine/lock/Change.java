@@ -36,13 +36,17 @@ final class Change {
 
     /** Wakes and sends. The calling thread may spend this long on making the round trip itself. */
     void finish(long roundTripNanos) {
-        if (wakeUps != null) {
-            wakeUps.forEach(Runnable::run);
-        }
+        wakeAll();
         if (outbox != null && roundTripNanos > 0) {
             outbox.sendWithin(roundTripNanos);
         } else if (outbox != null) {
             outbox.send();
+        }
+    }
+
+    void wakeAll() {
+        if (wakeUps != null) {
+            wakeUps.forEach(Runnable::run);
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,10 @@ public final class LocalLock {
     /** Also set while a change runs, since the JVM can skip a catch block when the heap is full. */
     private boolean isDamaged;
 
+    /** The first error, and its change, which may have settled waiters that it did not wake. */
+    private @Nullable Throwable cause;
+
+    private @Nullable Change cutShort;
     private boolean wasReset;
     private boolean retired;
 
@@ -65,8 +70,8 @@ public final class LocalLock {
      * sending what the step queues and reading the answer.
      */
     private <T> @Nullable T change(long roundTripNanos, Function<Change, @Nullable T> step) {
+        Change change = null;
         try {
-            Change change;
             T result;
             synchronized (this) {
                 if (isDamaged) {
@@ -84,6 +89,10 @@ public final class LocalLock {
         } catch (Throwable error) {
             synchronized (this) {
                 isDamaged = true;
+                if (cause == null) {
+                    cause = error;
+                    cutShort = change;
+                }
             }
             node.needsSweep = true;
             throw error;
@@ -110,12 +119,16 @@ public final class LocalLock {
 
     /** An abandoned caller would keep its place or its grant for ever, or may have made this lock and never joined it. */
     synchronized void resetIfDamaged() {
-        isDamaged |= isEmpty()
-                || grants.callers().anyMatch(Caller::isAbandoned)
-                || (queue != null && queue.waiters().anyMatch(waiter -> waiter.caller.isAbandoned()));
+        isDamaged |= isEmpty() || callers().anyMatch(Caller::isAbandoned);
         if (isDamaged) {
             reset();
         }
+    }
+
+    private Stream<Caller> callers() {
+        return Stream.concat(
+                grants.callers(),
+                queue == null ? Stream.empty() : queue.waiters().map(waiter -> waiter.caller));
     }
 
     /**
@@ -126,13 +139,18 @@ public final class LocalLock {
         if (wasReset) {
             return;
         }
-        grants.giveUp(DAMAGED);
+        String reason = cause == null ? DAMAGED : DAMAGED + " (" + cause + ")";
+        grants.giveUp(reason);
         if (queue != null) {
             queue.waiters().forEach(waiter -> {
-                waiter.refuse(new LockUnavailableException(name, DAMAGED, null));
+                waiter.refuse(new LockUnavailableException(name, reason, cause));
                 waiter.caller.wakeUp().run();
             });
         }
+        if (cutShort != null) {
+            cutShort.wakeAll();
+        }
+        callers().filter(Caller::isAbandoned).forEach(Caller::endForListeners);
         node.remove(this);
         wasReset = true;
     }

@@ -243,7 +243,8 @@ public final class PrimaryHandshake {
         }
         Window before = known.windowAt(address);
         if (before == null || !topology.isCluster()) {
-            return before != null;
+            // A primary of a Cluster may have had no slot to keep a record in.
+            return !topology.isCluster();
         }
         // A record that has moved with its slot is no loss.
         connection.write(new CommandArguments(Command.GET).add(before.key));

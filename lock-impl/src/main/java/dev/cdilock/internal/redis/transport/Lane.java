@@ -209,7 +209,7 @@ final class Lane implements Outbox {
 
     private void run() {
         // There is a connection only if this runs again after an error, which may have left a batch half read.
-        reconnector.cut("a thread failed on the connection");
+        startAfresh("a thread failed on the connection");
         while (!closed) {
             if (turn.holder() != Holder.THREAD) {
                 // An interrupt would end every wait at once. The one from close() is not lost, as that sets its flag
@@ -314,9 +314,15 @@ final class Lane implements Outbox {
     /** The JVM skips catch blocks if the heap is full when it undoes an optimisation, so a caller can go unnoticed. */
     private synchronized void takeTurnFromLostCaller(long now, long limit) {
         if (turn.callerSeenFor(now) > limit || turn.isCallers(failedTurn)) {
-            reconnector.cut("a caller did not finish its round trip");
+            startAfresh("a caller did not finish its round trip");
             turn.passTo(Holder.THREAD);
         }
+    }
+
+    /** Cuts the connection, and has the next watch fail the calls that a thread has dropped. */
+    private synchronized void startAfresh(String why) {
+        reconnector.cut(why);
+        taken.forEach(call -> call.timesWatched = Short.MAX_VALUE);
     }
 
     /** It counts watches and not time, so that a pause of the JVM fails no call. */

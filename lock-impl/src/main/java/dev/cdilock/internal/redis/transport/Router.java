@@ -60,8 +60,8 @@ public final class Router {
         long now = scheduler.now();
         servers.forEach((address, server) -> {
             if (!server.watch(now, primaries.contains(address))) {
-                servers.remove(address);
                 server.close();
+                servers.remove(address);
             }
         });
         primaries.forEach(this::server);

@@ -56,7 +56,7 @@ final class ServerStatus {
 
     void up() {
         if (outage.get() != null && outage.getAndSet(null) != null) {
-            LOG.log(Level.INFO, this + " answers again");
+            log(Level.INFO, this + " answers again");
         }
         if (!answered) {
             firstAnswer();
@@ -78,20 +78,20 @@ final class ServerStatus {
         // A replica refuses first a write, and then the connection.
         boolean isKnown = refusal.get() != null && Errors.isRefusal(failure);
         if (outage.getAndSet(failure) == null && !closed && !isKnown) {
-            LOG.log(Level.WARNING, "Locks on " + this + " are unavailable until it is back. " + failure.reason());
+            log(Level.WARNING, "Locks on " + this + " are unavailable until it is back. " + failure.reason());
         }
     }
 
     /** The server answers, and would refuse a new lock. */
     void refuses(Failure failure) {
         if (refusal.getAndSet(failure) == null && outage.get() == null && !closed) {
-            LOG.log(Level.WARNING, "New locks on " + this + " are unavailable. " + failure.reason());
+            log(Level.WARNING, "New locks on " + this + " are unavailable. " + failure.reason());
         }
     }
 
     void grants() {
         if (refusal.get() != null && refusal.getAndSet(null) != null) {
-            LOG.log(Level.INFO, this + " grants locks again");
+            log(Level.INFO, this + " grants locks again");
         }
     }
 
@@ -122,7 +122,7 @@ final class ServerStatus {
         standalone = info.contains("_mode:standalone");
         Failure found = limits.allowsEviction() ? null : Eviction.refusalOf(info);
         if (eviction.getAndSet(found) == null && found != null) {
-            LOG.log(Level.WARNING, "New locks on " + this + " are unavailable. " + found.reason());
+            log(Level.WARNING, "New locks on " + this + " are unavailable. " + found.reason());
         }
     }
 
@@ -154,11 +154,20 @@ final class ServerStatus {
         if (!address.equals(Topology.UNNAMED)
                 && replicas.find()
                 && Integer.parseInt(replicas.group(1)) > limits.replicaAcks()) {
-            LOG.log(
+            log(
                     Level.WARNING,
                     this + " can be replaced by a replica while it still grants locks to nodes that are cut off with"
                             + " it, and neither holder is then told. Set cdilock.replica-acks=" + replicas.group(1)
                             + ", or fence the work that must not overlap");
+        }
+    }
+
+    /** A log handler that throws must not cost the calls of this round trip their replies. */
+    @SuppressWarnings("EmptyCatch") // there is nowhere left to report it
+    private static void log(Level level, String text) {
+        try {
+            LOG.log(level, text);
+        } catch (RuntimeException unloggable) {
         }
     }
 

@@ -1,24 +1,24 @@
 package dev.cdilock.internal.redis.transport;
 
-import dev.cdilock.internal.time.ChildJvm;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cdilock.lab.support.Java;
+import dev.cdilock.lab.support.Program;
 import dev.cdilock.testkit.RedisServer;
-import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The store on a stack that is really full. */
 @Tag("wide")
 class ExhaustionTest {
-    @TempDir
-    Path folder;
-
     /** Interpreted code makes every call, so the overflow reaches each of them. */
     @Test
     void aBatchThatOverflowsBetweenTwoOthersGivesNoneOfThemAnothersReply() throws Exception {
         try (RedisServer redis = RedisServer.start()) {
-            ChildJvm.assertPasses(folder, List.of("-Xint"), OverlapOnFullStack.class, "" + redis.port());
+            assertThat(Program.outputOf(Java.plain()
+                            .options("-XX:+UseSerialGC", "-Xint")
+                            .main(OverlapOnFullStack.class, "" + redis.port())))
+                    .contains("passed");
         }
     }
 }

@@ -30,6 +30,7 @@ final class OverlapOnFullStack {
             assertThat(spare++).isLessThan(1_000);
         }
         assertThat(spare).as("depths that overflowed").isPositive();
+        System.out.println("passed");
     }
 
     private static boolean isServed(int port, SystemScheduler scheduler, int spareFrames) {
