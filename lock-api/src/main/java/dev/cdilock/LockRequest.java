@@ -83,6 +83,15 @@ public interface LockRequest {
     <X extends Exception> void run(Task<X> task) throws X;
 
     /**
+     * Like {@link #run}, unless the name is marked done, as {@link Once} runs a method. Outside CDI the mark is in Redis.
+     *
+     * @param remember for how long the name stays marked
+     * @return whether this call ran the task
+     * @throws IllegalArgumentException unless the request is exclusive and has one name
+     */
+    <X extends Exception> boolean runOnce(Duration remember, Task<X> task) throws X;
+
+    /**
      * Blocks until the lock is held, for at most {@code maxWait} plus the grace. A call that throws leaves nothing held.
      *
      * <p>An exclusive lease joins the thread's JTA transaction, and each that begins on the thread until the lease is

@@ -49,6 +49,12 @@ public final class LockSettings {
         return with(copy -> copy.grace = grace);
     }
 
+    /** {@code cdilock.shutdown-wait}: how long a stop waits for running bodies and leaders. */
+    public LockSettings withShutdownWait(Duration shutdownWait) {
+        require(within(shutdownWait, 0, LONGEST), "shutdown-wait", "from 0 to 365 days");
+        return with(copy -> copy.shutdownWait = shutdownWait);
+    }
+
     /**
      * {@code cdilock.max-outage-wait}: how long a call waits once this node knows that Redis is away. Zero fails it at
      * once. It never lengthens the call's own {@code maxWait}.
@@ -205,6 +211,11 @@ public final class LockSettings {
         return values.grace;
     }
 
+    /** Defaults to 20 s. */
+    public Duration shutdownWait() {
+        return values.shutdownWait;
+    }
+
     /** Empty by default, and a call then waits through an outage for its own {@code maxWait}. */
     public Optional<Duration> maxOutageWait() {
         return Optional.ofNullable(values.maxOutageWait);
@@ -338,6 +349,7 @@ public final class LockSettings {
         Duration maxWait = Duration.ofSeconds(10);
         Duration lease = Duration.ofSeconds(10);
         Duration grace = Duration.ofSeconds(1);
+        Duration shutdownWait = Duration.ofSeconds(20);
         int replicaAcks;
         boolean strictRecovery;
         boolean allowEviction;
@@ -396,6 +408,7 @@ public final class LockSettings {
             copy.maxWait = maxWait;
             copy.lease = lease;
             copy.grace = grace;
+            copy.shutdownWait = shutdownWait;
             copy.maxOutageWait = maxOutageWait;
             copy.replicaAcks = replicaAcks;
             copy.recoveryWindow = recoveryWindow;

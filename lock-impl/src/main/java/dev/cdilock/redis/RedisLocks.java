@@ -82,8 +82,9 @@ public final class RedisLocks implements Locks, AutoCloseable {
     }
 
     /**
-     * Shuts the node down. Waiters fail at once, and open leases get the grace to close. Those still open then are lost
-     * but not released, since their holders may still be working: they expire in Redis.
+     * Shuts the node down. Waiters fail at once, unless their thread is inside a block. Running blocks and leaders get
+     * {@code cdilock.shutdown-wait} to end, and other leases the grace. Those still open then are lost but not released,
+     * since their holders may still be working: they expire in Redis.
      */
     @Override
     public void close() {

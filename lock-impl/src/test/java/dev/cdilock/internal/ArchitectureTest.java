@@ -86,7 +86,7 @@ class ArchitectureTest {
     void blocksAndTheFenceRunWithoutJakarta() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..internal.call", "..internal.block", "..internal.fence")
+                .resideInAnyPackage("..internal.call", "..internal.block", "..internal.once", "..internal.fence")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("jakarta..")

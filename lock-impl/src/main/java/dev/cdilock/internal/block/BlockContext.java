@@ -3,6 +3,7 @@ package dev.cdilock.internal.block;
 import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.engine.Engine;
 import dev.cdilock.internal.leader.Candidates;
+import dev.cdilock.internal.once.OnceRule;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ record BlockContext(
         Engine engine,
         @Nullable TransactionRule rule,
         Runnable requireFence,
+        OnceRule once,
         Candidates candidates,
         Fills fills,
         LockedViews lockedViews,

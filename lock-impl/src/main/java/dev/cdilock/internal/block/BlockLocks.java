@@ -7,6 +7,7 @@ import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.engine.Engine;
 import dev.cdilock.internal.engine.Options;
 import dev.cdilock.internal.leader.Candidates;
+import dev.cdilock.internal.once.OnceRule;
 import dev.cdilock.internal.store.Names;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public final class BlockLocks implements Locks {
 
     /** For a node whose fence, if it has one, is settled. */
     public BlockLocks(Engine engine, TransactionRule rule) {
-        this(engine, rule, rule.fences()::require, () -> {});
+        this(engine, rule, new OnceRule(engine, rule), rule.fences()::require, () -> {});
     }
 
     /**
@@ -26,14 +27,26 @@ public final class BlockLocks implements Locks {
      * @param requireFence throws an {@code IllegalStateException} that says why there is no fence, if there is none
      * @param beforeBlocking throws on a thread that must not wait for a lock
      */
-    public BlockLocks(Engine engine, @Nullable TransactionRule rule, Runnable requireFence, Runnable beforeBlocking) {
+    public BlockLocks(
+            Engine engine,
+            @Nullable TransactionRule rule,
+            OnceRule once,
+            Runnable requireFence,
+            Runnable beforeBlocking) {
         this.engine = engine;
         Candidates candidates = new Candidates(engine.settings().grace());
         engine.stopAtShutdown(candidates);
         Flights flights = new Flights();
         engine.stopAtShutdown(flights);
         context = new BlockContext(
-                engine, rule, requireFence, candidates, new Fills(engine, flights), new LockedViews(), beforeBlocking);
+                engine,
+                rule,
+                requireFence,
+                once,
+                candidates,
+                new Fills(engine, flights),
+                new LockedViews(),
+                beforeBlocking);
     }
 
     public static BlockLocks outsideCdi(Engine engine) {
@@ -41,7 +54,7 @@ public final class BlockLocks implements Locks {
             throw new IllegalStateException("fenced() needs a CDI container with JTA. Outside one, check"
                     + " lease.fencingToken() in your own transaction.");
         };
-        return new BlockLocks(engine, null, noFence, () -> {});
+        return new BlockLocks(engine, null, new OnceRule(engine, null), noFence, () -> {});
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.cdilock.internal.engine.Hold;
 import dev.cdilock.internal.engine.Options;
 import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.leader.TidyTask;
+import dev.cdilock.internal.once.OnceRule;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -113,6 +114,14 @@ final class BlockRequest implements LockRequest {
             task.run(lease);
             return true;
         });
+    }
+
+    @Override
+    public <X extends Exception> boolean runOnce(Duration remember, Task<X> task) throws X {
+        OnceRule.requireMarkable(names, options);
+        OnceBlock<X> block = new OnceBlock<>(
+                Objects.requireNonNull(task, "task"), OnceRule.checked(remember), context.once(), joining);
+        return Boolean.TRUE.equals(LockedCall.run(block(options), block));
     }
 
     @Override

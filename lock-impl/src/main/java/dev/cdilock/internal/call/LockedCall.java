@@ -50,6 +50,7 @@ public final class LockedCall implements Participant {
     public static <X extends Exception> @Nullable Object run(Hold hold, Invocation<X> invocation) throws X {
         LockedCall call = null;
         try {
+            hold.beginBody();
             call = new LockedCall(hold);
             Object result;
             try {

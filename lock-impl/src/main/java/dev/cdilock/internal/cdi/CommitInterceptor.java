@@ -1,7 +1,6 @@
 package dev.cdilock.internal.cdi;
 
 import dev.cdilock.Locked;
-import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.cdi.boot.Deployment;
 import dev.cdilock.internal.cdi.boot.DeploymentSource;
 import dev.cdilock.internal.cdi.intercept.MethodCall;
@@ -34,10 +33,6 @@ public class CommitInterceptor extends LockedMethodInterceptor {
             throw new IllegalStateException(
                     Findings.describe(invocation.getMethod()) + " was reached without its lock, and does not run");
         }
-        TransactionRule rule = deployment.transactionRule();
-        if (rule == null) {
-            return method.failingOnLoss(invocation.proceed());
-        }
-        return rule.guard(method.call(), method.guardsDatabase()).aroundBody(invocation::proceed);
+        return method.aroundBody(deployment.transactionRule(), invocation::proceed);
     }
 }

@@ -28,6 +28,7 @@ public class LockBeans {
         return new BlockLocks(
                 engine,
                 deployment.transactionRule(),
+                deployment.calls().once(),
                 deployment::requireFence,
                 deployment.platform()::beforeLocksBlock);
     }

@@ -3,9 +3,9 @@ package dev.cdilock.internal.cdi;
 import dev.cdilock.Locked;
 import dev.cdilock.internal.cdi.boot.Deployment;
 import dev.cdilock.internal.cdi.boot.DeploymentSource;
+import dev.cdilock.internal.cdi.intercept.CallContext;
 import dev.cdilock.internal.cdi.intercept.PendingCall;
 import dev.cdilock.internal.cdi.plan.Plan;
-import dev.cdilock.internal.engine.Engine;
 import dev.cdilock.internal.guard.BuiltWith;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
@@ -35,11 +35,11 @@ public class LockInterceptor extends LockedMethodInterceptor {
     Object intercept(InvocationContext invocation, Deployment deployment) throws Exception {
         Plan plan = deployment.plans().of(invocation.getTarget().getClass(), invocation.getMethod());
         List<String> names = plan.names(invocation);
-        Engine engine = deployment.node().engine();
+        CallContext context = deployment.calls();
         if (plan.database().insists()) {
             // A class that no event showed has not been checked at deployment.
             deployment.requireFence();
         }
-        return deployment.platform().dispatch(new PendingCall(invocation, plan, names, engine, deployment.skips()));
+        return deployment.platform().dispatch(new PendingCall(invocation, plan, names, context));
     }
 }

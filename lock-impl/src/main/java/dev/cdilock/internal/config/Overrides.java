@@ -19,12 +19,13 @@ import java.util.stream.StreamSupport;
  * which of them a method has used, so that it can name the others.
  */
 public final class Overrides {
-    private static final Pattern WITH_SLASHES = Pattern.compile("(?i)(.*/)?Locked/[^/]*");
+    private static final Pattern WITH_SLASHES = Pattern.compile("(?i)(.*/)?(Locked|Once)/[^/]*");
 
     /** A source lists a variable under its own name, or in lower case with dots. The groups are scope and member. */
     private static final Pattern AS_VARIABLE = Pattern.compile("((?:.*_)?LOCKED_)(.+)");
 
-    private static final Set<String> OVERRIDABLE = Set.of("MAXWAIT", "LEASE", "MAXHOLD", "MINHOLD", "PERMITS");
+    private static final Set<String> OVERRIDABLE =
+            Set.of("MAXWAIT", "LEASE", "MAXHOLD", "MINHOLD", "PERMITS", "REMEMBER");
     private static final Set<String> FIXED = Set.of(
             "ENABLED",
             "VALUE",
@@ -119,7 +120,7 @@ public final class Overrides {
                 .map(key -> key + " overrides nothing. Write <class>/<method>/Locked/<member>,"
                         + " <class>/Locked/<member> or Locked/<member>, with the full name of a class that has @Locked."
                         + " The members are maxWait, lease, maxHold, minHold, and permits where the annotation has"
-                        + " more than one.")
+                        + " more than one. @Once takes the same keys, with Locked in them, and remember.")
                 .toList();
     }
 

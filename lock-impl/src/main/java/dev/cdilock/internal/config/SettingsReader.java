@@ -16,6 +16,7 @@ public final class SettingsReader {
             new Setting("cdilock.prefix", (to, key, text) -> to.withPrefix(text)),
             new Setting("cdilock.max-wait", (to, key, text) -> to.withMaxWait(Durations.parse(key, text))),
             new Setting("cdilock.lease", (to, key, text) -> to.withLease(Durations.parse(key, text))),
+            new Setting("cdilock.shutdown-wait", (to, key, text) -> to.withShutdownWait(Durations.parse(key, text))),
             new Setting("cdilock.grace", (to, key, text) -> to.withGrace(Durations.parse(key, text))),
             new Setting("cdilock.max-outage-wait", (to, key, text) -> to.withMaxOutageWait(Durations.parse(key, text))),
             new Setting("cdilock.replica-acks", (to, key, text) -> to.withReplicaAcks(number(key, text))),

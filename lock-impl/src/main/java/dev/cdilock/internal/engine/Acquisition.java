@@ -26,6 +26,7 @@ public final class Acquisition {
     private final Scheduler scheduler;
     private final Supplier<Hold> holds;
     private final @Nullable Thread thread;
+    private final Thread asker;
     private final Events.Call events;
     private final long start;
     private final long deadline;
@@ -48,6 +49,7 @@ public final class Acquisition {
         hold = holds.get();
         names = hold.names();
         thread = hold.thread();
+        asker = thread != null ? thread : Thread.currentThread();
         events = hold.events;
         nextStepAt = deadline;
     }
@@ -148,7 +150,7 @@ public final class Acquisition {
         if (thread != null && thread.isInterrupted() && !locks.isHeldBy(name, thread)) {
             throw new LockInterruptedException(name);
         }
-        Waiter waiter = new Waiter(hold, terms, start, deadline);
+        Waiter waiter = new Waiter(hold, terms, asker, start, deadline);
         long roundTrip = thread == null ? 0 : deadline + answerTimeout - scheduler.now();
         Wait joined = new Wait(locks.join(name, waiter, roundTrip), waiter);
         wait = joined;

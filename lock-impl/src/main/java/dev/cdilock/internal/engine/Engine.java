@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ public final class Engine implements AutoCloseable {
     private final LocalLocks locks;
     private final Events events;
     private final HoldStacks stacks = new HoldStacks();
+    private final Bodies bodies = new Bodies();
     private final List<Background> background = new CopyOnWriteArrayList<>();
 
     public Engine(Store store, Scheduler scheduler, LockSettings settings, List<LockListener> listeners) {
@@ -43,7 +45,10 @@ public final class Engine implements AutoCloseable {
         usualTerms = Options.DEFAULTS.terms(settings);
         events = new Events(listeners);
         locks = new LocalLocks(store, scheduler, settings);
-        locks.start(stacks::removeAbandoned);
+        locks.start(() -> {
+            stacks.removeAbandoned();
+            bodies.removeAbandoned();
+        });
         scheduler.every(EndedThreads.PERIOD, new EndedThreads(stacks, scheduler));
     }
 
@@ -71,7 +76,7 @@ public final class Engine implements AutoCloseable {
     /** {@code wakeUp} says that it is time for another step, and must not block. */
     Acquisition begin(List<String> names, Options options, @Nullable Thread thread, Runnable wakeUp, long start) {
         Events.Call call = events.call(names, options, name -> thread != null && locks.isHeldBy(name, thread));
-        Supplier<Hold> holds = () -> new Hold(names, options, thread, wakeUp, call, locks, stacks);
+        Supplier<Hold> holds = () -> new Hold(names, options, thread, wakeUp, call, locks, stacks, bodies);
         Terms terms = options.terms(settings);
         // Most leases share one copy of their terms.
         return new Acquisition(
@@ -124,17 +129,23 @@ public final class Engine implements AutoCloseable {
     }
 
     /**
-     * Fails the waiters at once and gives holders the grace to finish. Leases still open then are lost, but are not
-     * released, because their bodies may be running: they expire in the store.
+     * Refuses the waiters that are not inside a body, and waits for the bodies. Whatever is left gets the grace. Leases
+     * still open then are lost, but are not released, because their holders may be working: they expire in the store.
      */
     @Override
     public void close() {
         background.forEach(Background::stop);
-        locks.beginShutdown();
+        locks.beginShutdown(bodies::anyRunsOn);
         // Again, for work that was added meanwhile.
         background.forEach(Background::stop);
-        long deadline = scheduler.now() + settings.grace().toNanos();
-        scheduler.await(() -> locks.isEmpty() && backgroundSize() == 0, deadline, SHUTDOWN_POLL);
+        long grace = settings.grace().toNanos();
+        long latest = scheduler.now() + Math.max(grace, settings.shutdownWait().toNanos());
+        BooleanSupplier isIdle = () -> locks.isEmpty() && backgroundSize() == 0 && !bodies.anyRunsElsewhere();
+        // A call that had its grant when the stop came starts its body during the first grace.
+        do {
+            scheduler.await(() -> !bodies.anyRunsElsewhere(), latest, SHUTDOWN_POLL);
+            scheduler.await(isIdle, Math.min(latest, scheduler.now() + grace), SHUTDOWN_POLL);
+        } while (bodies.anyRunsElsewhere() && scheduler.now() < latest);
         locks.stop();
     }
 

@@ -37,6 +37,7 @@ public final class Hold implements HeldLease, Caller {
     private final Options options;
     private final LocalLocks node;
     private final HoldStacks stacks;
+    private final Bodies bodies;
     private final LossSignal loss;
     private final Part[] parts;
     private int size;
@@ -46,6 +47,7 @@ public final class Hold implements HeldLease, Caller {
     private volatile boolean downgraded;
     private volatile boolean committed;
     private volatile boolean abandoned;
+    private volatile boolean isBody;
     private volatile @Nullable Thread thread;
     private volatile @Nullable BooleanSupplier mayReenter;
     private volatile @Nullable TransactionJoiner transactionJoiner;
@@ -62,7 +64,8 @@ public final class Hold implements HeldLease, Caller {
             Runnable wakeUp,
             Events.Call events,
             LocalLocks node,
-            HoldStacks stacks) {
+            HoldStacks stacks,
+            Bodies bodies) {
         this.names = names;
         this.options = options;
         this.thread = thread;
@@ -70,6 +73,7 @@ public final class Hold implements HeldLease, Caller {
         this.events = events;
         this.node = node;
         this.stacks = stacks;
+        this.bodies = bodies;
         loss = new LossSignal(node.scheduler, events, options.interrupts() ? thread : null);
         parts = new Part[names.size()];
     }
@@ -259,6 +263,12 @@ public final class Hold implements HeldLease, Caller {
         mayReenter = condition;
     }
 
+    /** Makes a stop of the node wait until this hold is closed. */
+    public void beginBody() {
+        isBody = true;
+        bodies.add(this);
+    }
+
     /** Ends {@code interruptOnLoss}. On the body's thread, it also clears the interrupt that a loss caused. */
     public void endBody() {
         loss.stopInterrupting();
@@ -354,6 +364,9 @@ public final class Hold implements HeldLease, Caller {
         // After shutdown nothing can be sent, and an undeployed application cannot even load another class.
         if (!node.isStopped()) {
             leaveGrants(now, nanos);
+        }
+        if (isBody) {
+            bodies.remove(this);
         }
         if (before == State.OPEN) {
             events.released(now - openedAt);

@@ -22,9 +22,4 @@ enum Dialect {
             default -> OTHER;
         };
     }
-
-    String createTable() {
-        return "CREATE TABLE cdilock_fence (name_hash CHAR(64) NOT NULL PRIMARY KEY, token "
-                + (this == ORACLE ? "NUMBER(19)" : "BIGINT") + " NOT NULL)";
-    }
 }

@@ -33,38 +33,39 @@ final class Failures {
         }
     }
 
-    static RuntimeException of(String name, SQLException failure) {
-        return lasting(failure).orElseGet(() -> new LockUnavailableException(name, passing(failure), failure));
+    static RuntimeException of(Table table, String name, SQLException failure) {
+        return lasting(table, failure)
+                .orElseGet(() -> new LockUnavailableException(name, passing(table, failure), failure));
     }
 
     /** Returns the error for a set-up that will never work. */
-    static Optional<RuntimeException> lasting(SQLException failure) {
+    static Optional<RuntimeException> lasting(Table table, SQLException failure) {
         String problem = switch (Cause.of(failure)) {
             case NO_TABLE, NO_RIGHT ->
-                "The database's user may not create or use the table cdilock_fence. Have its owner run: "
-                        + Dialect.OTHER.createTable()
-                        + "; GRANT SELECT, INSERT, UPDATE, DELETE ON cdilock_fence TO <user>;";
+                "The database's user may not create or use the table " + table + ". Have its owner run: "
+                        + table.create(Dialect.OTHER)
+                        + "; GRANT SELECT, INSERT, UPDATE, DELETE ON " + table + " TO <user>;";
             case READ_ONLY ->
-                "The database or the transaction is read-only, but a lock that guards it writes to the table"
-                        + " cdilock_fence. For a reader, take the lock as shared.";
+                "The database or the transaction is read-only, but a lock that guards it writes to the table" + " "
+                        + table + ". For a reader, take the lock as shared.";
             case WRONG_TABLE ->
-                "The database refuses the statements for the table cdilock_fence (SQL state "
+                "The database refuses the statements for the table " + table + " (SQL state "
                         + failure.getSQLState() + "). The table must be as this makes it: "
-                        + Dialect.OTHER.createTable() + ";";
+                        + table.create(Dialect.OTHER) + ";";
             default -> null;
         };
         return Optional.ofNullable(problem).map(text -> new IllegalStateException(text + " " + Fence.OPT_OUT, failure));
     }
 
-    private static String passing(SQLException failure) {
+    private static String passing(Table table, SQLException failure) {
         String reason = switch (Cause.of(failure)) {
-            case TIMED_OUT -> "the wait for its row in cdilock_fence is over; an earlier holder is stuck in its commit";
+            case TIMED_OUT -> "the wait for its row in " + table + " is over; an earlier holder is stuck in its commit";
             case CHANGED ->
-                "another transaction changed its row in cdilock_fence meanwhile; try again in a new"
+                "another transaction changed its row in " + table + " meanwhile; try again in a new"
                         + " transaction. At repeatable read, take the lock before the transaction begins, or"
                         + " use read committed";
             default ->
-                "the database could not read or write its row in cdilock_fence (SQL state " + failure.getSQLState()
+                "the database could not read or write its row in " + table + " (SQL state " + failure.getSQLState()
                         + ")";
         };
         return reason + ". " + Fence.OPT_OUT;

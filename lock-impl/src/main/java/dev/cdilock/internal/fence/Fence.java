@@ -7,13 +7,14 @@ import dev.cdilock.internal.engine.Hold;
 import dev.cdilock.internal.engine.Options;
 import dev.cdilock.internal.jta.Participant;
 import dev.cdilock.internal.jta.Transactions;
-import java.lang.System.Logger.Level;
+import dev.cdilock.internal.store.Tokens;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.sql.SQLException;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 
@@ -30,13 +31,16 @@ public final class Fence implements AutoCloseable {
     public static final String OPT_OUT = "If the lock guards no database, give it guardsDatabase = false,"
             + " or set cdilock.guards-database=false for all.";
 
-    private static final System.Logger LOG = System.getLogger(Fence.class.getName());
+    /** For how long a row is kept. */
+    private static final long KEPT = Tokens.of(TimeUnit.DAYS.toMicros(7), 0);
 
     private final Transactions transactions;
     private final FenceDatabase database;
     private final String prefix;
     private final Runnable refresh;
     private final Pruner pruner;
+    private final FenceDatabase marks;
+    private final Pruner marksPruner;
     private final Claims claims = new Claims();
 
     /** The check that each open transaction runs last, by the transaction's key. */
@@ -54,7 +58,9 @@ public final class Fence implements AutoCloseable {
         prefix = settings.prefix();
         // JDBC counts whole seconds, and 0 is no limit.
         int waitSeconds = (int) Math.max(1, settings.maxWait().plusMillis(999).toSeconds());
-        database = new FenceDatabase(dataSource, transactions, own, waitSeconds);
+        database = new FenceDatabase(Table.FENCE, dataSource, transactions, own, waitSeconds);
+        marks = new FenceDatabase(Table.ONCE, dataSource, transactions, own, waitSeconds);
+        marksPruner = new Pruner(marks, settings.grace());
         pruner = new Pruner(database, settings.grace());
     }
 
@@ -74,29 +80,17 @@ public final class Fence implements AutoCloseable {
 
     /** Makes and tries the table, and throws if that can never work. Without a connection, the first use does it. */
     public void tryDatabase() {
-        try {
-            database.connect().close();
-        } catch (SQLException | RuntimeException awayOrNeedsATenant) {
-            logNotTried();
-            return;
-        }
-        try {
-            if (database.hasNoTables()) {
-                LOG.log(Level.INFO, "The schema is empty, so cdi-lock will make cdilock_fence at its first use");
-            } else {
-                database.tryOnce();
-            }
-        } catch (SQLException e) {
-            RuntimeException lasting = Failures.lasting(e).orElse(null);
-            if (lasting != null) {
-                throw lasting;
-            }
-            logNotTried();
-        }
+        database.tryAtStart();
     }
 
-    private static void logNotTried() {
-        LOG.log(Level.INFO, "cdi-lock cannot reach the database now, and will look for cdilock_fence at its first use");
+    /** Like {@link #tryDatabase}, for the table of marks. */
+    public void tryMarks() {
+        marks.tryAtStart();
+    }
+
+    /** Returns the marks in this fence's database, for the names of an exclusive lease. */
+    public DatabaseMarks marksFor(Hold hold) {
+        return new DatabaseMarks(marks, marksPruner, hold, this::keyOf);
     }
 
     /** Fences the thread's transaction, which the hold must have joined. If it throws, that must not commit. */
@@ -130,12 +124,13 @@ public final class Fence implements AutoCloseable {
 
     /** Tells whether the thread's transaction is the fence's own, which no lease must join. */
     public boolean isInOwnTransaction() {
-        return database.isInOwnTransaction();
+        return database.isInOwnTransaction() || marks.isInOwnTransaction();
     }
 
     @Override
     public void close() {
         pruner.stop();
+        marksPruner.stop();
     }
 
     /** If this throws, the transaction must not commit. */
@@ -177,7 +172,11 @@ public final class Fence implements AutoCloseable {
                 throw new IllegalStateException("The fence could not follow this transaction, so it rolls back");
             }
             if (equals(last)) {
-                pruner.startIfDue(transaction.write());
+                long written = transaction.write();
+                if (written > KEPT && pruner.isDue()) {
+                    // Either clock may be ahead, and a floor that is too high would refuse valid holders.
+                    pruner.start(Math.min(written, Tokens.at(Instant.now())) - KEPT);
+                }
             }
         }
 

@@ -2,10 +2,12 @@ package dev.cdilock.internal.fence;
 
 import dev.cdilock.internal.jta.Transactions;
 import dev.cdilock.internal.store.Tokens;
+import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,8 +16,12 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 
-/** The data source that has the fence's table. It makes the table, and sees that the source takes part in JTA. */
+/** One of the library's tables in the guarded data source. It makes the table, and sees that the source takes part in JTA. */
 final class FenceDatabase {
+    private static final System.Logger LOG = System.getLogger(Fence.class.getName());
+
+    final Table table;
+
     private final Supplier<DataSource> dataSource;
     private final Transactions transactions;
     private final OwnTransactions own;
@@ -31,7 +37,13 @@ final class FenceDatabase {
         void run() throws SQLException;
     }
 
-    FenceDatabase(Supplier<DataSource> dataSource, Transactions transactions, OwnTransactions own, int waitSeconds) {
+    FenceDatabase(
+            Table table,
+            Supplier<DataSource> dataSource,
+            Transactions transactions,
+            OwnTransactions own,
+            int waitSeconds) {
+        this.table = table;
         this.dataSource = dataSource;
         this.transactions = transactions;
         this.own = own;
@@ -42,7 +54,7 @@ final class FenceDatabase {
     <T> T run(Sql<T> sql) throws SQLException {
         try (Transactions.Enlisting unused = transactions.enlisting();
                 Connection connection = connect()) {
-            return sql.run(new Statements(connection, waitSeconds));
+            return sql.run(new Statements(table, connection, waitSeconds));
         }
     }
 
@@ -64,6 +76,24 @@ final class FenceDatabase {
         return run(statements -> statements.read(key));
     }
 
+    /** Runs statements that commit by themselves, whatever transaction the thread has. */
+    <T> T runAside(Sql<T> sql) throws SQLException {
+        tryOnce();
+        AtomicReference<T> result = new AtomicReference<>();
+        aside(own::withNone, () -> {
+            try {
+                result.set(autoCommitting(sql));
+            } catch (SQLException e) {
+                if (Cause.of(e) != Cause.NO_TABLE) {
+                    throw e;
+                }
+                createIfMissing();
+                result.set(autoCommitting(sql));
+            }
+        });
+        return Objects.requireNonNull(result.get());
+    }
+
     /**
      * Makes the table if need be, and writes a row in a transaction that then rolls back. Only that tells a source that is
      * enlisted from one that is not: XA drivers report auto-commit inside a transaction, and other pools may have it off.
@@ -83,11 +113,38 @@ final class FenceDatabase {
         isTried = true;
     }
 
+    /** Makes and tries the table, and throws if that can never work. Without a connection, the first use does it. */
+    void tryAtStart() {
+        try {
+            connect().close();
+        } catch (SQLException | RuntimeException awayOrNeedsATenant) {
+            logNotTried();
+            return;
+        }
+        try {
+            if (hasNoTables()) {
+                LOG.log(Level.INFO, "The schema is empty, so cdi-lock will make " + table + " at its first use");
+            } else {
+                tryOnce();
+            }
+        } catch (SQLException e) {
+            RuntimeException lasting = Failures.lasting(table, e).orElse(null);
+            if (lasting != null) {
+                throw lasting;
+            }
+            logNotTried();
+        }
+    }
+
+    private void logNotTried() {
+        LOG.log(Level.INFO, "cdi-lock cannot reach the database now, and will look for " + table + " at its first use");
+    }
+
     /**
      * A tool such as Flyway refuses a schema that has a table before its first migration, and no event of the container
      * comes after all the places where applications run one.
      */
-    boolean hasNoTables() throws SQLException {
+    private boolean hasNoTables() throws SQLException {
         try (Connection connection = connect();
                 ResultSet tables = connection
                         .getMetaData()
@@ -131,7 +188,7 @@ final class FenceDatabase {
                     throw refused;
                 }
             }
-            return statements.insert(Statements.FLOOR, 0);
+            return table == Table.FENCE && statements.insert(Statements.FLOOR, 0);
         });
     }
 
@@ -153,7 +210,7 @@ final class FenceDatabase {
             boolean before = connection.getAutoCommit();
             connection.setAutoCommit(true);
             try {
-                return sql.run(new Statements(connection, waitSeconds));
+                return sql.run(new Statements(table, connection, waitSeconds));
             } finally {
                 connection.setAutoCommit(before);
             }

@@ -50,7 +50,7 @@ final class FencedTransaction {
         try {
             reading = database.read(key);
         } catch (SQLException e) {
-            throw Failures.of(name, e);
+            throw Failures.of(Table.FENCE, name, e);
         }
         if (reading.highest() >= hold.nextFenceValue(name)) {
             throw overtaken(hold, name, reading.highest());
@@ -78,7 +78,7 @@ final class FencedTransaction {
                     .min()
                     .orElseThrow());
         } catch (SQLException e) {
-            throw Failures.of(unwritten.get(0).name, e);
+            throw Failures.of(Table.FENCE, unwritten.get(0).name, e);
         }
         // A wait for a row may have outlasted a lease.
         unwritten.forEach(claim -> claim.hold.ensureValid());
@@ -119,7 +119,7 @@ final class FencedTransaction {
             }
             return true;
         } catch (SQLException e) {
-            throw Failures.of(claim.name, e);
+            throw Failures.of(Table.FENCE, claim.name, e);
         }
     }
 

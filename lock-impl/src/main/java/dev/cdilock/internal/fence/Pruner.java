@@ -1,10 +1,8 @@
 package dev.cdilock.internal.fence;
 
-import dev.cdilock.internal.store.Tokens;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 final class Pruner {
     private static final System.Logger LOG = System.getLogger(Pruner.class.getName());
     private static final long PERIOD = TimeUnit.HOURS.toNanos(6);
-    private static final long KEPT = Tokens.of(TimeUnit.DAYS.toMicros(7), 0);
 
     private final FenceDatabase database;
     private final Duration grace;
@@ -25,17 +22,14 @@ final class Pruner {
         this.grace = grace;
     }
 
-    /** @param written a value that a valid lease has just written, or 0 */
-    void startIfDue(long written) {
-        if (written > KEPT && System.nanoTime() - dueAt >= 0) {
-            // Either clock may be ahead, and a floor that is too high would refuse valid holders.
-            start(Math.min(written, Tokens.at(Instant.now())) - KEPT);
-        }
+    boolean isDue() {
+        return System.nanoTime() - dueAt >= 0;
     }
 
-    private synchronized void start(long floor) {
+    /** Does nothing unless it {@link #isDue}. */
+    synchronized void start(long floor) {
         Thread last = thread;
-        if (stopped || System.nanoTime() - dueAt < 0 || (last != null && last.isAlive())) {
+        if (stopped || !isDue() || (last != null && last.isAlive())) {
             return;
         }
         dueAt = System.nanoTime() + PERIOD;
@@ -50,11 +44,13 @@ final class Pruner {
             new Pruning(database, floor, () -> stopped).run();
         } catch (SQLException | RuntimeException e) {
             String why = e instanceof SQLException sql
-                    ? Failures.lasting(sql).map(Throwable::getMessage).orElse("SQL state " + sql.getSQLState() + ".")
+                    ? Failures.lasting(database.table, sql)
+                            .map(Throwable::getMessage)
+                            .orElse("SQL state " + sql.getSQLState() + ".")
                     : "The data source threw " + e.getClass().getName() + ".";
             LOG.log(
                     stopped ? Level.DEBUG : Level.WARNING,
-                    "cdi-lock will try again later to prune cdilock_fence. " + why);
+                    "cdi-lock will try again later to prune " + database.table + ". " + why);
         }
     }
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
- * One pass that raises the floor and deletes the rows below it. The floor commits first, since it then stands in for them.
+ * One pass that deletes the rows below a floor. The fence's floor is stored first, since it then stands in for them.
  *
  * <p>Keys are hashes, so equal ranges of them have about equally many rows, and no database needs a {@code LIMIT}. Each
  * batch borrows a connection of its own, and never waits for one row while it has another locked.
@@ -32,7 +32,7 @@ final class Pruning {
 
     void run() throws SQLException {
         long old = countOldRows();
-        if (old == 0 || !database.autoCommitting(this::raiseFloor)) {
+        if (old == 0 || (database.table == Table.FENCE && !database.autoCommitting(this::raiseFloor))) {
             return;
         }
         long ranges = Math.min(old / BATCH + 1, MOST_RANGES);
@@ -52,8 +52,8 @@ final class Pruning {
 
     private long countOldRows() throws SQLException {
         return database.autoCommitting(statements -> {
-            try (PreparedStatement count = statements.prepareUnlimited(
-                    "SELECT COUNT(*) FROM cdilock_fence WHERE token < ? AND name_hash <> ?")) {
+            try (PreparedStatement count =
+                    statements.prepareUnlimited("SELECT COUNT(*)" + database.table.oldRows() + " AND name_hash <> ?")) {
                 count.setLong(1, floor);
                 count.setString(2, Statements.FLOOR);
                 try (ResultSet row = count.executeQuery()) {
@@ -73,7 +73,7 @@ final class Pruning {
 
     private List<String> oldKeys(Statements statements, String from, String to) throws SQLException {
         try (PreparedStatement select = statements.prepare(
-                "SELECT name_hash FROM cdilock_fence WHERE token < ? AND name_hash >= ? AND name_hash < ?")) {
+                "SELECT name_hash" + database.table.oldRows() + " AND name_hash >= ? AND name_hash < ?")) {
             List<String> keys = keysFound(bind(select, List.of(from, to)));
             keys.remove(Statements.FLOOR);
             return keys;
@@ -111,7 +111,7 @@ final class Pruning {
         try (Connection connection = database.connect()) {
             boolean autoCommit = connection.getAutoCommit();
             connection.setAutoCommit(false);
-            Statements statements = new Statements(connection, 1);
+            Statements statements = new Statements(database.table, connection, 1);
             try (PreparedStatement lock =
                     statements.prepare("SELECT name_hash" + oldAmong(keys) + " FOR UPDATE SKIP LOCKED")) {
                 List<String> locked = keysFound(bind(lock, keys));
@@ -131,7 +131,7 @@ final class Pruning {
     /** Row by row, since for a list of keys a database may choose to scan the table, and lock what it passes. */
     private boolean delete(Statements statements, List<String> keys) throws SQLException {
         try (PreparedStatement delete =
-                statements.prepare("DELETE FROM cdilock_fence WHERE token < ? AND name_hash = ?")) {
+                statements.prepare("DELETE" + database.table.oldRows() + " AND name_hash = ?")) {
             for (String key : keys) {
                 bind(delete, List.of(key)).addBatch();
             }
@@ -140,8 +140,8 @@ final class Pruning {
         }
     }
 
-    private static String oldAmong(List<String> keys) {
-        return " FROM cdilock_fence WHERE token < ? AND name_hash IN ("
+    private String oldAmong(List<String> keys) {
+        return database.table.oldRows() + " AND name_hash IN ("
                 + String.join(", ", Collections.nCopies(keys.size(), "?")) + ")";
     }
 

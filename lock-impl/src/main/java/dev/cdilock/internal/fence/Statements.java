@@ -6,7 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** The SQL for single rows of {@code cdilock_fence}, on one connection. No query here locks what it reads. */
+/** The SQL for single rows of one {@link Table}, on one connection. No query here locks what it reads. */
 final class Statements {
     /** The key of the row below whose value all others may have been pruned. */
     static final String FLOOR = "0".repeat(64);
@@ -14,14 +14,7 @@ final class Statements {
     /** Stands for the value of a row that is not there. */
     static final long NO_ROW = -1;
 
-    private static final String SELECT_ONE = "SELECT name_hash, token FROM cdilock_fence WHERE name_hash = ?";
-
-    /** For {@code IN}, PostgreSQL would scan a table that is still small, and keep that plan while the table grows. */
-    private static final String SELECT = SELECT_ONE + " UNION ALL " + SELECT_ONE;
-
-    private static final String UPDATE = "UPDATE cdilock_fence SET token = ? WHERE name_hash = ? AND token = ?";
-    private static final String INSERT = "INSERT INTO cdilock_fence (name_hash, token) VALUES (?, ?)";
-
+    private final Table table;
     private final Connection connection;
     private final Dialect dialect;
     private final int waitSeconds;
@@ -34,14 +27,15 @@ final class Statements {
     }
 
     /** @param waitSeconds how long a statement may wait for another transaction's row */
-    Statements(Connection connection, int waitSeconds) throws SQLException {
+    Statements(Table table, Connection connection, int waitSeconds) throws SQLException {
+        this.table = table;
         this.connection = connection;
         this.waitSeconds = waitSeconds;
         dialect = Dialect.of(connection);
     }
 
     Reading read(String key) throws SQLException {
-        return read(SELECT, key);
+        return read(table.select, key);
     }
 
     /** Like {@link #read}, but a transaction that finds no table can go on. It is still one round trip. */
@@ -50,7 +44,7 @@ final class Statements {
             return read(key);
         }
         try {
-            return read("SAVEPOINT cdilock; " + SELECT + "; RELEASE SAVEPOINT cdilock", key);
+            return read("SAVEPOINT cdilock; " + table.select + "; RELEASE SAVEPOINT cdilock", key);
         } catch (SQLException e) {
             if (Cause.of(e) == Cause.NO_TABLE) {
                 execute("ROLLBACK TO SAVEPOINT cdilock; RELEASE SAVEPOINT cdilock");
@@ -84,7 +78,7 @@ final class Statements {
 
     /** Returns false unless the row had the expected value. */
     boolean replace(String key, long expected, long value) throws SQLException {
-        try (PreparedStatement update = prepare(UPDATE)) {
+        try (PreparedStatement update = prepare(table.update)) {
             update.setLong(1, value);
             update.setString(2, key);
             update.setLong(3, expected);
@@ -94,10 +88,18 @@ final class Statements {
 
     /** Returns false if the row is there. */
     boolean insert(String key, long value) throws SQLException {
+        return insert(key, value, "");
+    }
+
+    /** Only {@link Table#ONCE} stores the name. */
+    boolean insert(String key, long value, String name) throws SQLException {
         try (PreparedStatement insert =
-                prepare(dialect == Dialect.POSTGRESQL ? INSERT + " ON CONFLICT DO NOTHING" : INSERT)) {
+                prepare(dialect == Dialect.POSTGRESQL ? table.insert + " ON CONFLICT DO NOTHING" : table.insert)) {
             insert.setString(1, key);
             insert.setLong(2, value);
+            if (table == Table.ONCE) {
+                insert.setString(3, name);
+            }
             return insert.executeUpdate() == 1;
         } catch (SQLException e) {
             if (Cause.of(e) == Cause.DUPLICATE) {
@@ -108,7 +110,7 @@ final class Statements {
     }
 
     void createTable() throws SQLException {
-        execute(dialect.createTable());
+        execute(table.create(dialect));
     }
 
     PreparedStatement prepareUnlimited(String sql) throws SQLException {

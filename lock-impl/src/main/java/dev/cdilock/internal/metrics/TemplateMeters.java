@@ -3,6 +3,7 @@ package dev.cdilock.internal.metrics;
 import dev.cdilock.internal.monitor.Outcome;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,11 +25,11 @@ final class TemplateMeters {
         holds = meters.timer(Metric.HOLD, tags);
         meters.gauge(Metric.HELD, tags, held::get);
         meters.gauge(Metric.WAITING, tags, waiting::get);
-        for (Outcome outcome : Outcome.values()) {
+        for (Outcome outcome : EnumSet.complementOf(EnumSet.of(Outcome.DONE))) {
             outcomes.put(
                     outcome, meters.counter(Metric.OUTCOMES, Map.of("template", template, "outcome", outcome.label())));
         }
-        for (Outcome outcome : List.of(Outcome.BUSY, Outcome.UNAVAILABLE)) {
+        for (Outcome outcome : List.of(Outcome.BUSY, Outcome.UNAVAILABLE, Outcome.DONE)) {
             skips.put(outcome, meters.counter(Metric.SKIPS, Map.of("template", template, "outcome", outcome.label())));
         }
     }

@@ -15,7 +15,9 @@ public enum Outcome {
     LOST,
     INTERRUPTED,
     CANCELLED,
-    ERROR;
+    ERROR,
+    /** Only of a skip: the work had been done. */
+    DONE;
 
     private final String label = name().toLowerCase(Locale.ROOT);
 

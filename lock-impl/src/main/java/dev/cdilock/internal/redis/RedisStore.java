@@ -24,6 +24,7 @@ import dev.cdilock.internal.redis.transport.TransportContext;
 import dev.cdilock.internal.store.Answer;
 import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Label;
+import dev.cdilock.internal.store.Marks;
 import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
@@ -212,6 +213,11 @@ public final class RedisStore implements Store, AutoCloseable {
     @Override
     public Outbox raiseTokens(String name, long tokenBase) {
         return floors.raise(keys.of(name).bucket(), tokenBase);
+    }
+
+    @Override
+    public Marks marks() {
+        return new RedisMarks(router, keys, limits, scheduler);
     }
 
     @Override

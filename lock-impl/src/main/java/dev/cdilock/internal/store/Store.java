@@ -53,6 +53,9 @@ public interface Store {
     /** Makes the name's later grants have a greater token base than this. It has no answer, and may be lost. */
     Outbox raiseTokens(String name, long tokenBase);
 
+    /** The marks that are kept here. The engine does not use them. */
+    Marks marks();
+
     /** Returns when this node last met a new primary, or {@link Long#MIN_VALUE}. */
     long primaryChangedAt();
 

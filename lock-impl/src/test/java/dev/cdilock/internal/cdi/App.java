@@ -3,6 +3,7 @@ package dev.cdilock.internal.cdi;
 import dev.cdilock.LockInspector;
 import dev.cdilock.LockSettings;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.cdi.boot.DeploymentSource;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.se.SeContainer;
@@ -93,6 +94,10 @@ public final class App implements AutoCloseable {
                 .find(name)
                 .map(LockInspector.LockInfo::holders)
                 .orElse(List.of());
+    }
+
+    int waiters() {
+        return get(DeploymentSource.class).deployment().node().engine().census().waiters();
     }
 
     boolean holds(String name) {

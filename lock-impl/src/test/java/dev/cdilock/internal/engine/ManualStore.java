@@ -4,6 +4,7 @@ import dev.cdilock.internal.store.Answer;
 import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
+import dev.cdilock.internal.store.Marks;
 import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Refusal;
@@ -89,6 +90,11 @@ final class ManualStore implements Store, Outbox {
     @Override
     public Outbox raiseTokens(String name, long tokenBase) {
         throw new UnsupportedOperationException("only the fence raises tokens");
+    }
+
+    @Override
+    public Marks marks() {
+        throw new UnsupportedOperationException("the engine has no marks");
     }
 
     @Override

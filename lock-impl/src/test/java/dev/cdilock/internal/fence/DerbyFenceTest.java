@@ -4,7 +4,7 @@ import dev.cdilock.lab.support.database.Derby;
 import org.junit.jupiter.api.Tag;
 
 @Tag("wide")
-class DerbyFenceTest extends FenceOnADatabase {
+class DerbyFenceTest extends MarksOnADatabase {
     DerbyFenceTest() {
         super(Derby::new, false);
     }

@@ -55,17 +55,17 @@ abstract class FenceOnADatabase {
     private final Callable<DatabaseServer> starter;
     private final boolean repeatableRead;
     private final AtomicInteger refreshes = new AtomicInteger();
-    private DatabaseServer server;
-    private Books books;
-    private App app;
+    DatabaseServer server;
+    Books books;
+    App app;
     private Teller teller;
-    private Transactor transactor;
+    Transactor transactor;
     private Node secondNode;
-    private Locks second;
+    Locks second;
     private Transactions transactions;
     private Fence secondFence;
     private TransactionManager manager;
-    private CompletableFuture<Void> resume;
+    CompletableFuture<Void> resume;
 
     FenceOnADatabase(Callable<DatabaseServer> starter, boolean repeatableRead) {
         this.starter = starter;
@@ -467,7 +467,7 @@ abstract class FenceOnADatabase {
         }
     }
 
-    private interface Call {
+    interface Call {
         void with(Action body) throws Exception;
     }
 
@@ -480,7 +480,7 @@ abstract class FenceOnADatabase {
     }
 
     /** Returns once a deposit has passed its last check, and Redis has lost its key. */
-    private CompletableFuture<Void> stallAtCommit(Call call, String account) {
+    CompletableFuture<Void> stallAtCommit(Call call, String account) {
         CompletableFuture<Void> atCommit = new CompletableFuture<>();
         CompletableFuture<Void> stalled = Action.start(() -> call.with(() -> {
             books.deposit(account);

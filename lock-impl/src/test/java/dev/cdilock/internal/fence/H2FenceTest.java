@@ -5,14 +5,14 @@ import org.junit.jupiter.api.Nested;
 
 class H2FenceTest {
     @Nested
-    class AtReadCommitted extends FenceOnADatabase {
+    class AtReadCommitted extends MarksOnADatabase {
         AtReadCommitted() {
             super(H2Database::new, false);
         }
     }
 
     @Nested
-    class AtRepeatableRead extends FenceOnADatabase {
+    class AtRepeatableRead extends MarksOnADatabase {
         AtRepeatableRead() {
             super(H2Database::new, true);
         }

@@ -8,14 +8,14 @@ import org.junit.jupiter.api.Tag;
 @Tag("wide")
 class MariaDbFenceTest {
     @Nested
-    class AtReadCommitted extends FenceOnADatabase {
+    class AtReadCommitted extends MarksOnADatabase {
         AtReadCommitted() {
             super(MariaDb::new, false);
         }
     }
 
     @Nested
-    class AtRepeatableRead extends FenceOnADatabase {
+    class AtRepeatableRead extends MarksOnADatabase {
         AtRepeatableRead() {
             super(MariaDb::new, true);
         }

@@ -8,14 +8,14 @@ import org.junit.jupiter.api.Tag;
 @Tag("wide")
 class MySqlFenceTest {
     @Nested
-    class AtReadCommitted extends FenceOnADatabase {
+    class AtReadCommitted extends MarksOnADatabase {
         AtReadCommitted() {
             super(MySql::new, false);
         }
     }
 
     @Nested
-    class AtRepeatableRead extends FenceOnADatabase {
+    class AtRepeatableRead extends MarksOnADatabase {
         AtRepeatableRead() {
             super(MySql::new, true);
         }

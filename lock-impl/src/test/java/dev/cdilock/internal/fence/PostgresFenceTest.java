@@ -7,14 +7,14 @@ import org.junit.jupiter.api.Tag;
 @Tag("wide")
 class PostgresFenceTest {
     @Nested
-    class AtReadCommitted extends FenceOnADatabase {
+    class AtReadCommitted extends MarksOnADatabase {
         AtReadCommitted() {
             super(Postgres::new, false);
         }
     }
 
     @Nested
-    class AtRepeatableRead extends FenceOnADatabase {
+    class AtRepeatableRead extends MarksOnADatabase {
         AtRepeatableRead() {
             super(Postgres::new, true);
         }

@@ -7,7 +7,11 @@ import javax.sql.DataSource;
 final class Prunings {
     private Prunings() {}
 
+    static void ofMarks(DataSource source, long now) throws SQLException {
+        new Pruning(new FenceDatabase(Table.ONCE, () -> source, null, null, 10), now, () -> false).run();
+    }
+
     static void run(DataSource source, long floor) throws SQLException {
-        new Pruning(new FenceDatabase(() -> source, null, null, 10), floor, () -> false).run();
+        new Pruning(new FenceDatabase(Table.FENCE, () -> source, null, null, 10), floor, () -> false).run();
     }
 }

@@ -15,6 +15,7 @@ import dev.cdilock.internal.store.Answer;
 import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
+import dev.cdilock.internal.store.Marks;
 import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
@@ -167,6 +168,11 @@ final class SimulatedStore implements Store, Outbox {
 
     private static long number(Argument argument) {
         return Long.parseLong(Replies.text(argument.getRaw()));
+    }
+
+    @Override
+    public Marks marks() {
+        throw new UnsupportedOperationException("the engine has no marks");
     }
 
     @Override

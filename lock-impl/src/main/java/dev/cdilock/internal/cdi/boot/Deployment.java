@@ -4,16 +4,20 @@ import dev.cdilock.LockListener;
 import dev.cdilock.LockSettings;
 import dev.cdilock.internal.call.Requests;
 import dev.cdilock.internal.call.TransactionRule;
+import dev.cdilock.internal.cdi.intercept.CallContext;
 import dev.cdilock.internal.cdi.intercept.Skips;
+import dev.cdilock.internal.cdi.intercept.TimerTransactions;
 import dev.cdilock.internal.cdi.plan.Container;
 import dev.cdilock.internal.cdi.plan.DatabaseUse;
 import dev.cdilock.internal.cdi.plan.Plans;
 import dev.cdilock.internal.config.SettingSource;
 import dev.cdilock.internal.config.SettingsReader;
+import dev.cdilock.internal.fence.OwnTransactions;
 import dev.cdilock.internal.jta.Transactions;
 import dev.cdilock.internal.monitor.Monitoring;
 import dev.cdilock.internal.monitor.Outcome;
 import dev.cdilock.internal.node.Node;
+import dev.cdilock.internal.once.OnceRule;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.enterprise.inject.spi.DeploymentException;
@@ -45,6 +49,7 @@ public final class Deployment {
     private volatile @Nullable LockSettings settings;
     private volatile @Nullable TransactionRule transactionRule;
     private volatile @Nullable FenceSetup fenceSetup;
+    private volatile @Nullable CallContext calls;
     private volatile @Nullable Node node;
     private volatile @Nullable Monitoring monitoring;
     private volatile boolean idle;
@@ -66,8 +71,10 @@ public final class Deployment {
         return platform;
     }
 
-    public Skips skips() {
-        return skips;
+    /** Starts the node if need be. */
+    public CallContext calls() {
+        var unused = node();
+        return Objects.requireNonNull(calls);
     }
 
     /** Shows it each of the application's beans, before {@link #validate}. */
@@ -136,7 +143,7 @@ public final class Deployment {
         FenceSetup fences = fenceSetup;
         try {
             if (fences != null) {
-                fences.tryDatabase();
+                fences.tryDatabase(!plans.methodsThat(DatabaseUse::keepsMarks).isEmpty());
             }
         } catch (RuntimeException refused) {
             // Not every container says that a start has failed.
@@ -227,10 +234,15 @@ public final class Deployment {
             List<LockListener> listeners = new ArrayList<>(watching.listeners());
             listeners.addAll(application.listeners());
             Node started = Node.start(client, effective, listeners);
+            TimerTransactions forTimers = null;
             if (transactions != null) {
+                forTimers = new TimerTransactions(
+                        transactions, application.own(OwnTransactions.class), application.own(OwnTransactions.class));
                 Requests requests = RequestMark.requestsOf(application.own(RequestMark.class));
                 transactionRule = new TransactionRule(started.engine(), transactions, fences, requests);
             }
+            calls = new CallContext(
+                    started.engine(), new OnceRule(started.engine(), transactionRule), skips, forTimers);
             watching.start(started);
             monitoring = watching;
             return started;

@@ -79,6 +79,7 @@ final class FenceSetup implements Fences {
                         result.problem,
                         "are transactional",
                         plans.methodsThat(use -> use.guards() && use.isTransactional()));
+                refuse(result.problem, "are @Once", plans.methodsThat(DatabaseUse::keepsMarks));
             }
         }
     }
@@ -91,12 +92,15 @@ final class FenceSetup implements Fences {
     }
 
     /** Throws if the database can never be guarded. */
-    void tryDatabase() {
+    void tryDatabase(boolean keepsMarks) {
         Found result = found;
         if (result != null && result.fence != null && result.problem.isEmpty()) {
             // A name that is misspelt is no outage.
             settings.fenceDataSource().ifPresent(platform::dataSource);
             result.fence.tryDatabase();
+            if (keepsMarks) {
+                result.fence.tryMarks();
+            }
         }
     }
 

@@ -1,9 +1,12 @@
 package dev.cdilock.internal.cdi.intercept;
 
 import dev.cdilock.internal.call.LockedCall;
+import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.call.Work;
 import dev.cdilock.internal.cdi.plan.Plan;
+import dev.cdilock.internal.once.OnceCall;
 import jakarta.interceptor.InvocationContext;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -17,26 +20,39 @@ public final class MethodCall implements LockedCall.Invocation<Exception> {
     private final InvocationContext invocation;
     private final Work<Exception> proceed;
     private final Plan plan;
+    private final CallContext context;
     private @Nullable LockedCall call;
+    private @Nullable OnceCall once;
     private @Nullable ContainerFuture container;
 
-    MethodCall(InvocationContext invocation, Work<Exception> proceed, Plan plan) {
+    MethodCall(InvocationContext invocation, Work<Exception> proceed, Plan plan, CallContext context) {
         this.invocation = invocation;
         this.proceed = proceed;
         this.plan = plan;
+        this.context = context;
     }
 
     public LockedCall call() {
         return Objects.requireNonNull(call);
     }
 
-    public boolean guardsDatabase() {
-        return plan.database().guards();
+    /** Runs the rest of the chain, from the interceptor that sees the method's own transaction. */
+    public @Nullable Object aroundBody(@Nullable TransactionRule rule, Work<Exception> body) throws Exception {
+        if (once != null) {
+            Object result = once.aroundBody(body);
+            if (!once.hasRun()) {
+                context.skips().countDone(plan.options().template());
+                return plan.result().skipped();
+            }
+            return rule == null ? failingOnLoss(result) : result;
+        }
+        return rule == null
+                ? failingOnLoss(body.run())
+                : rule.guard(call(), plan.database().guards()).aroundBody(body);
     }
 
     /** Throws a loss while a transaction that is not JTA's can still roll back. A stage reports its own. */
-    @Nullable
-    public Object failingOnLoss(@Nullable Object result) {
+    private @Nullable Object failingOnLoss(@Nullable Object result) {
         if (!plan.result().isStage() && !plan.result().isUni()) {
             call().hold().ensureValid();
         }
@@ -46,12 +62,29 @@ public final class MethodCall implements LockedCall.Invocation<Exception> {
     @Override
     public @Nullable Object body(LockedCall call) throws Exception {
         this.call = call;
+        Duration remember = plan.remember();
+        if (remember != null) {
+            return proceedOnce(
+                    context.once().start(call, remember, plan.database().guards(), true));
+        }
         if (!plan.result().isUni()) {
             return proceed();
         }
         // All subscriptions to one Uni share the invocation, and each must find its own call in the context data.
         synchronized (invocation) {
             return proceed();
+        }
+    }
+
+    private @Nullable Object proceedOnce(OnceCall started) throws Exception {
+        once = started;
+        boolean hasReturned = false;
+        try {
+            Object result = proceed();
+            hasReturned = true;
+            return result;
+        } finally {
+            started.finish(hasReturned);
         }
     }
 

@@ -34,6 +34,11 @@ public final class Skips {
         }
     }
 
+    /** For a {@code @Once} method whose name is marked. */
+    void countDone(String template) {
+        counter.accept(template, Outcome.DONE);
+    }
+
     /** For a firing of a repeating timer or schedule, whose method would otherwise have thrown. */
     void reportMiss(Method method, String template, LockException reason) {
         counter.accept(template, Outcome.ofRefusal(reason));

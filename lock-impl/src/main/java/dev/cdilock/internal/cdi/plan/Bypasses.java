@@ -88,6 +88,9 @@ final class Bypasses {
             return Optional.of(
                     " (the caller's own lock has another name, or its arguments are not passed on as they are)");
         }
+        if (needed.remember() != null && held.remember() == null) {
+            return Optional.of(" (the caller's own lock does not look for the mark of @Once)");
+        }
         if (!excludesAsMuch(held.options(), needed.options())) {
             return Optional.of(" (the caller's own lock lets in holders that this one keeps out)");
         }

@@ -12,13 +12,18 @@ import java.util.stream.Stream;
  *
  * @param insists whether it is {@code fenced}
  * @param isTransactional whether its own annotations say that it always runs in a transaction
+ * @param keepsMarks whether it is {@code @Once} and guards the database
  */
-public record DatabaseUse(boolean guards, boolean insists, boolean isTransactional) {
+public record DatabaseUse(boolean guards, boolean insists, boolean isTransactional, boolean keepsMarks) {
     private static final String TRANSACTIONAL = "jakarta.transaction.Transactional";
     private static final Set<String> ALWAYS = Set.of("REQUIRED", "REQUIRES_NEW", "MANDATORY");
 
     static DatabaseUse of(BeanClass bean, Method method, boolean guards, boolean insists) {
-        return new DatabaseUse(guards, insists, ALWAYS.contains(transactionType(bean, method)));
+        return new DatabaseUse(
+                guards,
+                insists,
+                ALWAYS.contains(transactionType(bean, method)),
+                guards && bean.source(method).binding().isOnce());
     }
 
     private static String transactionType(BeanClass bean, Method method) {

@@ -1,6 +1,7 @@
 package dev.cdilock.internal.cdi.plan;
 
 import java.lang.reflect.Method;
+import java.util.Objects;
 
 /**
  * A {@code @Locked} that applies to a method, and where it is written.
@@ -20,6 +21,7 @@ record LockSource(Binding binding, Class<?> carrier, Method declaration, boolean
 
     boolean agreesWith(LockSource other) {
         return binding.locked().equals(other.binding.locked())
+                && Objects.equals(binding.once(), other.binding.once())
                 && (!isUnnamed() || defaultName().equals(other.defaultName()));
     }
 

@@ -3,6 +3,7 @@ package dev.cdilock.internal.cdi.plan;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Finds where a method's {@code @Locked} comes from. Its own wins. Otherwise it has that of its class, and those of the
@@ -59,6 +60,22 @@ public final class LockSources {
         if (!own.isEmpty()) {
             return own;
         }
+        List<LockSource> all = fromAbove(method);
+        return all.stream()
+                .filter(source -> all.stream().noneMatch(other -> replaces(other, source)))
+                .toList();
+    }
+
+    /** Tells whether a {@code @Once} and a {@code @Locked} both concern the method. Neither may replace the other. */
+    boolean mixesOnceAndLocked(Method method) {
+        return Stream.concat(onMethod(method).stream(), fromAbove(method).stream())
+                        .map(source -> source.binding().isOnce())
+                        .distinct()
+                        .count()
+                > 1;
+    }
+
+    private List<LockSource> fromAbove(Method method) {
         List<LockSource> all = new ArrayList<>();
         classBindings.forEach(binding -> all.add(new LockSource(binding, carrierOf(binding), method, true)));
         for (Method overridden : inherits ? hierarchy.overriddenBy(method) : List.<Method>of()) {
@@ -68,9 +85,7 @@ public final class LockSources {
         if (inherits) {
             all.addAll(onInterfacesWith(method));
         }
-        return all.stream()
-                .filter(source -> all.stream().noneMatch(other -> replaces(other, source)))
-                .toList();
+        return all;
     }
 
     private static boolean replaces(LockSource lower, LockSource upper) {

@@ -3,17 +3,25 @@ package dev.cdilock.internal.cdi.plan;
 import dev.cdilock.internal.engine.Options;
 import dev.cdilock.internal.name.Template;
 import jakarta.interceptor.InvocationContext;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** All that a call of one locked method needs, worked out once. */
+/**
+ * All that a call of one locked method needs, worked out once.
+ *
+ * @param remember null unless the method is {@code @Once}
+ */
 public record Plan(
         List<Template> templates,
         Options options,
         boolean skipIfBusy,
         boolean skipIfUnavailable,
         DatabaseUse database,
-        Result result) {
+        Result result,
+        @Nullable Duration remember) {
     /** What the method returns, as far as the lock cares. */
     public enum Result {
         NOTHING,
@@ -30,8 +38,9 @@ public record Plan(
             return this == UNI || this == UNI_OF_OPTIONAL;
         }
 
-        public boolean isOptional() {
-            return this == OPTIONAL || this == UNI_OF_OPTIONAL;
+        /** What a call gives that skips its body. */
+        public @Nullable Object skipped() {
+            return this == OPTIONAL || this == UNI_OF_OPTIONAL ? Optional.empty() : null;
         }
 
         public boolean isStage() {

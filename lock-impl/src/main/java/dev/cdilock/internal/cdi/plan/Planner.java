@@ -1,11 +1,13 @@
 package dev.cdilock.internal.cdi.plan;
 
 import dev.cdilock.Locked;
+import dev.cdilock.Once;
 import dev.cdilock.internal.config.MethodValues;
 import dev.cdilock.internal.config.Overrides;
 import dev.cdilock.internal.engine.Options;
 import dev.cdilock.internal.fence.Fence;
 import dev.cdilock.internal.name.Template;
+import dev.cdilock.internal.once.OnceRule;
 import dev.cdilock.internal.store.Names;
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -50,6 +52,8 @@ final class Planner {
         String template = unnamed ? source.defaultName() : String.join(",", locked.value());
         List<Template> templates = unnamed ? List.of(Template.constant(template)) : templates(locked);
         Options options = options(locked, template);
+        Once once = source.binding().once();
+        Duration remember = once == null ? null : checkOnce(once, result);
         if (!values.applied().isEmpty()) {
             findings.configured(method, String.join(", ", values.applied()));
         }
@@ -59,10 +63,34 @@ final class Planner {
                 locked.skipIfBusy(),
                 locked.skipIfUnavailable(),
                 DatabaseUse.of(bean, method, locked.guardsDatabase() && options.exclusive(), locked.fenced()),
-                result);
+                result,
+                remember);
+    }
+
+    /** Returns for how long its marks last. */
+    private Duration checkOnce(Once once, Plan.Result result) {
+        if (result != Plan.Result.NOTHING && result != Plan.Result.OPTIONAL) {
+            problem(
+                    "@Once has no value to return when it skips, and its work must end on return; return void or Optional");
+        }
+        // A build does not know the settings yet, and makes no call.
+        Duration notKnownYet = Duration.ofDays(1);
+        if (once.remember().isEmpty()) {
+            problem("remember is empty; write a duration, such as 7d");
+        }
+        return read(
+                () -> OnceRule.checked(
+                        values.duration("remember", once.remember()).orElse(notKnownYet)),
+                notKnownYet);
     }
 
     private void checkAgreement() {
+        if (bean.sources().mixesOnceAndLocked(method)) {
+            problem(
+                    "it has both @Once and @Locked, perhaps through its class or a method that it overrides. @Once takes its"
+                            + " own lock; for a second one, call a @Locked method of another bean from it");
+            return;
+        }
         for (LockSource other : bean.sources().of(method)) {
             if (!other.agreesWith(source)) {
                 problem(

@@ -71,7 +71,11 @@ final class Change {
     }
 
     boolean isShuttingDown() {
-        return node.isShuttingDown;
+        return node.isShuttingDown();
+    }
+
+    boolean refusesForShutdown(Waiter waiter) {
+        return node.refusesForShutdown(waiter);
     }
 
     /** Counts the callers in this node that wait for the grant to end, and so have no place in the store. */

@@ -73,7 +73,7 @@ final class Grants {
         if (loss != null) {
             grant.declaredSize.endWaits(false, change);
             grant.ownership.callers().forEach(caller -> caller.lost(name, loss));
-            if (grant.validity.isMaxHoldOver(change.now()) && !change.isShuttingDown()) {
+            if (grant.validity.isMaxHoldOver(change.now())) {
                 startRelease(grant, change.now(), change);
             }
         }

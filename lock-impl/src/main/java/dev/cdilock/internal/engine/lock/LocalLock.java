@@ -253,8 +253,8 @@ public final class LocalLock {
         update(change -> queue().bids.recheck(change));
     }
 
-    void refuseWaiters() {
-        update(change -> queue().refuseAll(change));
+    void refuseForShutdown() {
+        update(change -> queue().refuseForShutdown(change));
     }
 
     void endOutageWaits() {

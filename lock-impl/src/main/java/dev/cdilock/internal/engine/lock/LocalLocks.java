@@ -8,6 +8,8 @@ import dev.cdilock.internal.time.Scheduler;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A node's table of the names that it holds, waits for or is releasing, and what they share. Any other name costs nothing. */
 public final class LocalLocks implements Pushes {
@@ -22,10 +24,11 @@ public final class LocalLocks implements Pushes {
     /** An {@code Error} has ended a change or a call. It is a field, since the thread may have no stack for a call. */
     public volatile boolean needsSweep;
 
-    volatile boolean isShuttingDown;
-
     private final ConcurrentHashMap<String, LocalLock> byName = new ConcurrentHashMap<>();
     private volatile boolean isStopped;
+
+    /** The threads that may still wait for a name. It is null until shutdown. */
+    private volatile @Nullable Predicate<Thread> mayStillWait;
 
     public LocalLocks(Store store, Scheduler scheduler, LockSettings settings) {
         this.store = store;
@@ -129,20 +132,26 @@ public final class LocalLocks implements Pushes {
         return byName.values().stream().noneMatch(LocalLock::reliesOnAnOldPrimary);
     }
 
-    /** Refuses all who wait, now and from now on. */
-    public void beginShutdown() {
-        isShuttingDown = true;
-        forEach(LocalLock::refuseWaiters);
+    /** Refuses the waiters of all other threads, now and from now on. The test is made under monitors, and must take none. */
+    public void beginShutdown(Predicate<Thread> mayStillWait) {
+        this.mayStillWait = mayStillWait;
+        forEach(LocalLock::refuseForShutdown);
     }
 
     /** Loses the leases that are left. They are not released, as their bodies may be running. */
     public void stop() {
+        beginShutdown(thread -> false);
         forEach(LocalLock::loseGrants);
         isStopped = true;
     }
 
     public boolean isShuttingDown() {
-        return isShuttingDown;
+        return mayStillWait != null;
+    }
+
+    boolean refusesForShutdown(Waiter waiter) {
+        Predicate<Thread> exempt = mayStillWait;
+        return exempt != null && !exempt.test(waiter.asker);
     }
 
     /** Tells whether the store answers nothing any more. */

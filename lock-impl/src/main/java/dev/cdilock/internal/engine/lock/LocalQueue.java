@@ -31,7 +31,7 @@ final class LocalQueue {
         Share own = thread == null ? null : grants.shareOf(thread);
         if (own != null) {
             reenter(own, waiter, change);
-        } else if (change.isShuttingDown()) {
+        } else if (change.refusesForShutdown(waiter)) {
             waiter.refuse(Refusals.shuttingDown(name));
         } else if (!joinReaders(waiter, change)) {
             enqueue(waiter, change);
@@ -205,9 +205,9 @@ final class LocalQueue {
         }
     }
 
-    void refuseAll(Change change) {
+    void refuseForShutdown(Change change) {
         for (WaiterGroup group : groups.all()) {
-            group.refuseIf(waiter -> true, waiter -> Refusals.shuttingDown(name), change);
+            group.refuseIf(change::refusesForShutdown, waiter -> Refusals.shuttingDown(name), change);
             advance(group, change);
         }
     }

@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 public final class Waiter {
     final Caller caller;
     final Terms terms;
+
+    /** The thread that made the call, even if it does not wait itself. */
+    final Thread asker;
+
     final long calledAt;
     final long deadline;
 
@@ -24,9 +28,10 @@ public final class Waiter {
     private volatile @Nullable RuntimeException refusal;
     private long token;
 
-    public Waiter(Caller caller, Terms terms, long calledAt, long deadline) {
+    public Waiter(Caller caller, Terms terms, Thread asker, long calledAt, long deadline) {
         this.caller = caller;
         this.terms = terms;
+        this.asker = asker;
         this.calledAt = calledAt;
         this.deadline = deadline;
     }

@@ -36,6 +36,12 @@ public final class Keys {
         return new Key(number, new Argument(key), bucket.counter());
     }
 
+    /** For a script whose one key says that the name's work is done. */
+    public Key markOf(String name) {
+        Key lock = of(name);
+        return new Key(lock.bucket(), Argument.of(prefix + ":{" + lock.bucket() + "}:once:" + name), lock.counter());
+    }
+
     /** For a script whose one key is the bucket's counter. */
     public Key counterOf(int number) {
         return new Key(number, bucket(number).counter(), bucket(number).counter());

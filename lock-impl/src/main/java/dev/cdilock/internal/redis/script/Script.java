@@ -30,6 +30,7 @@ public final class Script {
     public static final Script CHECK = new Script("check.lua", 1, false);
     public static final Script RAISE = new Script("raise.lua", 1, false);
     public static final Script INSPECT = new Script("inspect.lua", 1, false);
+    public static final Script MARK = new Script("mark.lua", 1, false);
 
     private final Argument source;
     private final Argument sha;

@@ -17,8 +17,14 @@ import org.junit.jupiter.api.Test;
 
 /** Every subscription to one {@code Uni} runs on the same invocation. */
 class SharedInvocationTest {
-    private static final Plan UNI =
-            new Plan(List.of(), Options.DEFAULTS, false, false, new DatabaseUse(false, false, false), Plan.Result.UNI);
+    private static final Plan UNI = new Plan(
+            List.of(),
+            Options.DEFAULTS,
+            false,
+            false,
+            new DatabaseUse(false, false, false, false),
+            Plan.Result.UNI,
+            null);
 
     private final Map<String, Object> contextData = new ConcurrentHashMap<>();
     private final InvocationContext invocation = (InvocationContext) Proxy.newProxyInstance(
@@ -27,7 +33,7 @@ class SharedInvocationTest {
             (proxy, method, arguments) -> contextData);
 
     private MethodCall subscription(Work<Exception> innerInterceptor) {
-        return new MethodCall(invocation, innerInterceptor, UNI);
+        return new MethodCall(invocation, innerInterceptor, UNI, null);
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.cdilock.LockRedis;
 import dev.cdilock.LockSettings;
 import dev.cdilock.Locked;
 import dev.cdilock.Locks;
+import dev.cdilock.Once;
 import dev.cdilock.internal.cdi.boot.RedisClients;
 import dev.cdilock.internal.cdi.plan.InheritsLock;
 import dev.cdilock.internal.cdi.plan.Plans;
@@ -92,8 +93,8 @@ public final class LockProcessor {
                 capabilities.isPresent(Capability.TRANSACTIONS),
                 metrics.filter(system -> system.metricsSupported(MetricsFactory.MICROMETER))
                         .isPresent());
-        additional.produce(
-                new AdditionalBeanBuildItem(Locked.class, InheritsLock.class, LockRedis.class, LockFence.class));
+        additional.produce(new AdditionalBeanBuildItem(
+                Locked.class, Once.class, InheritsLock.class, LockRedis.class, LockFence.class));
         additional.produce(AdditionalBeanBuildItem.builder()
                 .addBeanClasses(beans.all())
                 .setUnremovable()

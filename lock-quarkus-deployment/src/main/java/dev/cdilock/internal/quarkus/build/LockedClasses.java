@@ -1,10 +1,12 @@
 package dev.cdilock.internal.quarkus.build;
 
 import dev.cdilock.Locked;
+import dev.cdilock.Once;
 import dev.cdilock.internal.cdi.plan.InheritsLock;
 import dev.cdilock.internal.quarkus.AnnotationChanges;
 import io.quarkus.arc.processor.BeanDeployment;
 import io.quarkus.arc.processor.BeanInfo;
+import jakarta.enterprise.inject.spi.DefinitionException;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LockedClasses {
     private static final DotName LOCKED = DotName.createSimple(Locked.class);
+    private static final DotName ONCE = DotName.createSimple(Once.class);
     private static final DotName MARK = DotName.createSimple(InheritsLock.class);
 
     private final BeanDeployment beans;
@@ -90,6 +93,9 @@ final class LockedClasses {
         List<AnnotationInstance> added = seen.stream()
                 .filter(annotation -> written.stream().noneMatch(annotation::equivalentTo))
                 .toList();
+        if (added.stream().anyMatch(annotation -> annotation.name().equals(ONCE))) {
+            throw new DefinitionException("An extension gives @Once to " + place + ". Write it in the source.");
+        }
         Optional<AnnotationInstance> direct = direct(seen);
         Optional<AnnotationInstance> fresh = direct.isPresent() ? direct.filter(added::contains) : brought(added);
         if (fresh.isPresent()) {
