@@ -13,6 +13,7 @@ import dev.cdilock.internal.database.Action;
 import dev.cdilock.lab.support.database.DatabaseServer;
 import dev.cdilock.lab.support.database.H2Database;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -78,9 +79,10 @@ abstract class MarksOnADatabase extends FenceOnADatabase {
         Throwable refusal = catchThrowable(overlapping::join);
         copy.run();
 
-        assertThat(refusal == null || refusal.getCause() instanceof LockException)
-                .as("%s", refusal)
-                .isTrue();
+        if (refusal != null) {
+            // Either the wait for the mark ran out, or the fence refused the copy's transaction.
+            assertThat(refusal).rootCause().isInstanceOfAny(LockException.class, SQLException.class);
+        }
         assertThat(runs).hasValue(0);
         assertThat(books.deposits("a")).isOne();
     }
