@@ -18,7 +18,7 @@ public interface Container {
     /** Returns the annotations that a stereotype or an interceptor binding brings; none for any other annotation. */
     Collection<Annotation> definitionOf(Class<? extends Annotation> annotation);
 
-    /** Returns the beans that templates can name. A running container can use {@link ContextBeans}. */
+    /** Returns the beans that templates can name. A running container can use {@code ContextBeans}. */
     NamedBeans namedBeans();
 
     /** Returns where settings and overrides are written; nothing in a build, which does not know them yet. */

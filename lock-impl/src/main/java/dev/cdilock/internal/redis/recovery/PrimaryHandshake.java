@@ -25,7 +25,7 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 /**
  * Opens the lanes' connections, and finds out on each whether its server may have lost locks.
  *
- * <p>A restart or a failover ends every connection, and a {@link Batch} ends one whose server was emptied. So each node
+ * <p>A restart or a failover ends every connection, and a batch of calls ends one whose server was emptied. So each node
  * reads the new primary's record before a grant of that primary counts, and the first to come writes it. While the
  * record's {@link Window} is open, the node keeps its own requests back, and holders reclaim their grants.
  */
