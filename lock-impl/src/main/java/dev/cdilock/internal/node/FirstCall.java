@@ -8,7 +8,9 @@ import java.util.List;
  */
 final class FirstCall {
     private static final List<String> CLASSES = List.of(
+            "block.Joining",
             "call.LockedCall",
+            "engine.AsyncAcquisition",
             "engine.Events$State",
             "engine.Hold$State",
             "engine.LossSignal",

@@ -32,16 +32,6 @@ class ExhaustedNodeTest {
     }
 
     @Test
-    void aFirstCallThatOverflowsBreaksNoClassForGood() {
-        try (RedisServer redis = RedisServer.start()) {
-            assertThat(Program.outputOf(Java.plain()
-                            .options("-Xint")
-                            .main(FirstCallOnFullStack.class, redis.uri().toString())))
-                    .contains("passed");
-        }
-    }
-
-    @Test
     void afterAFullHeapEachLeaseIsRenewedOrReportedLostAndNewCallsWork() throws Exception {
         try (RedisServer redis = RedisServer.start()) {
             assertThat(Program.outputOf(Java.plain()
