@@ -20,7 +20,8 @@ import java.lang.annotation.Target;
  * it. For a repeating timer the failure is logged and not thrown, since a server may delete a timer that throws.
  *
  * <p>The method returns {@code void} or an {@code Optional}, which is empty if it skips. Templates, inheritance and
- * transactions follow the rules of {@link Locked}. A method cannot have both, not even through its class.
+ * transactions follow the rules of {@link Locked}. A method cannot have both, not even through its class. Nor can it have
+ * {@code @Retry} or {@code @Fallback}, which belong on its caller.
  */
 @Locked
 @InterceptorBinding

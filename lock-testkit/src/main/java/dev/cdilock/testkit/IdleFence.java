@@ -35,7 +35,7 @@ public final class IdleFence {
                     case "toString" -> "IdleFence";
                     default ->
                         throw new IllegalStateException("IdleFence has no transaction and no database, so "
-                                + method.getName() + " cannot work");
+                                + method.getName() + " cannot work. A test of @Once needs no IdleFence.");
                 }));
     }
 }

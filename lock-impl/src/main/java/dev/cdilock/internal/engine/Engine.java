@@ -135,7 +135,7 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         background.forEach(Background::stop);
-        locks.beginShutdown(bodies::anyRunsOn);
+        locks.beginShutdown(this::isInsideABody);
         // Again, for work that was added meanwhile.
         background.forEach(Background::stop);
         long grace = settings.grace().toNanos();
@@ -147,6 +147,12 @@ public final class Engine implements AutoCloseable {
             scheduler.await(isIdle, Math.min(latest, scheduler.now() + grace), SHUTDOWN_POLL);
         } while (bodies.anyRunsElsewhere() && scheduler.now() < latest);
         locks.stop();
+    }
+
+    /** A body whose lease was taken on no thread is only on its thread's stack. */
+    private boolean isInsideABody(Thread thread) {
+        Hold innermost = stacks.top(thread);
+        return (innermost != null && innermost.isBody()) || bodies.anyRunsOn(thread);
     }
 
     /**

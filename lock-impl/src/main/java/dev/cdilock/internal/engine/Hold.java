@@ -388,6 +388,10 @@ public final class Hold implements HeldLease, Caller {
         }
     }
 
+    boolean isBody() {
+        return isBody;
+    }
+
     long openedAt() {
         return openedAt;
     }

@@ -57,6 +57,12 @@ final class RegistryTransactions implements Transactions {
     }
 
     @Override
+    public boolean hasUncommitted() {
+        int status = registry.getTransactionStatus();
+        return status != Status.STATUS_NO_TRANSACTION && status != Status.STATUS_COMMITTED;
+    }
+
+    @Override
     public Enlisting enlisting() {
         return glassFish.map(GlassFishInvocations::enlist).orElseGet(Transactions.super::enlisting);
     }

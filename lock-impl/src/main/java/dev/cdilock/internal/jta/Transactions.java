@@ -26,6 +26,11 @@ public interface Transactions {
     @Nullable
     Object currentKey();
 
+    /** Tells whether the thread has a transaction that has not committed, even one that a timeout has rolled back. */
+    default boolean hasUncommitted() {
+        return currentKey() != null;
+    }
+
     /** Until the result is closed, a connection that the thread takes is enlisted, even while its transaction commits. */
     default Enlisting enlisting() {
         return () -> {};

@@ -1,6 +1,5 @@
 package dev.cdilock.internal.once;
 
-import dev.cdilock.internal.call.CommitGuard;
 import dev.cdilock.internal.call.LockedCall;
 import dev.cdilock.internal.call.TransactionRule;
 import dev.cdilock.internal.call.Work;
@@ -14,6 +13,7 @@ import dev.cdilock.internal.store.Names;
 import dev.cdilock.internal.time.Scheduler;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>In a transaction on the guarded database, it is a row that is written before the body and commits with it.
  *   <li>In any other transaction, it is written to Redis after the commit.
- *   <li>With no transaction, it is written once the call has returned.
+ *   <li>With no transaction, it is written once the call has returned under a valid lease.
  * </ul>
  */
 public final class OnceCall {
@@ -58,18 +58,28 @@ public final class OnceCall {
     public <X extends Exception> @Nullable Object aroundBody(Work<X> body) throws X {
         try {
             Progress outer = rule.unmarked.get(lease);
-            if (outer == null) {
-                return unlessMarked(body);
-            }
-            // Inside the name's own body, this call is a part of the work that happens once.
-            hasRun = outer == Progress.IN_BODY;
-            return hasRun ? guarded(body) : null;
+            return outer == null ? unlessMarked(body) : reenter(outer, body);
         } catch (Throwable failure) {
             if (transactions != null) {
                 transactions.preventCommit();
             }
             throw failure;
         }
+    }
+
+    /** Inside the name's own body, a call is a part of the work. After it, it is a copy. Either must share its fate. */
+    private <X extends Exception> @Nullable Object reenter(Progress outer, Work<X> body) throws X {
+        Object transaction = currentKey();
+        if (!Objects.equals(transaction, outer.transaction()) && !(outer.isInBody() && transaction == null)) {
+            throw new IllegalStateException(Names.quoted(lease.name())
+                    + (outer.isInBody()
+                            ? " is running once already, and this inner call's transaction would commit with no mark."
+                                    + " Keep one of the two, or give them different names."
+                            : " has run in another transaction of this thread, which may yet roll back."
+                                    + " Let that one end first."));
+        }
+        hasRun = outer.isInBody();
+        return hasRun ? guarded(body) : null;
     }
 
     private <X extends Exception> @Nullable Object unlessMarked(Work<X> body) throws X {
@@ -86,21 +96,23 @@ public final class OnceCall {
 
     private <X extends Exception> @Nullable Object guarded(Work<X> work) throws X {
         TransactionRule jta = rule.transactionRule;
-        CommitGuard guard = jta == null ? null : jta.guard(call, guardsDatabase);
-        return guard != null && transactions != null ? guard.aroundBody(work) : work.run();
+        return jta == null || transactions == null
+                ? work.run()
+                : jta.guard(call, guardsDatabase).aroundBody(work);
     }
 
     /** {@code marks} is where the mark is still to be written, if it is. */
     private <X extends Exception> @Nullable Object run(Work<X> body, @Nullable Marks marks) throws X {
-        boolean beganInATransaction = canCommit();
+        Object transaction = currentKey();
+        boolean beganInATransaction = marks == null || (transactions != null && transactions.hasUncommitted());
         boolean isPending = false;
         try {
-            rule.unmarked.put(lease, Progress.IN_BODY);
+            rule.unmarked.put(lease, new Progress(true, transaction));
             Object result = body.run();
-            rule.unmarked.put(lease, Progress.AWAITS_ITS_MARK);
+            rule.unmarked.put(lease, new Progress(false, currentKey()));
             hasRun = true;
             isPending = leaveToTransaction(marks);
-            // A transaction that has ended under the body, as by a timeout, has taken the work with it.
+            // A transaction that has ended by now, as by a timeout, has taken the work with it.
             if (!isPending && !beganInATransaction) {
                 due = marks;
                 isPending = true;
@@ -123,14 +135,19 @@ public final class OnceCall {
     }
 
     private boolean canCommit() {
-        return transactions != null && transactions.currentKey() != null;
+        return currentKey() != null;
+    }
+
+    private @Nullable Object currentKey() {
+        return transactions == null ? null : transactions.currentKey();
     }
 
     /** Ends the call, outside any interceptor that could still undo its work. */
     public void finish(boolean hasReturned) {
         Marks marks = due;
         if (marks != null) {
-            settle(hasReturned ? marks : null);
+            // A body may return early because its lease is lost.
+            settle(hasReturned && call.hold().isValid() ? marks : null);
         }
     }
 

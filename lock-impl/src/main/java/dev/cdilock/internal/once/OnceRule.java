@@ -23,10 +23,8 @@ public final class OnceRule {
 
     record Lease(String name, long token) {}
 
-    enum Progress {
-        IN_BODY,
-        AWAITS_ITS_MARK
-    }
+    /** {@code transaction} is the key of the one that encloses the body, if any. */
+    record Progress(boolean isInBody, @Nullable Object transaction) {}
 
     /** The rule for transactions is null without JTA. */
     public OnceRule(Engine engine, @Nullable TransactionRule transactionRule) {

@@ -7,6 +7,7 @@ import dev.cdilock.Once;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.eclipse.microprofile.faulttolerance.Retry;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -31,6 +32,10 @@ class OnceChecksTest {
         @Once("a")
         @Locked("b")
         public void hasBoth() {}
+
+        @Once("a")
+        @Retry
+        public void triesAgainInside() {}
 
         @Locked("c")
         public void goesAroundTheMark() {
@@ -61,6 +66,7 @@ class OnceChecksTest {
         assertThat(App.problems(redis.settings(), Faulty.class, LockedAsAWhole.class))
                 .satisfiesExactlyInAnyOrder(
                         line -> assertThat(line).contains("hasAResult", "void or Optional"),
+                        line -> assertThat(line).contains("triesAgainInside", "@Retry"),
                         line -> assertThat(line).contains("hasNoUnit", "remember", "no unit"),
                         line -> assertThat(line).contains("hasABadTemplate", "missing"),
                         line -> assertThat(line).contains("hasBoth()", "both @Once and @Locked"),

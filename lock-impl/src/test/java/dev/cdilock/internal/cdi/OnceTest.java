@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.arjuna.ats.jta.cdi.TransactionExtension;
+import dev.cdilock.LockLostException;
 import dev.cdilock.Once;
 import dev.cdilock.internal.database.Action;
 import dev.cdilock.internal.database.Books;
@@ -166,6 +167,45 @@ class OnceTest extends WithBooks {
         way.pay(id, runs::incrementAndGet);
 
         assertThat(runs).hasValue(1);
+    }
+
+    @Test
+    void aTransactionThatHadTimedOutBeforeTheCallLeavesNoMark() throws Exception {
+        manager.begin();
+        manager.getTransaction().rollback();
+        payments.withNone(id, () -> {});
+        manager.suspend();
+
+        payments.withNone(id, runs::incrementAndGet);
+
+        assertThat(runs).hasValue(1);
+    }
+
+    @Test
+    void aBodyThatReturnsEarlyBecauseItsLeaseIsLostIsNotMarked() throws Exception {
+        assertThatThrownBy(() -> payments.withNone(id, () -> {
+                    redis.loseLease("payment:" + id);
+                    await().pollInSameThread().until(() -> !locks.current().isValid());
+                }))
+                .isInstanceOf(LockLostException.class);
+
+        payments.withNone(id, runs::incrementAndGet);
+
+        assertThat(runs).hasValue(1);
+    }
+
+    @Test
+    void aCallInAnotherTransactionIsRefusedWhileTheFirstMayYetRollBack() throws Exception {
+        assertThatThrownBy(() -> payments.withNone(id, () -> payments.inATransaction(id, runs::incrementAndGet)))
+                .hasMessageContaining("different names");
+
+        manager.begin();
+        payments.inATransaction(id, () -> {});
+        assertThatThrownBy(() -> transactor.requiresNew(() -> payments.inATransaction(id, runs::incrementAndGet)))
+                .hasMessageContaining("may yet roll back");
+        manager.rollback();
+
+        assertThat(runs).hasValue(0);
     }
 
     @Test

@@ -20,6 +20,11 @@ import java.util.function.UnaryOperator;
 
 /** Works out the plan of one locked method, and notes everything that is wrong with its annotation. */
 final class Planner {
+    private static final List<String> HIDING_FAILURES = List.of(
+            "org.eclipse.microprofile.faulttolerance.Retry",
+            "org.eclipse.microprofile.faulttolerance.Fallback",
+            "io.smallrye.faulttolerance.api.ApplyGuard");
+
     private final BeanClass bean;
     private final Method method;
     private final LockSource source;
@@ -72,6 +77,10 @@ final class Planner {
         if (result != Plan.Result.NOTHING && result != Plan.Result.OPTIONAL) {
             problem(
                     "@Once has no value to return when it skips, and its work must end on return; return void or Optional");
+        }
+        if (HIDING_FAILURES.stream().anyMatch(annotation -> bean.methodOrClassHas(method, annotation))) {
+            problem("@Retry and @Fallback run inside @Once and its transaction, so the work of a failed attempt would"
+                    + " commit and count as done; put them on the method that calls this one");
         }
         // A build does not know the settings yet, and makes no call.
         Duration notKnownYet = Duration.ofDays(1);

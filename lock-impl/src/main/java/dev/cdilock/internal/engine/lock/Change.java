@@ -70,10 +70,6 @@ final class Change {
         return store.mayReclaim(lock.name(), confirmedAt);
     }
 
-    boolean isShuttingDown() {
-        return node.isShuttingDown();
-    }
-
     boolean refusesForShutdown(Waiter waiter) {
         return node.refusesForShutdown(waiter);
     }

@@ -52,7 +52,7 @@ final class Release {
             expectedUntil = change.now();
         }
         failures++;
-        boolean triesAgain = change.now() < giveUpAt && !(change.isShuttingDown() && failures > 1);
+        boolean triesAgain = change.now() < giveUpAt;
         if (!triesAgain || failures > 1) {
             receipt.settle(false, change);
         }
