@@ -51,7 +51,14 @@ final class TwoPrimaries {
         RedisServer heir = group.replicas().get(0);
         Servers.cutOffFromItsPrimary(heir);
         Moment began = Losses.now();
-        await("a Sentinel starts the failover", this::startsFailover);
+        // On a busy machine a Sentinel may give up a failover that it has started.
+        await("a Sentinel names the replica", () -> {
+            boolean isNamed = names(group.sentinels().get(0), heir);
+            if (!isNamed) {
+                askForFailover();
+            }
+            return isNamed;
+        });
         await("the replica is promoted", () -> group.primary().equals(heir));
         Servers.allowToFollow(heir);
         // Longer than the new primary's recovery window. Sentinel itself leaves the old one alone for 8 s.
@@ -70,12 +77,11 @@ final class TwoPrimaries {
         return true;
     }
 
-    /** Sentinel refuses while it knows of no fit replica, as just after an earlier failover. */
-    private boolean startsFailover() {
+    @SuppressWarnings("EmptyCatch") // Sentinel refuses while one is under way, or it knows of no fit replica
+    private void askForFailover() {
         try {
-            return "OK".equals(group.sentinels().get(0).command("SENTINEL", "FAILOVER", group.masterName()));
+            group.sentinels().get(0).command("SENTINEL", "FAILOVER", group.masterName());
         } catch (IllegalStateException refusal) {
-            return false;
         }
     }
 
