@@ -86,6 +86,26 @@ paths:
         "409": {$ref: "#/components/responses/TooFewLeft"}
         "422": {$ref: "#/components/responses/KeyReused"}
         "503": {$ref: "#/components/responses/TryAgain"}
+  /api/dishes/{id}/deliveries:
+    post:
+      summary: Add a supplier's delivery to the stock, once for each dish and note within seven days
+      parameters: [{$ref: "#/components/parameters/id"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [note, quantity]
+              properties:
+                note: {type: string, pattern: "^[!-~]{1,100}$", description: The number of the delivery note}
+                quantity: {type: integer, minimum: 1, maximum: 1000}
+      responses:
+        "200": {$ref: "#/components/responses/Received"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "404": {$ref: "#/components/responses/UnknownDish"}
+        "409": {$ref: "#/components/responses/NoRoom"}
+        "503": {$ref: "#/components/responses/TryAgain"}
   /api/dishes/{id}/cache:
     delete:
       summary: Drop the cached stock
@@ -274,6 +294,20 @@ paths:
         "400": {$ref: "#/components/responses/BadDemo"}
         "403": {$ref: "#/components/responses/NotThePage"}
         "503": {$ref: "#/components/responses/TryAgain"}
+  /api/demo/dishes/{id}/deliveries:
+    post:
+      tags: [demo]
+      summary: Add to the stock under the lock alone, so that a copy is added too
+      parameters:
+        - {$ref: "#/components/parameters/page"}
+        - {$ref: "#/components/parameters/demoId"}
+        - {name: quantity, in: query, required: true, schema: {type: integer, minimum: 1, maximum: 1000}}
+      responses:
+        "200": {$ref: "#/components/responses/Received"}
+        "400": {$ref: "#/components/responses/BadDemo"}
+        "403": {$ref: "#/components/responses/NotThePage"}
+        "409": {$ref: "#/components/responses/NoRoom"}
+        "503": {$ref: "#/components/responses/TryAgain"}
   /api/demo/faults/{id}/stall:
     post:
       tags: [demo]
@@ -380,6 +414,19 @@ components:
           schema: {$ref: "#/components/schemas/Problem"}
     TooFewLeft:
       description: Too few are left, and nothing is sold
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Received:
+      description: The delivery is in the stock
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              added: {type: boolean, description: False if an earlier copy was added}
+    NoRoom:
+      description: The stock would pass 2,147,483,647, and nothing is added
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}

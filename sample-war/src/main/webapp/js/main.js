@@ -1,3 +1,4 @@
+import { setUpDelivery } from './demos/delivery.js';
 import { setUpFaults } from './demos/faults.js';
 import { setUpRush } from './demos/rush.js';
 import { setUpStampede } from './demos/stampede.js';
@@ -20,6 +21,7 @@ let menuFailure = await refreshMenu();
 setUpRush();
 setUpStampede();
 setUpTwice();
+setUpDelivery();
 setUpFaults(faultsAllowed);
 
 whileVisible(async () => (menuFailure = await refreshMenu()), 500);

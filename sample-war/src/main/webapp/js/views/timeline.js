@@ -41,7 +41,8 @@ function chosenLock() {
   const recent = recentLocks();
   const isDish = name => name.startsWith('dish:');
   const dishes = recent.filter(isDish).slice(0, CHOICES);
-  const offered = new Set([...dishes, ...recent.filter(name => !isDish(name)), select.value].filter(Boolean));
+  const others = recent.filter(name => !isDish(name) && !name.startsWith('delivery:'));
+  const offered = new Set([...dishes, ...others, select.value].filter(Boolean));
   syncOptions(select, [['', 'The latest dish'], ...[...offered].sort().map(name => [name, name])]);
   return select.value || dishes[0];
 }

@@ -6,16 +6,20 @@ import static org.awaitility.Awaitility.await;
 
 import dev.cdilock.LockInspector;
 import dev.cdilock.LockLostException;
+import dev.cdilock.recipes.Payments.Payment;
 import dev.cdilock.sample.fixture.LocalDatabase;
 import dev.cdilock.sample.fixture.Sample;
 import dev.cdilock.testkit.LockTestExtension;
+import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
+import jakarta.enterprise.inject.Specializes;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -37,7 +41,8 @@ class RecipesTest {
 
     @WeldSetup
     final WeldInitiator weld = WeldInitiator.of(new Weld()
-            .addBeanClasses(Warehouse.class, Bank.class, NightlyBilling.class, RateCache.class, RateClient.class)
+            .addBeanClasses(Warehouse.class, Bank.class, InvoiceSender.class, RateCache.class, RateClient.class)
+            .addBeanClasses(Payments.class, DailyBilling.class, Calendar.class, Days.class)
             .addBeanClasses(
                     Outside.class,
                     LocalDatabase.class,
@@ -87,29 +92,85 @@ class RecipesTest {
     }
 
     @Test
-    void aNightlyJobThatFiresAgainAtOnceIsSkipped() {
-        bean(NightlyBilling.class).run();
-        bean(NightlyBilling.class).run();
+    void copiesOfAPaymentMoveItsMoneyOnceEvenIfRedisForgets() {
+        sql("insert into account (id, cents) values (1, 100), (2, 100)");
+        Payments payments = bean(Payments.class);
+
+        joined(atOnce(8, i -> {
+            payments.handle(new Payment("p" + i % 2, 1, 2, 5));
+            return i;
+        }));
+        redis.restartRedis();
+        payments.handle(new Payment("p0", 1, 2, 5));
+
+        assertThat(List.of(cents(1), cents(2))).containsExactly(90L, 110L);
+    }
+
+    @Test
+    void aPaymentThatFailedIsMadeWhenItComesAgain() {
+        sql("insert into account (id, cents) values (1, 100)");
+        Payment payment = new Payment("p", 1, 2, 5);
+        assertThatThrownBy(() -> bean(Payments.class).handle(payment)).hasMessageContaining("no account 2");
+        sql("insert into account (id, cents) values (2, 100)");
+
+        bean(Payments.class).handle(payment);
+
+        assertThat(List.of(cents(1), cents(2))).containsExactly(95L, 105L);
+    }
+
+    /** With no timer here, the failure is thrown. */
+    @Test
+    void aDailyJobIsRetriedUntilItWorksAndThenRestsUntilTheNextDay() {
+        DailyBilling billing = bean(DailyBilling.class);
+        LocalDate first = outside.today;
+        outside.isBillingDown = true;
+        assertThatThrownBy(billing::run).hasMessage("Billing is down");
+        outside.isBillingDown = false;
+
+        billing.run();
+        billing.run();
+        outside.today = first.plusDays(1);
+        billing.run();
+
+        assertThat(outside.billed).containsExactly(first, first.plusDays(1));
+    }
+
+    @Test
+    void aFrequentJobThatFailedIsNotRetriedWithinItsMinHold() {
+        outside.afterSend = () -> {
+            throw new IllegalStateException("The mail is down");
+        };
+        assertThatThrownBy(bean(InvoiceSender.class)::run).hasMessage("The mail is down");
+
+        bean(InvoiceSender.class).run();
+
+        assertThat(outside.sent).containsExactly(1L);
+    }
+
+    @Test
+    void aFrequentJobThatFiresAgainAtOnceIsSkipped() {
+        bean(InvoiceSender.class).run();
+        bean(InvoiceSender.class).run();
 
         assertThat(outside.sent).containsExactly(1L, 2L);
     }
 
     @Test
-    void aNightlyJobSkipsAnOutageAndRunsAtItsNextFiring() {
+    void aFrequentJobSkipsAnOutageAndRunsAtItsNextFiring() {
         redis.takeRedisAway();
-        bean(NightlyBilling.class).run();
+        bean(InvoiceSender.class).run();
         assertThat(outside.sent).isEmpty();
 
         redis.bringRedisBack();
-        bean(NightlyBilling.class).run();
+        bean(InvoiceSender.class).run();
         assertThat(outside.sent).containsExactly(1L, 2L);
     }
 
     @Test
-    void aNightlyJobStopsWhenItsLeaseIsLost() {
-        outside.afterSend = () -> redis.loseLease("nightly-billing");
+    void aFrequentJobStopsWhenItsLeaseIsLost() {
+        outside.afterSend = () -> redis.loseLease("send-invoices");
 
-        assertThatThrownBy(bean(NightlyBilling.class)::run).isInstanceOf(LockLostException.class);
+        assertThatThrownBy(bean(InvoiceSender.class)::run).isInstanceOf(LockLostException.class);
 
         assertThat(outside.sent).containsExactly(1L);
     }
@@ -167,13 +228,36 @@ class RecipesTest {
         return calls.stream().map(CompletableFuture::join).toList();
     }
 
+    @Specializes
+    @ApplicationScoped
+    public static class Days extends Calendar {
+        @Inject
+        Outside outside;
+
+        @Override
+        public LocalDate getToday() {
+            return outside.today;
+        }
+    }
+
     /** What the recipes call. */
     @Singleton
     static class Outside implements Invoices, RateService {
         final List<Long> sent = new ArrayList<>();
         final AtomicInteger fetches = new AtomicInteger();
         final CompletableFuture<String> rate = new CompletableFuture<>();
+        final List<LocalDate> billed = new ArrayList<>();
         Runnable afterSend = () -> {};
+        LocalDate today = LocalDate.of(2030, 1, 31);
+        boolean isBillingDown;
+
+        @Override
+        public void createFor(LocalDate day) {
+            if (isBillingDown) {
+                throw new IllegalStateException("Billing is down");
+            }
+            billed.add(day);
+        }
 
         @Override
         public List<Long> unsent() {

@@ -21,7 +21,17 @@ class SnippetsTest {
 
         assertThat(snippets)
                 .map(snippet -> snippet.group(2))
-                .containsExactly("Warehouse", "Bank", "Tenant", "Seats", "NightlyBilling", "RateCache", "RateClient");
+                .containsExactly(
+                        "Warehouse",
+                        "Bank",
+                        "Tenant",
+                        "Seats",
+                        "Payments",
+                        "DailyBilling",
+                        "Calendar",
+                        "InvoiceSender",
+                        "RateCache",
+                        "RateClient");
         for (MatchResult snippet : snippets) {
             String source =
                     Files.readString(Path.of("src/recipes/java/dev/cdilock/recipes", snippet.group(2) + ".java"));

@@ -6,6 +6,7 @@ import static jakarta.ws.rs.core.Response.Status.CREATED;
 import dev.cdilock.sample.stock.Kitchen;
 import dev.cdilock.sample.stock.Menu;
 import dev.cdilock.sample.stock.StockCache;
+import dev.cdilock.sample.web.DeliveryResource.Received;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.BadRequestException;
@@ -19,7 +20,7 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Response;
 import java.util.Map;
 
-/** Rush and Stampede. The locked side of each is the real {@link Kitchen}. */
+/** Rush, Stampede and Deliver twice. The locked side of each is the real {@link Kitchen}. */
 @Path("demo/dishes")
 @Produces(APPLICATION_JSON)
 @OwnPageOnly
@@ -86,6 +87,15 @@ public class DemoResource {
                 () -> cache.find(id)
                         .orElseGet(() -> locked ? kitchen.fill(id) : unlocked.fill(id))
                         .source());
+    }
+
+    /** A delivery with the dish's lock and no {@code @Once}. */
+    @POST
+    @Path("{id}/deliveries")
+    public Received deliver(@PathParam("id") long id, @QueryParam("quantity") @DefaultValue("") String quantity) {
+        dishes.require(id);
+        kitchen.add(id, (int) number("quantity", quantity, 1000));
+        return new Received(true);
     }
 
     private static boolean isLocked(String guard) {

@@ -22,7 +22,8 @@ public class SalesReports {
 
     /**
      * Every node's timer fires. The first gets the lock, and {@code minHold} also turns away those that fire late. An
-     * outage skips the firing, since Payara deletes a timer that fails.
+     * outage skips the firing, since Payara deletes a timer that fails. The next count makes up for a missed one, so this
+     * needs no {@code @Once}.
      */
     @Schedule(hour = "*", minute = "*", second = "*/10", persistent = false)
     @Locked(value = "sales-report", skipIfBusy = true, skipIfUnavailable = true, minHold = "8s", maxHold = "1m")

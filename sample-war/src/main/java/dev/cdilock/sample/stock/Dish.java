@@ -39,6 +39,15 @@ public class Dish {
         return stock;
     }
 
+    /** Returns the new stock. */
+    int add(int quantity) {
+        if (quantity > Integer.MAX_VALUE - stock) {
+            throw new NoRoomException(id, quantity);
+        }
+        stock += quantity;
+        return stock;
+    }
+
     void replace(String name, int stock) {
         this.name = name;
         this.stock = stock;

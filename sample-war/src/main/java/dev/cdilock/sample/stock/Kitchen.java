@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Keeps the cache in step with the database. Each method takes the dish's lock, has the {@link Ledger} commit, and then
+ * Keeps the cache in step with the database. A write takes the dish's lock, has the {@link Ledger} commit, and then
  * caches the committed stock while it still holds the lock.
  *
  * <p>The lock guards the ledger's transaction. A stale holder's is refused, a loss before the commit rolls it
@@ -63,6 +63,12 @@ public class Kitchen {
         boolean created = ledger.put(dishId, name, stock);
         cache.store(dishId, stock, token(dishId));
         return created;
+    }
+
+    /** Returns the new stock, and leaves it uncached: the transaction is the caller's, and may yet roll back. */
+    @Locked("dish:{dishId}")
+    public int add(long dishId, int quantity) {
+        return ledger.add(dishId, quantity);
     }
 
     /** The second half of a double-checked fill: call it after a miss. */

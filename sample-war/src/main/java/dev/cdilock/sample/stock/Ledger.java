@@ -68,6 +68,12 @@ class Ledger {
         return dish == null;
     }
 
+    public int add(long dishId, int quantity) {
+        int stock = require(dishId).add(quantity);
+        cache.drop(dishId, token(dishId));
+        return stock;
+    }
+
     public int load(long dishId) {
         return require(dishId).load();
     }

@@ -3,6 +3,7 @@ package dev.cdilock.sample.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cdilock.sample.stock.Basket;
+import dev.cdilock.sample.web.DeliveryResource.Delivery;
 import dev.cdilock.sample.web.DishResource.NewDish;
 import dev.cdilock.sample.web.DishResource.NewOrder;
 import jakarta.json.Json;
@@ -35,6 +36,7 @@ public class BodyReader implements MessageBodyReader<Record> {
     private static final Map<Class<?>, Function<Fields, Record>> BODIES = Map.of(
             NewDish.class, body -> new NewDish(body.text("name"), body.integer("stock")),
             NewOrder.class, body -> new NewOrder(body.integer("quantity")),
+            Delivery.class, body -> new Delivery(body.text("note"), body.integer("quantity")),
             Basket.class, body -> new Basket(body.list("lines", BodyReader::line)));
 
     @Override

@@ -8,6 +8,7 @@ import static jakarta.ws.rs.core.Response.Status.SERVICE_UNAVAILABLE;
 import static java.util.stream.Collectors.joining;
 
 import dev.cdilock.sample.stock.KeyReusedException;
+import dev.cdilock.sample.stock.NoRoomException;
 import dev.cdilock.sample.stock.TooFewLeftException;
 import dev.cdilock.sample.stock.UnknownDishException;
 import jakarta.transaction.RollbackException;
@@ -33,7 +34,7 @@ public class Problems implements ExceptionMapper<RuntimeException> {
         if (e instanceof UnknownDishException) {
             return problem(Response.status(NOT_FOUND), e.getMessage());
         }
-        if (e instanceof TooFewLeftException) {
+        if (e instanceof TooFewLeftException || e instanceof NoRoomException) {
             return problem(Response.status(CONFLICT), e.getMessage());
         }
         if (e instanceof KeyReusedException) {

@@ -60,6 +60,14 @@ class DemonstrationsIT {
         assertThat(page.text("#twice .without")).contains("Sold twice");
         assertThat(List.of(shop.sold(before - 5), shop.sold(before - 6))).containsExactly(2, 1);
 
+        page.tabTo("Deliver twice");
+        page.press(Keys.ENTER);
+        assertThat(page.awaitResult("#delivery")).contains("Counted once: 15", "was skipped", "node-1 and node-2");
+        assertThat(page.text("#delivery .without")).contains("Counted twice: 25", "sell 10 portions");
+        assertThat(List.of(before - 7, before - 8))
+                .map(dish -> node.get("/api/dishes/" + dish).json().getInt("stock"))
+                .containsExactly(25, 15);
+
         String firstRun = shop.redisRun();
         page.tabTo("Restart Redis");
         page.press(Keys.ENTER);

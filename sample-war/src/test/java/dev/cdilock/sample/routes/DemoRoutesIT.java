@@ -66,6 +66,7 @@ class DemoRoutesIT {
         assertThat(node.get("/api/dishes").list()).noneMatch(dish -> dish.getInt("id") == demo);
         node.send("PUT", "/api/dishes/" + demo, "{\"name\":\"x\",\"stock\":1}").problem(400);
         node.demo("dishes/" + real + "/unlocked/orders?customers=2").problem(400);
+        node.demo("dishes/" + real + "/deliveries?quantity=2").problem(400);
         assertThat(sample.state(real)).isEqualTo(new State(5, 0, 5));
     }
 

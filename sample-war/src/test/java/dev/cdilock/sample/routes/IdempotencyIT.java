@@ -150,6 +150,52 @@ class IdempotencyIT {
         assertThat(sample.state(dish)).isEqualTo(new State(1, 0, 1));
     }
 
+    @Test
+    void copiesOfTwoDeliveriesSentAtOnceToBothNodesAreEachAddedOnce() {
+        long dish = sample.newDish(5);
+
+        List<Answer> answers = sample.atOnce(20, (node, i) -> deliver(node, key + i / 10, dish, 10));
+
+        assertThat(answers)
+                .filteredOn(answer -> answer.expect(200).json().getBoolean("added"))
+                .hasSize(2);
+        assertThat(sample.state(dish)).isEqualTo(new State(25, 0, null));
+    }
+
+    @Test
+    void aDeliveryThatFailedIsAddedWhenItIsSentAgain() {
+        long dish = sample.unusedId();
+        deliver(sample.node(0), key, dish, 10).join().problem(404);
+        sample.node(0)
+                .send("PUT", "/api/dishes/" + dish, "{\"name\":\"Soup\",\"stock\":5}")
+                .expect(201);
+        sample.proxy().failNext(Sample.dropOf(dish), "LOADING not yet");
+        deliver(sample.node(0), key, dish, 10).join().problem(503);
+
+        deliver(sample.node(1), key, dish, 10).join().expect(200);
+
+        assertThat(sample.state(dish)).isEqualTo(new State(15, 0, null));
+    }
+
+    @Test
+    void aDeliveryWithABadNoteOrQuantityOrNoRoomIsRefused() {
+        long dish = sample.newDish(Integer.MAX_VALUE);
+        Node node = sample.node(0);
+
+        assertThat(deliver(node, "", dish, 1).join().problem(400)).contains("note must have");
+        assertThat(deliver(node, key, dish, -1).join().problem(400)).contains("quantity");
+        assertThat(deliver(node, key, dish, 1).join().problem(409)).contains("no room");
+
+        assertThat(sample.state(dish).stock()).isEqualTo(Integer.MAX_VALUE);
+    }
+
+    private static CompletableFuture<Answer> deliver(Node node, String note, long dish, int quantity) {
+        return node.start(
+                "POST",
+                "/api/dishes/" + dish + "/deliveries",
+                "{\"note\":\"" + note + "\",\"quantity\":" + quantity + "}");
+    }
+
     private Answer order(long dish, int quantity) {
         return start(sample.node(0), key, dish, quantity).join();
     }

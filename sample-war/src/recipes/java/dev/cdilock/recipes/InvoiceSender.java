@@ -9,15 +9,15 @@ import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 
 @Stateless
-public class NightlyBilling {
+public class InvoiceSender {
     @Inject
     Invoices invoices;
 
     @Inject
     Locks locks;
 
-    @Schedule(hour = "2", timezone = "UTC", persistent = false)
-    @Locked(value = "nightly-billing", skipIfBusy = true, skipIfUnavailable = true, minHold = "10m", maxHold = "2h")
+    @Schedule(hour = "*", persistent = false)
+    @Locked(value = "send-invoices", skipIfBusy = true, skipIfUnavailable = true, minHold = "10m", maxHold = "50m")
     @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
     public void run() {
         for (long invoiceId : invoices.unsent()) {
