@@ -19,6 +19,7 @@ import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Alternative;
 import jakarta.enterprise.inject.Produces;
+import jakarta.enterprise.inject.Specializes;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
@@ -194,6 +195,22 @@ class NamedBeansTest {
     void anAlternativeTakesTheName() {
         try (App app = App.on(redis, Tenant.class, OnlyTenant.class, Seats.class)) {
             assertThat(app.get(Seats.class).book("7A", app::held)).containsExactly("42:seat:7A");
+        }
+    }
+
+    @Specializes
+    @ApplicationScoped
+    public static class SpecialTenant extends Tenant {
+        @Override
+        public String getId() {
+            return "special";
+        }
+    }
+
+    @Test
+    void aBeanThatSpecializesAnotherTakesItsName() {
+        try (App app = App.on(redis, Tenant.class, SpecialTenant.class, Seats.class)) {
+            assertThat(app.get(Seats.class).book("7A", app::held)).containsExactly("special:seat:7A");
         }
     }
 

@@ -7,6 +7,7 @@ import jakarta.enterprise.context.spi.Context;
 import jakarta.enterprise.context.spi.CreationalContext;
 import jakarta.enterprise.inject.AmbiguousResolutionException;
 import jakarta.enterprise.inject.IllegalProductException;
+import jakarta.enterprise.inject.Specializes;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
 import java.lang.reflect.Type;
@@ -40,7 +41,7 @@ public final class ContextBeans implements NamedBeans {
     @Override
     public Optional<Named> find(String name, Class<?> user) {
         Set<Bean<?>> all = offered.get(name);
-        Set<Bean<?>> candidates = all != null ? nearest(all, user) : beans.getBeans(name);
+        Set<Bean<?>> candidates = all != null ? nearest(unspecialized(all), user) : beans.getBeans(name);
         if (candidates.isEmpty()) {
             return Optional.empty();
         }
@@ -58,6 +59,17 @@ public final class ContextBeans implements NamedBeans {
                                             .toList()),
                     e);
         }
+    }
+
+    /** Weld's events also show a bean that a subclass has replaced. */
+    private static Set<Bean<?>> unspecialized(Set<Bean<?>> all) {
+        return all.stream()
+                .filter(bean -> all.stream().noneMatch(other -> specializes(other.getBeanClass(), bean.getBeanClass())))
+                .collect(Collectors.toSet());
+    }
+
+    private static boolean specializes(Class<?> type, Class<?> replaced) {
+        return type.isAnnotationPresent(Specializes.class) && replaced.equals(type.getSuperclass());
     }
 
     /** Two WARs of an EAR may each have a bean of the name. A class means the one that it can see, if there is one. */
