@@ -2,7 +2,7 @@ package dev.cdilock.lab.history.check;
 
 /** A stretch of time on the clock of the grants. */
 public record Span(long from, long until) {
-    boolean overlaps(Span other) {
+    public boolean overlaps(Span other) {
         return from <= other.until && other.from <= until;
     }
 }

@@ -14,14 +14,14 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
 /** Atomic longs in a sparse file. Every process sees a store at once, and the kernel keeps it through a SIGKILL. */
-final class SharedLongs {
+public final class SharedLongs {
     private static final VarHandle LONGS = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final int CAPACITY = 1 << 26;
 
     private final Path file;
     private final ByteBuffer memory;
 
-    SharedLongs(Path file) {
+    public SharedLongs(Path file) {
         this.file = file;
         try (FileChannel channel = FileChannel.open(file, CREATE, READ, WRITE)) {
             memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, (long) CAPACITY * Long.BYTES);
@@ -30,7 +30,7 @@ final class SharedLongs {
         }
     }
 
-    long get(int index) {
+    public long get(int index) {
         return (long) LONGS.getVolatile(memory, index * Long.BYTES);
     }
 
@@ -43,7 +43,7 @@ final class SharedLongs {
     }
 
     /** Returns the value before. */
-    long increment(int index) {
+    public long increment(int index) {
         return (long) LONGS.getAndAdd(memory, index * Long.BYTES, 1L);
     }
 

@@ -7,8 +7,8 @@ import java.util.SplittableRandom;
  *
  * @param weight how many times it comes in one pass through a lane's faults
  */
-record Fault(String name, int weight, boolean losesData, Injection injection) {
-    Fault(String name, int weight, Injection injection) {
+public record Fault(String name, int weight, boolean losesData, Injection injection) {
+    public Fault(String name, int weight, Injection injection) {
         this(name, weight, false, injection);
     }
 
@@ -20,13 +20,13 @@ record Fault(String name, int weight, boolean losesData, Injection injection) {
         return new Fault(name, weight * factor, losesData, injection);
     }
 
-    interface Injection {
+    public interface Injection {
         /** Causes the fault, waits, undoes it, and returns whether it struck. One that found no target is not counted. */
         boolean inject(SplittableRandom random) throws InterruptedException;
     }
 
     /** A fault that lasts a random time between two lengths, in milliseconds. */
-    static Injection lasting(int shortest, int longest, Runnable begin, Runnable end) {
+    public static Injection lasting(int shortest, int longest, Runnable begin, Runnable end) {
         return random -> {
             begin.run();
             Thread.sleep(random.nextInt(shortest, longest));

@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
 /** Waits for something that another process does. */
-final class Poll {
+public final class Poll {
     private Poll() {}
 
     /** Returns whether the condition came true in time. */
-    static boolean until(Duration limit, BooleanSupplier condition) throws InterruptedException {
+    public static boolean until(Duration limit, BooleanSupplier condition) throws InterruptedException {
         long start = System.nanoTime();
         while (!condition.getAsBoolean()) {
             if (System.nanoTime() - start > limit.toNanos()) {
