@@ -9,7 +9,7 @@ import java.io.IOException;
 /** Runs an {@link AnnotationTrial} on the current code and on the release, and returns Markdown. */
 record AnnotationCost(Plan plan, int port, Fork fork) {
     String run() throws IOException, InterruptedException, ClassNotFoundException {
-        Table table = new Table("Case", "Programmatic", "`@Locked`", "Difference", "At most 1 µs");
+        Table table = new Table("Case", "Programmatic", "`@Locked`", "Difference");
         measure(Subject.CDILOCK, "", "jmh.txt", table);
         if (plan.subjects().contains(Subject.RELEASED)) {
             measure(Subject.RELEASED, "the release: ", "jmh-released.txt", table);
@@ -33,10 +33,7 @@ record AnnotationCost(Plan plan, int port, Fork fork) {
                     label + (found.reentered() ? "re-entered, no round trip" : "through Redis"),
                     format(found.byHand()),
                     format(found.annotated()),
-                    number("%+.3f", difference) + " ± " + number("%.3f", error),
-                    found.reentered() && Math.abs(difference - 1) > error
-                            ? Table.atMost(difference, 1)
-                            : "too noisy to tell");
+                    number("%+.3f", difference) + " ± " + number("%.3f", error));
         }
     }
 

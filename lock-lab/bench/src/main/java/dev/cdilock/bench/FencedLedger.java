@@ -37,8 +37,12 @@ final class FencedLedger implements AutoCloseable {
     private final Locks locks;
     private long calls;
 
-    FencedLedger(int port) throws SQLException {
-        String given = System.getenv(URL_VARIABLE);
+    interface Work {
+        void run(LockRequest request) throws SQLException;
+    }
+
+    /** With no URL given, it starts an H2 server. */
+    FencedLedger(int port, @Nullable String given) throws SQLException {
         String url = given != null ? given : startH2();
         connection = DriverManager.getConnection(url);
         // This fails in a database that has a fence already, which must not be dropped at the end.
@@ -70,11 +74,29 @@ final class FencedLedger implements AutoCloseable {
     }
 
     void transaction(Fencing fencing) throws SQLException {
-        LockRequest request = locks.named("account:" + (fencing == Fencing.NEW_NAME ? ++calls : 0));
+        inTransaction(
+                "account:" + (fencing == Fencing.NEW_NAME ? ++calls : 0),
+                request -> request.guardsDatabase(fencing != Fencing.NONE).run(lease -> updateARow()));
+    }
+
+    void inTransaction(String name, Work work) throws SQLException {
         transactions.begin();
-        request.guardsDatabase(fencing != Fencing.NONE)
-                .run(lease -> execute("UPDATE cdilock_bench SET total = total + 1 WHERE id = 1"));
+        work.run(locks.named(name));
         transactions.commit();
+    }
+
+    void updateARow() throws SQLException {
+        execute("UPDATE cdilock_bench SET total = total + 1 WHERE id = 1");
+    }
+
+    /** Makes the table of marks, which is left behind. */
+    void prepareMarks() {
+        fence.tryMarks();
+    }
+
+    /** Returns the same node's locks, as an application without JTA has them. */
+    Locks locksWithNoDatabase() {
+        return BlockLocks.outsideCdi(node.engine());
     }
 
     private void execute(String sql) throws SQLException {

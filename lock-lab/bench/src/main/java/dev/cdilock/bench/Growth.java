@@ -1,6 +1,5 @@
 package dev.cdilock.bench;
 
-import static dev.cdilock.bench.Table.atMost;
 import static dev.cdilock.bench.Table.number;
 import static dev.cdilock.bench.Table.percent;
 import static dev.cdilock.bench.Table.whole;
@@ -14,19 +13,14 @@ record Growth(Plan plan, int port, Fork fork) {
     /** Longer than the lease, so that none survives without a renewal. */
     private static final Duration HOLD = LockSettings.defaults().lease().plusSeconds(2);
 
-    private static final double FLAT = 1.25;
-
     String leases() throws Exception {
-        Table table =
-                new Table("Leases", "Lost", "None lost", "Heap each, bytes", "At most 1 KB", "Client CPU", "Redis CPU");
+        Table table = new Table("Leases", "Lost", "Heap each, bytes", "Client CPU", "Redis CPU");
         for (int count : List.of(10_000, 100_000)) {
             ManyLeases.Result result = fork.run(new ManyLeases(port, count, HOLD));
             table.row(
                     whole(count),
                     whole(result.lost()),
-                    atMost(result.lost(), 0),
                     whole(result.heapBytesEach()),
-                    atMost(result.heapBytesEach(), 1024),
                     percent(result.clientCpu()),
                     percent(result.redisCpu()));
         }
@@ -40,21 +34,14 @@ record Growth(Plan plan, int port, Fork fork) {
         double few = nodes(table, 2);
         double growth = nodes(table, 20) / few;
         return "## Many nodes\n\nOne thread on each node, one name, with work.\n\n" + table
-                + "Calls a grant on 20 nodes are " + number("%.2fx", growth) + " those on 2. Flat, taken as at most "
-                + FLAT + "x: " + atMost(growth, FLAT) + ".\n\n";
+                + "Calls a grant on 20 nodes are " + number("%.2fx", growth) + " those on 2.\n\n";
     }
 
     String footprint() throws Exception {
-        Table table = new Table("Lock", "Threads", "At most 5", "Connections", "At most 8");
+        Table table = new Table("Lock", "Threads", "Connections");
         for (Subject subject : plan.without(Subject.BACKGROUND).subjects()) {
             Footprint.Result result = fork.of(subject).run(new Footprint(subject, port, plan.measure()));
-            boolean ours = subject == Subject.CDILOCK;
-            table.row(
-                    subject.title,
-                    number("%.1f", result.threads()),
-                    ours ? atMost(result.threads(), 5) : "-",
-                    number("%.1f", result.connections()),
-                    ours ? atMost(result.connections(), 8) : "-");
+            table.row(subject.title, number("%.1f", result.threads()), number("%.1f", result.connections()));
         }
         return "## A node's threads and connections\n\nThe mean of two nodes, just after load from 32 threads each.\n\n"
                 + table;

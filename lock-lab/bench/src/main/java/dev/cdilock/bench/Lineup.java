@@ -2,7 +2,7 @@ package dev.cdilock.bench;
 
 /** Which subjects run which workloads on which network. */
 enum Lineup {
-    /** Leaves out what decides no target, to save time. */
+    /** Leaves out the pairings that tell least, to save time. */
     SHORT,
     /** Every pairing that can run. */
     FULL;

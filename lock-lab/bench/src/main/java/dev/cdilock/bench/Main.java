@@ -59,6 +59,9 @@ public final class Main {
         if (plan.has(Part.FENCE)) {
             add(new FenceCost(plan, redis.port(), fork).run());
         }
+        if (plan.has(Part.ONCE)) {
+            add(new OnceCost(plan, redis.port(), fork).run());
+        }
         Growth growth = new Growth(plan, redis.port(), fork);
         if (plan.has(Part.LEASES)) {
             add(growth.leases());
@@ -76,10 +79,10 @@ public final class Main {
     }
 
     private String method() {
-        return "Rates, ratios and the shares that have a target are given from the lowest round to the highest (of "
+        return "Rates, ratios and shares are given from the lowest round to the highest (of "
                 + plan.rounds()
-                + "), and other figures as the median. A ratio is taken within one round, and a target is met only if"
-                + " every round meets it. In a round, each lock gets a fresh JVM. It warms up on each workload for "
+                + "), and other figures as the median. A ratio is taken within one round."
+                + " In a round, each lock gets a fresh JVM. It warms up on each workload for "
                 + seconds(plan.warmUp()) + " (half of that with the delay, and up to " + WarmUp.MOST_SPELLS
                 + " times as long while its JIT compiler is busy), and is then measured for " + seconds(plan.measure())
                 + ". A run fails if more threads are ever inside one lock than its mode allows.\n\n";

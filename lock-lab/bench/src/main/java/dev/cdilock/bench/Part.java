@@ -6,6 +6,7 @@ enum Part {
     DELAYED,
     ANNOTATION,
     FENCE,
+    ONCE,
     LEASES,
     NODES,
     FOOTPRINT,

@@ -3,7 +3,6 @@ package dev.cdilock.bench;
 import static dev.cdilock.bench.Subject.BACKGROUND;
 import static dev.cdilock.bench.Subject.CDILOCK;
 import static dev.cdilock.bench.Subject.RELEASED;
-import static dev.cdilock.bench.Table.atLeast;
 import static dev.cdilock.bench.Table.number;
 import static dev.cdilock.bench.Table.percent;
 import static dev.cdilock.bench.Table.whole;
@@ -30,20 +29,13 @@ record RaceTables(Standings standings) {
                 .toList();
         List<String> headings = new ArrayList<>(List.of("Workload"));
         columns.forEach(subject -> headings.add(subject.title));
-        headings.addAll(List.of("Against the fastest peer", "Target", "Result"));
+        headings.add("Against the fastest peer");
         Table table = new Table(headings.toArray(String[]::new));
         for (Workload workload : standings.workloads()) {
             List<String> cells = new ArrayList<>(List.of(workload.title + ": " + workload.description));
             columns.forEach(
                     subject -> cells.add(standings.rates(workload, subject).format(RATE)));
-            Range ratio = standings.ratioToFastestPeer(workload, CDILOCK);
-            cells.add(ratio.format(RATIO));
-            if (workload == Workload.RELAY && standings.network() == Network.LOOPBACK) {
-                cells.addAll(List.of("no slower than the release", notSlower(workload)));
-            } else {
-                double target = Targets.byDefault(workload, standings.network());
-                cells.addAll(List.of(number("%.1fx", target), atLeast(ratio.low(), target)));
-            }
+            cells.add(standings.ratioToFastestPeer(workload, CDILOCK).format(RATIO));
             table.row(cells);
         }
         return table;
@@ -63,24 +55,15 @@ record RaceTables(Standings standings) {
     private String withBackgroundRelease() {
         List<Workload> compared = workloadsOf(BACKGROUND);
         Table table = new Table(
-                "Workload",
-                CDILOCK.title,
-                "Against the fastest peer",
-                BACKGROUND.title,
-                "Against the fastest peer",
-                "Target with background release",
-                "Result");
+                "Workload", CDILOCK.title, "Against the fastest peer", BACKGROUND.title, "Against the fastest peer");
         for (Workload workload : compared) {
             Range ratio = standings.ratioToFastestPeer(workload, BACKGROUND);
-            double target = Targets.withBackgroundRelease(workload, standings.network());
             table.row(
                     workload.title,
                     standings.rates(workload, CDILOCK).format(RATE),
                     standings.ratioToFastestPeer(workload, CDILOCK).format(RATIO),
                     standings.rates(workload, BACKGROUND).format(RATE),
-                    ratio.format(RATIO),
-                    number("%.1fx", target),
-                    atLeast(ratio.low(), target));
+                    ratio.format(RATIO));
         }
         return compared.isEmpty()
                 ? ""
@@ -90,7 +73,7 @@ record RaceTables(Standings standings) {
 
     private String againstTheRelease() {
         List<Workload> compared = workloadsOf(RELEASED);
-        Table table = new Table("Workload", CDILOCK.title, RELEASED.title, "New ÷ released", "Not slower");
+        Table table = new Table("Workload", CDILOCK.title, RELEASED.title, "New ÷ released", "Slower");
         for (Workload workload : compared) {
             Range now = standings.rates(workload, CDILOCK);
             Range released = standings.rates(workload, RELEASED);
@@ -99,30 +82,20 @@ record RaceTables(Standings standings) {
                     now.format(RATE),
                     released.format(RATE),
                     standings.ratioToRelease(workload).format(RATIO),
-                    notSlower(workload));
+                    standings.ratioToRelease(workload).high() < 1 ? "**yes**" : "no");
         }
         return compared.isEmpty()
                 ? ""
                 : "Against the last release. It is slower if it is behind in every round.\n\n" + table;
     }
 
-    private String notSlower(Workload workload) {
-        return atLeast(standings.ratioToRelease(workload).high(), 1);
-    }
-
     private Table fairness() {
-        Table table = new Table("Workload", "Lock", "Least-served thread", "Target", "Result");
+        Table table = new Table("Workload", "Lock", "Least-served thread, against the mean");
         for (Subject subject : List.of(CDILOCK, BACKGROUND)) {
             for (Workload workload : workloadsOf(subject)) {
                 if (workload.load().threads() > 1) {
                     Range share = standings.range(workload, subject, sample -> 100 * sample.leastServed());
-                    double target = 100 * Targets.LEAST_SERVED;
-                    table.row(
-                            workload.title,
-                            subject.title,
-                            share.format("%.1f%%"),
-                            number("%.0f%% of the mean", target),
-                            atLeast(share.low(), target));
+                    table.row(workload.title, subject.title, share.format("%.1f%%"));
                 }
             }
         }

@@ -39,19 +39,4 @@ final class Table {
     static String percent(double share) {
         return number("%.1f%%", share * 100);
     }
-
-    static String atLeast(double value, double target) {
-        return verdict(value >= target, value, target);
-    }
-
-    static String atMost(double value, double target) {
-        return verdict(value <= target, value, target);
-    }
-
-    private static String verdict(boolean met, double value, double target) {
-        if (Double.isNaN(value) || Double.isNaN(target)) {
-            return "-";
-        }
-        return met ? "met" : "**missed**";
-    }
 }

@@ -28,18 +28,18 @@ class CrowdReportTest {
     @Test
     void aStepIsComparedBetweenTheLargestCrowdAndTheSmallestWhicheverScriptServesIt() {
         assertThat(new CrowdTables(results).markdown())
-                .contains("| shared holders | acquire | 20 | 70 | 3.50x | **missed** |")
-                .contains("| shared holders | renewal | 30 | 60 | 2.00x | met |");
+                .contains("| shared holders | acquire | 20 | 70 | 3.50x |\n")
+                .contains("| shared holders | renewal | 30 | 60 | 2.00x |\n");
     }
 
     @Test
-    void aStepThatRanNoScriptHasNoVerdict() {
-        assertThat(new CrowdTables(results).markdown()).contains("| shared holders | release | - | - | - | - |");
+    void aStepThatRanNoScriptHasNoFigure() {
+        assertThat(new CrowdTables(results).markdown()).contains("| shared holders | release | - | - | - |\n");
     }
 
     @Test
-    void oneLongScriptInAnyPhaseMissesTheLimit() {
-        assertThat(new CrowdTables(results).markdown()).contains("| 12.00 ms (acquire, gathering) | 1 | **missed** |");
+    void oneLongScriptInAnyPhaseIsCounted() {
+        assertThat(new CrowdTables(results).markdown()).contains("| 12.00 ms (acquire, gathering) | 1 | 0 |");
     }
 
     @Test

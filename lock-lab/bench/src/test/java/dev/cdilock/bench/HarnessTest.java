@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cdilock.LockInspector;
+import dev.cdilock.lab.support.database.Postgres;
 import dev.cdilock.redis.RedisLocks;
 import dev.cdilock.testkit.RedisServer;
 import java.nio.file.Path;
@@ -175,6 +176,15 @@ class HarnessTest {
         assertThat(FORK.run(new FenceTrial(redis.port(), BRIEFLY, BRIEFLY)))
                 .containsOnlyKeys(FencedLedger.Fencing.values())
                 .allSatisfy((fencing, micros) -> assertThat(micros).isPositive());
+    }
+
+    @Test
+    void aFirstAndARepeatedCallAreMeasuredWithEachKindOfMark() throws Exception {
+        try (Postgres postgres = new Postgres()) {
+            assertThat(FORK.run(new OnceTrial(redis.port(), postgres.url(), BRIEFLY, BRIEFLY)))
+                    .containsOnlyKeys(OnceCalls.Case.values())
+                    .allSatisfy((which, micros) -> assertThat(micros).isPositive());
+        }
     }
 
     @Test

@@ -1,10 +1,14 @@
 package dev.cdilock.bench;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.cdilock.bench.OnceCalls.Case;
 import java.io.StringReader;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,22 +30,20 @@ class ReportTest {
                     hot(2, Subject.SPRING_SPIN, 1_000, 900)));
 
     @Test
-    void eachRoundIsComparedWithItsOwnFastestPeerAndTheLowestRatioMustMeetTheTarget() {
+    void eachRoundIsComparedWithItsOwnFastestPeer() {
         assertThat(new RaceTables(standings).markdown())
-                .contains("| 40,000 to 90,000 | 2,000 to 5,000 | 1,000 to 6,000 | - "
-                        + "| 8.00x to 15.00x | 10.0x | **missed** |");
+                .contains("| 40,000 to 90,000 | 2,000 to 5,000 | 1,000 to 6,000 | - " + "| 8.00x to 15.00x |\n");
     }
 
     @Test
-    void theLeastServedThreadOfTheWorstRoundMustMeetTheTarget() {
+    void theLeastServedThreadIsGivenFromTheWorstRoundToTheBest() {
         Standings uneven = new Standings(
                 Network.LOOPBACK,
                 List.of(
                         result(1, Workload.FAIR, Subject.CDILOCK, 1, 0.7),
                         result(2, Workload.FAIR, Subject.CDILOCK, 1, 0.9),
                         result(3, Workload.FAIR, Subject.CDILOCK, 1, 0.9)));
-        assertThat(new RaceTables(uneven).markdown())
-                .contains("| fair | cdi-lock | 70.0% to 90.0% | 80% of the mean | **missed** |");
+        assertThat(new RaceTables(uneven).markdown()).contains("| fair | cdi-lock | 70.0% to 90.0% |\n");
     }
 
     @Test
@@ -54,43 +56,43 @@ class ReportTest {
                         result(1, Workload.RELAY, Subject.RELEASED, 160, 1),
                         result(1, Workload.RELAY, Subject.REDISSON, 100, 1)));
         assertThat(new RaceTables(relay).markdown())
-                .contains("| 1.50x | no slower than the release | **missed** |")
-                .contains("| relay | 150 | 1.50x | 210 | 2.10x | 2.0x | met |");
+                .contains("| 150 | 100 | - | - | 1.50x |\n")
+                .contains("| relay | 150 | 1.50x | 210 | 2.10x |\n");
     }
 
     @ParameterizedTest
     @EnumSource(names = "NO_LOCK", mode = EnumSource.Mode.EXCLUDE)
-    void theShortLineupHasBothSidesOfEveryTarget(Workload workload) {
-        for (Network network : Network.values()) {
-            if (Targets.byDefault(workload, network) > 0) {
-                assertThat(List.of(Subject.CDILOCK, Subject.REDISSON))
-                        .allMatch(subject -> Lineup.SHORT.includes(subject, workload, network));
-            }
-            if (Targets.withBackgroundRelease(workload, network) > 0) {
-                assertThat(List.of(Subject.BACKGROUND, Subject.REDISSON, Subject.SPRING_SPIN))
-                        .allMatch(subject -> Lineup.SHORT.includes(subject, workload, network));
-            }
-        }
+    void theShortLineupComparesEveryWorkloadWithAPeerAndTheRelease(Workload workload) {
+        assertThat(List.of(Subject.CDILOCK, Subject.RELEASED, Subject.REDISSON))
+                .allMatch(subject -> Lineup.SHORT.includes(subject, workload, Network.LOOPBACK));
+    }
+
+    @Test
+    void theCostOfOnceIsComparedWithThePlainCallOfItsOwnRoundAndStore() {
+        assertThat(OnceCost.markdown(
+                        List.of(onceRound(100, 200, 150, 400, 600, 200), onceRound(50, 150, 50, 800, 1000, 200))))
+                .contains("| Redis | 50 to 100 | 150 to 200 | 2.00x to 3.00x | 50 to 150 | 1.00x to 1.50x |")
+                .contains("| PostgreSQL | 400 to 800 | 600 to 1,000 | 1.25x to 1.50x | 200 | 0.25x to 0.50x |");
     }
 
     @Test
     void theReleaseHasAComparisonOfItsOwn() {
         assertThat(new RaceTables(standings).markdown())
-                .contains("| hot | 40,000 to 90,000 | 32,000 to 100,000 | 0.90x to 1.25x | met |");
+                .contains("| hot | 40,000 to 90,000 | 32,000 to 100,000 | 0.90x to 1.25x | no |");
     }
 
     @Test
     void aRangeWhollyBelowTheReleasesIsSlower() {
         Standings slower = new Standings(
                 Network.LOOPBACK, List.of(hot(1, Subject.CDILOCK, 900, 1), hot(1, Subject.RELEASED, 1_000, 1)));
-        assertThat(new RaceTables(slower).markdown()).contains("| hot | 900 | 1,000 | 0.90x | **missed** |");
+        assertThat(new RaceTables(slower).markdown()).contains("| hot | 900 | 1,000 | 0.90x | **yes** |");
     }
 
     @Test
-    void withNoPeerThereIsNoVerdict() {
+    void withNoPeerThereIsNoRatio() {
         Standings alone = new Standings(Network.LOOPBACK, List.of(hot(1, Subject.CDILOCK, 40_000, 30)));
         assertThat(new RaceTables(alone).markdown())
-                .contains("| 40,000 | - | - | - | - | 10.0x | - |")
+                .contains("| 40,000 | - | - | - | - |\n")
                 .doesNotContain("released");
     }
 
@@ -132,6 +134,12 @@ class ReportTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Plan.parse(option, value))
                 .withMessageContaining(option);
+    }
+
+    private static Map<Case, Double> onceRound(double... micros) {
+        return Stream.of(Case.values())
+                .collect(toMap(
+                        which -> which, which -> micros[List.of(Case.values()).indexOf(which)]));
     }
 
     private static Heat.Result result(int round, Workload workload, Subject subject, double rate, double leastServed) {
