@@ -2,10 +2,10 @@ package dev.cdilock.internal.cdi;
 
 import dev.cdilock.LockInspector;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.cdi.boot.ArchiveObservers;
 import dev.cdilock.internal.cdi.boot.ContextBeans;
 import dev.cdilock.internal.cdi.boot.Deployment;
 import dev.cdilock.internal.cdi.boot.DeploymentSource;
-import dev.cdilock.internal.cdi.boot.EndOfStart;
 import dev.cdilock.internal.cdi.boot.FullContainer;
 import dev.cdilock.internal.cdi.boot.FullDataAccess;
 import dev.cdilock.internal.cdi.boot.FullPlatform;
@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 public class LockExtension implements Extension, DeploymentSource {
     private final Map<Class<?>, AnnotatedType<?>> discovered = new ConcurrentHashMap<>();
     private final InjectionPoints dataSources = new InjectionPoints();
-    private final EndOfStart endOfStart = new EndOfStart();
+    private final ArchiveObservers archives = new ArchiveObservers();
     private volatile @Nullable Deployment deployment;
     private volatile @Nullable ContextBeans namedBeans;
     private volatile List<AnnotatedClass> namingBeans = List.of();
@@ -102,7 +102,7 @@ public class LockExtension implements Extension, DeploymentSource {
         namedBeans().offer(event.getBean());
         if (event instanceof ProcessManagedBean<?> managed) {
             discovered.put(managed.getAnnotatedBeanClass().getJavaClass(), managed.getAnnotatedBeanClass());
-            endOfStart.offer(managed.getAnnotatedBeanClass().getJavaClass());
+            archives.offer(managed.getAnnotatedBeanClass().getJavaClass());
         }
     }
 
@@ -124,7 +124,11 @@ public class LockExtension implements Extension, DeploymentSource {
 
     /** Last of all, since the application's own observers may migrate the schema. */
     void tryDatabaseAtTheEnd(@Observes AfterBeanDiscovery event) {
-        endOfStart.thenRun(event, deployment()::applicationReady);
+        archives.atTheEndOfTheStart(event, deployment()::applicationReady);
+    }
+
+    void hearOfTheStopFirst(@Observes AfterBeanDiscovery event) {
+        archives.atTheBeginningOfTheStop(event, deployment()::applicationStopping);
     }
 
     /** Throws rather than adds its problem, since OpenWebBeans only logs the text of one that is added. */

@@ -15,6 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,11 @@ public final class Engine implements AutoCloseable {
     private final HoldStacks stacks = new HoldStacks();
     private final Bodies bodies = new Bodies();
     private final List<Background> background = new CopyOnWriteArrayList<>();
+
+    private Stage stage = Stage.RUNNING;
+
+    /** A drain and the close that follows it share one wait. */
+    private long endOfShutdownWait;
 
     public Engine(Store store, Scheduler scheduler, LockSettings settings, List<LockListener> listeners) {
         this.scheduler = scheduler;
@@ -129,30 +135,66 @@ public final class Engine implements AutoCloseable {
     }
 
     /**
+     * The first half of {@link #close}, for a server that takes away what bodies need before it says that the
+     * application stops. The last thread to call it can still take locks, as it goes on to run the application's clean-up.
+     */
+    public synchronized void drain() {
+        Thread stopping = Thread.currentThread();
+        Predicate<Thread> mayStillWait = thread -> stopping.equals(thread) || isInsideABody(thread);
+        if (stage == Stage.RUNNING) {
+            awaitBodies(mayStillWait);
+            stage = Stage.DRAINED;
+        } else if (stage == Stage.DRAINED) {
+            locks.beginShutdown(mayStillWait);
+        }
+    }
+
+    /** Lets all threads take locks again, from a {@link #drain} until the {@link #close}. */
+    public synchronized void admitAfterDrain() {
+        if (stage == Stage.DRAINED) {
+            locks.beginShutdown(thread -> true);
+        }
+    }
+
+    /**
      * Refuses the waiters that are not inside a body, and waits for the bodies. Whatever is left gets the grace. Leases
      * still open then are lost, but are not released, because their holders may be working: they expire in the store.
      */
     @Override
-    public void close() {
+    public synchronized void close() {
+        awaitBodies(this::isInsideABody);
+        stage = Stage.CLOSED;
+        locks.stop();
+    }
+
+    private void awaitBodies(Predicate<Thread> mayStillWait) {
         background.forEach(Background::stop);
-        locks.beginShutdown(this::isInsideABody);
+        locks.beginShutdown(mayStillWait);
         // Again, for work that was added meanwhile.
         background.forEach(Background::stop);
+        if (stage == Stage.RUNNING) {
+            endOfShutdownWait = scheduler.now() + settings.shutdownWait().toNanos();
+        }
         long grace = settings.grace().toNanos();
-        long latest = scheduler.now() + Math.max(grace, settings.shutdownWait().toNanos());
+        long latest = Math.max(scheduler.now() + grace, endOfShutdownWait);
         BooleanSupplier isIdle = () -> locks.isEmpty() && backgroundSize() == 0 && !bodies.anyRunsElsewhere();
         // A call that had its grant when the stop came starts its body during the first grace.
         do {
             scheduler.await(() -> !bodies.anyRunsElsewhere(), latest, SHUTDOWN_POLL);
             scheduler.await(isIdle, Math.min(latest, scheduler.now() + grace), SHUTDOWN_POLL);
         } while (bodies.anyRunsElsewhere() && scheduler.now() < latest);
-        locks.stop();
     }
 
     /** A body whose lease was taken on no thread is only on its thread's stack. */
     private boolean isInsideABody(Thread thread) {
         Hold innermost = stacks.top(thread);
         return (innermost != null && innermost.isBody()) || bodies.anyRunsOn(thread);
+    }
+
+    private enum Stage {
+        RUNNING,
+        DRAINED,
+        CLOSED
     }
 
     /**

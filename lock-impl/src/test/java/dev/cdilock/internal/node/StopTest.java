@@ -10,11 +10,14 @@ import static org.awaitility.Awaitility.await;
 import dev.cdilock.HeldLease;
 import dev.cdilock.Lease;
 import dev.cdilock.LockLostException;
+import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.database.Action;
 import dev.cdilock.redis.RedisLocks;
 import dev.cdilock.testkit.RedisServer;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
@@ -138,6 +141,23 @@ class StopTest {
         assertThat(other.named("slow").tryAcquire()).isEmpty();
         mayEnd.complete(null);
         assertThatThrownBy(body::join).hasCauseInstanceOf(LockLostException.class);
+    }
+
+    @Test
+    void afterADrainOnlyTheStoppingThreadTakesLocksUntilAllAreAdmitted() {
+        try (Node node = Node.start(redis::uri, LockSettings.defaults(), List.of())) {
+            LockRequest request = BlockLocks.outsideCdi(node.engine()).named("drained");
+
+            node.engine().drain();
+
+            request.run(Lease::ensureValid);
+            assertThat(Action.start(() -> request.run(Lease::ensureValid)))
+                    .failsWithin(PATIENCE)
+                    .withThrowableThat()
+                    .withMessageContaining("shutting down");
+            node.engine().admitAfterDrain();
+            assertThat(Action.start(() -> request.run(Lease::ensureValid))).succeedsWithin(PATIENCE);
+        }
     }
 
     @Test

@@ -52,6 +52,7 @@ public final class Deployment {
     private volatile @Nullable CallContext calls;
     private volatile @Nullable Node node;
     private volatile @Nullable Monitoring monitoring;
+    private volatile Runnable stopWatchingTheServer = () -> {};
     private volatile boolean idle;
     private volatile boolean injected;
     private boolean closed;
@@ -171,6 +172,14 @@ public final class Deployment {
         return running != null ? running : start();
     }
 
+    /** Comes before the application's own observers of the stop, which may take locks on any thread. */
+    public void applicationStopping() {
+        Node running = node;
+        if (running != null) {
+            running.engine().admitAfterDrain();
+        }
+    }
+
     public void close() {
         lifecycle.lock();
         try {
@@ -181,6 +190,7 @@ public final class Deployment {
         } finally {
             lifecycle.unlock();
         }
+        stopWatchingTheServer.run();
         Node running = node;
         if (running != null) {
             running.close();
@@ -245,6 +255,7 @@ public final class Deployment {
                     started.engine(), new OnceRule(started.engine(), transactionRule), skips, forTimers);
             watching.start(started);
             monitoring = watching;
+            stopWatchingTheServer = platform.beforeAnEarlyStop(started.engine()::drain);
             return started;
         } catch (RuntimeException e) {
             watching.close();

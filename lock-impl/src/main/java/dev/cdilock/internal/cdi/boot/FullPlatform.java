@@ -17,6 +17,11 @@ public record FullPlatform(FullDataAccess data) implements Platform {
     }
 
     @Override
+    public Runnable beforeAnEarlyStop(Runnable action) {
+        return GlassFishStop.watch(action);
+    }
+
+    @Override
     @SuppressWarnings("BanJNDI") // The name is the operator's setting, and no caller's input.
     public DataSource dataSource(String name) {
         String problem = "cdilock.fence.data-source is \"" + name + "\", but JNDI has no data source of that name."

@@ -18,6 +18,14 @@ public interface Platform {
     /** Comes before the application's first transaction, which may take a lock sooner than the node would start. */
     default void expectGuardedDatabase() {}
 
+    /**
+     * Has the server run the action before it takes from the application what a body needs, if it does that before the
+     * node's own stop. Called on an application's thread. Returns what calls it off.
+     */
+    default Runnable beforeAnEarlyStop(Runnable action) {
+        return () -> {};
+    }
+
     /** Decides how a call waits for its lock, and returns what the method's caller gets. */
     default @Nullable Object dispatch(PendingCall call) throws Exception {
         return call.run();

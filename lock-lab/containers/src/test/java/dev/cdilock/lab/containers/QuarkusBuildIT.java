@@ -70,6 +70,7 @@ class QuarkusBuildIT {
                             "#skippedUni(): skipIfBusy has no value",
                             "#timedUni(): @Timeout ends the result",
                             "#multi(): the lock is released on return",
+                            "#onceAndLocked(): it has both @Once and @Locked",
                             "#unknownBean(): ",
                             "#unknownPropertyOfABean(): ",
                             "NoBean#staticMethod(): ")

@@ -42,7 +42,8 @@ public final class Fleet implements AutoCloseable {
         telemetrySink.start();
     }
 
-    private Node launch() throws IOException {
+    /** Starts a node that no other test uses. */
+    public Node launch() throws IOException {
         String sink = "http://127.0.0.1:" + telemetrySink.getAddress().getPort();
         Node node = server.launch(directory.resolve("node-" + (nodes.size() + 1)), stage, sink);
         nodes.add(node);
@@ -91,6 +92,11 @@ public final class Fleet implements AutoCloseable {
             spare = launch();
         }
         return spare;
+    }
+
+    /** A node that the last class may end. It is one of the main application's, if that saves a start. */
+    public Node expendable() throws IOException {
+        return mainNodes.isEmpty() || server instanceof Quarkus ? launch() : mainNodes.get(0);
     }
 
     public List<Node> all() throws IOException {

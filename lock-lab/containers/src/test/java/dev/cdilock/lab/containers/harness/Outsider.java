@@ -39,6 +39,10 @@ public final class Outsider implements AutoCloseable {
         return locks.inspector().find(name).map(LockInspector.LockInfo::holders).orElse(List.of());
     }
 
+    public boolean isAwaited(String name) {
+        return locks.inspector().find(name).filter(lock -> lock.waiters() > 0).isPresent();
+    }
+
     /** Takes the lock from its holder, who is told. */
     public void takeAway(String name) {
         List<LockInspector.Holder> holders = holders(name);

@@ -40,6 +40,11 @@ public final class Wars {
         return withoutRedis(name, packages).config("cdilock.redis.url=" + redis.uri());
     }
 
+    /** An application with a persistence unit, of the package of its name and {@code totals}. */
+    public static Archive withJpa(String name, RedisServer redis, Database database) throws IOException {
+        return withUrl(name, redis, name, "totals").persistenceUnit(name).dataSource(name, database.source());
+    }
+
     /** The application that most tests share. */
     static Archive main(RedisServer redis, Database database) throws IOException {
         return withPool("main", redis, "items", "ledger", "fence", "placement", "async", "tracing", "jmx")

@@ -1,6 +1,7 @@
 package dev.cdilock.lab.containers.apps.brokenuni;
 
 import dev.cdilock.Locked;
+import dev.cdilock.Once;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -37,6 +38,13 @@ public class UniOffenders {
     public Multi<String> multi() {
         return Multi.createFrom().empty();
     }
+
+    @Once("both")
+    @Locked
+    public void onceAndLocked() {}
+
+    @Once("alone")
+    public void blamelessOnce() {}
 
     @Locked("{@nobody.id}")
     public void unknownBean() {}

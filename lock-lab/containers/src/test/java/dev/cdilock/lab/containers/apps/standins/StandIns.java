@@ -4,15 +4,22 @@ import io.quarkus.scheduler.Scheduled;
 import jakarta.annotation.Resource;
 import jakarta.ejb.Schedule;
 import jakarta.ejb.Stateless;
+import jakarta.ejb.TransactionAttribute;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.build.compatible.spi.AnnotationBuilder;
 import jakarta.enterprise.inject.build.compatible.spi.BuildCompatibleExtension;
 import jakarta.enterprise.inject.build.compatible.spi.ClassConfig;
 import jakarta.enterprise.inject.build.compatible.spi.Enhancement;
+import jakarta.enterprise.inject.build.compatible.spi.MethodConfig;
+import jakarta.enterprise.lang.model.AnnotationInfo;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import jakarta.transaction.Transactional;
 
-/** Lets the servers' applications build on Quarkus: an EJB becomes a plain bean, and its timer a Quarkus job. */
+/**
+ * Lets the servers' applications build on Quarkus: an EJB becomes a plain bean, and its timer a Quarkus job. A method gets
+ * a transaction only if it names its attribute.
+ */
 public class StandIns implements BuildCompatibleExtension {
     @Enhancement(types = Object.class, withSubtypes = true, withAnnotations = Stateless.class)
     public void ejbs(ClassConfig type) {
@@ -28,6 +35,14 @@ public class StandIns implements BuildCompatibleExtension {
                         .addAnnotation(AnnotationBuilder.of(Scheduled.class)
                                 .member("every", "1s")
                                 .build()));
+        for (MethodConfig method : type.methods()) {
+            AnnotationInfo attribute = method.info().annotation(TransactionAttribute.class);
+            if (attribute != null) {
+                method.addAnnotation(AnnotationBuilder.of(Transactional.class)
+                        .value(Transactional.TxType.valueOf(attribute.value().asEnumConstant()))
+                        .build());
+            }
+        }
     }
 
     @Enhancement(types = Object.class, withSubtypes = true, withAnnotations = Resource.class)

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.cdi.boot;
 
+import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
 import java.security.CodeSource;
@@ -8,10 +9,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Finds the end of the application's start. Weld sends {@code Startup} to each module on its own, and on Payara the
- * library's comes before the WAR has started or has its JNDI names. So there is one last observer in each archive.
+ * Finds the end of the application's start and the beginning of its stop. Weld sends {@code Startup} and {@code Shutdown}
+ * to each module on its own. On Payara the library's starts before the WAR has its JNDI names, and stops after the WAR's
+ * observers have run. So each archive gets observers of its own.
  */
-public final class EndOfStart {
+public final class ArchiveObservers {
     /** One bean class of each. */
     private final Map<String, Class<?>> archives = new ConcurrentHashMap<>();
 
@@ -22,7 +24,7 @@ public final class EndOfStart {
         archives.putIfAbsent(place.replace(beanClass.getName().replace('.', '/') + ".class", ""), beanClass);
     }
 
-    public void thenRun(AfterBeanDiscovery event, Runnable action) {
+    public void atTheEndOfTheStart(AfterBeanDiscovery event, Runnable action) {
         Set<String> starting = ConcurrentHashMap.newKeySet();
         starting.addAll(archives.keySet());
         archives.forEach((archive, beanClass) -> event.<Startup>addObserverMethod()
@@ -34,6 +36,15 @@ public final class EndOfStart {
                         action.run();
                     }
                 }));
-        archives.clear();
+    }
+
+    /** The action runs once for each archive. Weld subtracts priorities, so a lower one could overflow and come last. */
+    public void atTheBeginningOfTheStop(AfterBeanDiscovery event, Runnable action) {
+        archives.values()
+                .forEach(beanClass -> event.<Shutdown>addObserverMethod()
+                        .beanClass(beanClass)
+                        .observedType(Shutdown.class)
+                        .priority(0)
+                        .notifyWith(shutdown -> action.run()));
     }
 }
