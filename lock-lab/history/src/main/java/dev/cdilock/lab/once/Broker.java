@@ -29,9 +29,10 @@ final class Broker {
     private final Deque<Sending> due = new ArrayDeque<>();
     private final List<Span> lives = new ArrayList<>();
     private final Map<String, Long> redeliveries = new TreeMap<>();
+    private boolean isOpen;
     private long deliveries;
     private long sentTogether;
-    private long lastAcknowledgedAt = System.nanoTime();
+    private long lastAcknowledgedAt;
 
     /** {@code isOverdue} means that another delivery has taken its place, though this one may yet run. */
     private record Delivery(int message, long sentAt, boolean isOverdue) {}
@@ -90,6 +91,12 @@ final class Broker {
         return consumer;
     }
 
+    synchronized void open() {
+        isOpen = true;
+        lastAcknowledgedAt = System.nanoTime();
+        dispatch();
+    }
+
     synchronized void redeliverOverdue() {
         long now = System.nanoTime();
         for (Consumer consumer : consumers) {
@@ -139,7 +146,7 @@ final class Broker {
 
     /** Copies that go together wait for two nodes with room, but not for a third, which may be down. */
     private void dispatch() {
-        while (true) {
+        while (isOpen) {
             Sending sending = due.isEmpty() ? schedule.next() : due.remove();
             if (sending == null) {
                 return;

@@ -18,7 +18,6 @@ import java.util.concurrent.ExecutionException;
 /**
  * One run, in one mode.
  *
- * @param messages the least number: more follow until every kind of fault has struck
  * @param classPath the nodes'
  * @param folder where {@code faults.log} and the nodes' logs go
  */
@@ -31,10 +30,7 @@ record MessageRun(Mode mode, int messages, Duration lease, long seed, String cla
         long start = System.nanoTime();
         SplittableRandom random = new SplittableRandom(seed);
         FaultLog log = new FaultLog();
-        Schedule schedule = new Schedule(
-                random.split(),
-                sent -> sent >= messages && log.counts().keySet().containsAll(Faults.ALL));
-        Broker broker = new Broker(schedule, lease);
+        Broker broker = new Broker(new Schedule(random.split(), messages), lease);
         List<Node> nodes = new ArrayList<>();
         try (RedisServer redis = RedisServer.start();
                 Effects effects =
@@ -53,7 +49,7 @@ record MessageRun(Mode mode, int messages, Duration lease, long seed, String cla
                 nodes.forEach(Node::close);
                 Files.write(folder.resolve("faults.log"), log.lines());
             }
-            long[] counts = effects.count(broker.messages());
+            long[] counts = effects.count(messages);
             return new Outcome(mode, broker.traffic(), log, counts, Duration.ofNanos(System.nanoTime() - start));
         }
     }
@@ -65,6 +61,7 @@ record MessageRun(Mode mode, int messages, Duration lease, long seed, String cla
             for (int i = 0; i < nodes.size(); i++) {
                 faults.strike(nameOf(i), nodes.get(i));
             }
+            broker.open();
             while (!broker.isDone() && !faults.haveFailed()) {
                 if (broker.sinceTheLastAcknowledgement().compareTo(STUCK_AFTER) > 0) {
                     throw new IllegalStateException("Nothing was acknowledged for " + STUCK_AFTER + ": see " + folder);

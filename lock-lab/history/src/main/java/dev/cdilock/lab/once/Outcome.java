@@ -65,7 +65,8 @@ final class Outcome {
         figures.put("Copies", traffic.copies());
         figures.put("Messages sent to several nodes at once", traffic.sentTogether());
         traffic.redeliveries().forEach((cause, count) -> figures.put("Delivered again: " + cause, count));
-        faults.counts().forEach((fault, count) -> figures.put("Faults: " + fault, count));
+        Faults.ALL.forEach(
+                fault -> figures.put("Faults: " + fault, faults.counts().getOrDefault(fault, 0L)));
         figures.put("Missed", missed());
         figures.put("Duplicates", duplicates());
         if (mode == Mode.NO_DATABASE) {

@@ -3,7 +3,6 @@ package dev.cdilock.lab.once;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,27 +13,25 @@ final class Schedule {
     private static final int LONGEST_LAG = 1_000;
 
     private final SplittableRandom random;
-    private final IntPredicate isEnough;
+    private final int allMessages;
     private final PriorityQueue<Later> later = new PriorityQueue<>(Comparator.comparingInt(Later::afterMessage));
     private int messages;
     private long copies;
-    private boolean hasAllMessages;
 
     /** Copies of one message, for different nodes at the same moment. */
     record Sending(int message, int copies) {}
 
     private record Later(int afterMessage, int message) {}
 
-    /** {@code isEnough} is asked with the number of messages so far. */
-    Schedule(SplittableRandom random, IntPredicate isEnough) {
+    Schedule(SplittableRandom random, int allMessages) {
         this.random = random;
-        this.isEnough = isEnough;
+        this.allMessages = allMessages;
     }
 
     /** Returns null once all are out. */
     @Nullable
     Sending next() {
-        hasAllMessages = hasAllMessages || isEnough.test(messages);
+        boolean hasAllMessages = messages == allMessages;
         if (!later.isEmpty() && (hasAllMessages || later.element().afterMessage() < messages)) {
             return new Sending(later.remove().message(), 1);
         }
@@ -42,7 +39,7 @@ final class Schedule {
     }
 
     boolean isOver() {
-        return hasAllMessages && later.isEmpty();
+        return messages == allMessages && later.isEmpty();
     }
 
     long copies() {

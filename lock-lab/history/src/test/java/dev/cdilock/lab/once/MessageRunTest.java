@@ -14,11 +14,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Short runs. Each goes on until every kind of fault has struck, which a short lease makes quick. */
+/** Short runs, on a short lease, with one fault of each kind. */
 class MessageRunTest {
     private static final Duration LEASE = Duration.ofSeconds(1);
 
-    /** Redis is restarted before a node is killed, so its recovery window does not wait 10 s for that node. */
+    /** It draws every kind. Redis goes before the kill, so its recovery window does not wait 10 s for a dead node. */
     private static final long SEED = 99;
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
@@ -79,8 +79,8 @@ class MessageRunTest {
     }
 
     private Outcome run(Mode mode, String classPath) throws Exception {
-        Outcome outcome = new MessageRun(mode, 1_000, LEASE, SEED, classPath, folder.resolve("run")).execute();
-        System.out.println(mode + ": " + outcome.figures());
+        Outcome outcome = new MessageRun(mode, 1_600, LEASE, SEED, classPath, folder.resolve("run")).execute();
+        Faults.ALL.forEach(fault -> assertThat(outcome.figures()).containsEntry("Faults: " + fault, 1L));
         return outcome;
     }
 }
