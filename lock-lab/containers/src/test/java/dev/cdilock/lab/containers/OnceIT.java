@@ -4,6 +4,7 @@ import static dev.cdilock.lab.containers.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.lab.containers.apps.once.OnceShape;
+import dev.cdilock.lab.containers.harness.Archive;
 import dev.cdilock.lab.containers.harness.Deployment;
 import dev.cdilock.lab.containers.harness.Fleet;
 import dev.cdilock.lab.containers.harness.OnServers;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -98,6 +100,23 @@ class OnceIT {
 
         assertThat(billing.notes("attempt")).endsWith("attempt 7").containsOnlyOnce("attempt 7");
         assertThat(fleet.database().total("billing")).isOne();
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "lab.server", matches = "payara.", disabledReason = "Only Payara needs no setup for an adapter")
+    void aMessageDrivenBeanHandlesAMessageOnceAfterADeliveryThatFailed() throws Exception {
+        Archive adapter = new Archive("mailbox.rar").nested("", new Archive("mailbox.jar").packages("mailbox"));
+        Archive war = Wars.withJpa("consumer", fleet.redis(), fleet.database()).config("cdilock.max-wait=1m", Wars.LONG_GRACE);
+        String deliver = "deliver/" + scene.id();
+        try (Deployment unused = fleet.spare().deploy(adapter);
+                Deployment app = fleet.spare().deploy(war)) {
+            assertThat(app.call(deliver + "?declined=true")).contains("threw", "java.io.IOException: declined");
+
+            assertThat(new Pair(app, app).rush(deliver)).containsOnly("returned acknowledged");
+        }
+
+        assertThat(scene.notes("body")).hasSize(2);
+        assertThat(fleet.database().total(scene.id())).isOne();
     }
 
     /** Returns both replies. The second copy waits while the first, which alone has the query, is in its body. */
