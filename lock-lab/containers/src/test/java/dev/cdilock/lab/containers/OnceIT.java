@@ -103,10 +103,14 @@ class OnceIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "lab.server", matches = "payara.", disabledReason = "Only Payara needs no setup for an adapter")
+    @EnabledIfSystemProperty(
+            named = "lab.server",
+            matches = "payara.",
+            disabledReason = "Only Payara needs no setup for an adapter")
     void aMessageDrivenBeanHandlesAMessageOnceAfterADeliveryThatFailed() throws Exception {
         Archive adapter = new Archive("mailbox.rar").nested("", new Archive("mailbox.jar").packages("mailbox"));
-        Archive war = Wars.withJpa("consumer", fleet.redis(), fleet.database()).config("cdilock.max-wait=1m", Wars.LONG_GRACE);
+        Archive war = Wars.withJpa("consumer", fleet.redis(), fleet.database())
+                .config("cdilock.max-wait=1m", Wars.LONG_GRACE);
         String deliver = "deliver/" + scene.id();
         try (Deployment unused = fleet.spare().deploy(adapter);
                 Deployment app = fleet.spare().deploy(war)) {
