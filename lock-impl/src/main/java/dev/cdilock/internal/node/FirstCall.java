@@ -23,6 +23,8 @@ final class FirstCall {
             "engine.lock.Release",
             "engine.lock.Validity",
             "engine.lock.WaiterGroup$Kind",
+            "once.OnceCall",
+            "redis.connect.JedisInternals",
             "redis.transport.VirtualThreads",
             "store.Demand",
             "store.Merges");
