@@ -1,5 +1,6 @@
 package dev.cdilock.internal.engine;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cdilock.HeldLease;
@@ -33,6 +34,24 @@ class ClosingRaceTest {
         time.atReading(reading, () -> engine.locks().revoked("a", ask.id()));
 
         assertThatThrownBy(lease::close).isInstanceOf(LockLostException.class).hasMessageContaining("by force");
+    }
+
+    @Test
+    void aReleaseThatTheCleanUpAfterARenewalOvertakesReportsNoLoss() {
+        var pending = locks.named("a").acquireAsync().toCompletableFuture();
+        store.asks.remove().answer().granted(1, 1);
+        time.advance(1);
+        store.hasAWindow = false;
+        store.primaryChangedAt = time.now();
+        engine.locks().primaryChanged();
+        store.atTheNextRoundTrip = () -> {
+            ManualStore.Removal first = store.releases.remove();
+            store.renewals.remove().answer().answered(true);
+            store.releases.remove().answer().answered(true);
+            first.answer().answered(false);
+        };
+
+        assertThatCode(pending.join()::close).doesNotThrowAnyException();
     }
 
     @Test

@@ -26,6 +26,8 @@ final class ManualStore implements Store, Outbox {
     long primaryConfirmedAt = Long.MAX_VALUE;
     Outage outage;
     boolean grantsToBlockedCallers;
+    boolean hasAWindow = true;
+    Runnable atTheNextRoundTrip;
     private int ids;
 
     record Ask(String name, String id, int number, Terms terms, Demand demand, Answering answer) {}
@@ -109,7 +111,7 @@ final class ManualStore implements Store, Outbox {
 
     @Override
     public boolean mayReclaim(String name, long confirmedAt) {
-        return confirmedAt < primaryChangedAt;
+        return hasAWindow && confirmedAt < primaryChangedAt;
     }
 
     @Override
@@ -133,6 +135,11 @@ final class ManualStore implements Store, Outbox {
     /** A caller that waits for a release would wait for ever on a clock that stands still. */
     @Override
     public void sendWithin(long nanos) {
+        Runnable scripted = atTheNextRoundTrip;
+        atTheNextRoundTrip = null;
+        if (scripted != null) {
+            scripted.run();
+        }
         if (grantsToBlockedCallers && !asks.isEmpty()) {
             asks.remove().answer().granted(1, 1);
         }

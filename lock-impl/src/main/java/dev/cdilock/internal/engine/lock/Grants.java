@@ -132,6 +132,8 @@ final class Grants {
             grant.cleanup = Cleanup.TOMBSTONE;
         }
         if (grant.release != null) {
+            // The second release may overtake the first.
+            grant.release.expectNothing(change.now());
             releases.start(grant.id, grant.terms, grant.cleanup, grant.release.unreceived, change);
         }
     }

@@ -45,11 +45,16 @@ final class Release {
         receipt.settle(!wasHeld && change.now() < expectedUntil, change);
     }
 
+    /** From now on, not finding the id is no loss. */
+    void expectNothing(long now) {
+        expectedUntil = now;
+    }
+
     /** Returns whether to try again. */
     boolean failed(Failure failure, Change change) {
         if (failure.mayHaveRun()) {
             // The next try may find this one's work.
-            expectedUntil = change.now();
+            expectNothing(change.now());
         }
         failures++;
         boolean triesAgain = change.now() < giveUpAt;
