@@ -22,7 +22,6 @@ public enum EngineBug {
     HAND_OFF_IGNORES_MIN_HOLD("engine/lock/Grant", "&& terms.minHoldMillis() == 0", ""),
     HAND_OFF_IGNORES_TAKE("engine/lock/LocalQueue", "next.terms.take() <= free", "free > 0"),
     NO_TOMBSTONE("engine/lock/Release", "tombstone = cleanup == Cleanup.TOMBSTONE;", "tombstone = false;"),
-    NO_RENEWAL_ON_A_NEW_PRIMARY("engine/lock/Grants", "List.copyOf(open).forEach(grant -> renew(grant, change));", ""),
     RECLAIM_REPORTED_EARLY("engine/lock/LocalLocks", "LocalLock::reliesOnAnOldPrimary", "lock -> false"),
     WINDOW_AWAITS_NOBODY("redis/recovery/Roster", "tellsOfOthers ? nodes() : \"\"", "\"\""),
     FLUSH_UNSEEN("redis/recovery/Greeting", "Replies.text(record).startsWith(window.mark)", "true"),

@@ -17,6 +17,8 @@ enum Fault {
     SHORT_PAUSE,
     /** A restart or a failover, to older data or none. */
     DATA_LOSS,
+    /** A data loss under a holder, whose node may be cut off, while another node wants its name. */
+    LOSS_UNDER_A_HOLDER,
     /** It ends no connection. */
     FLUSH,
     CLOCK_BACK,

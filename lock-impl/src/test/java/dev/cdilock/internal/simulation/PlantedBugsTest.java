@@ -37,7 +37,6 @@ class PlantedBugsTest {
         "LEASE_COUNTED_FROM_THE_REPLY, " + TWO_HOLDERS,
         "STALE_PUSH_TRUSTED, " + TWO_HOLDERS,
         "NO_MARGIN_FOR_CLOCK_DRIFT, " + TWO_HOLDERS,
-        "NO_RENEWAL_ON_A_NEW_PRIMARY, no lease is lost|" + TWO_HOLDERS,
         "RECLAIM_REPORTED_EARLY, " + TWO_HOLDERS,
         "HAND_OFF_KEEPS_THE_TOKEN, tokens rise",
         "HAND_OFF_IGNORES_MIN_HOLD, minHold keeps others out",
@@ -48,7 +47,7 @@ class PlantedBugsTest {
         "LOSS_QUEUES_BEHIND_CALLBACKS, onLost queues behind nothing",
         "DEADLINE_QUEUES_BEHIND_CALLBACKS, a call ends within maxWait",
         "NO_RESET_AFTER_AN_ERROR, every call ends|an idle node keeps nothing|went from|no node spins",
-        "ABANDONED_CALL_IS_KEPT, every call ends|an idle node keeps nothing|no node spins"
+        "ABANDONED_CALL_IS_KEPT, a closed lease is not valid|every call ends|an idle node keeps nothing|no node spins"
     })
     void itCatches(EngineBug bug, String broken) throws IOException {
         boolean withErrors = bug == EngineBug.NO_RESET_AFTER_AN_ERROR || bug == EngineBug.ABANDONED_CALL_IS_KEPT;

@@ -49,8 +49,9 @@ public final class Simulation {
         for (long kinds = world.between(0, 6); kinds > 0; kinds--) {
             faults.add(world.oneOf(List.of(Fault.values())));
         }
-        if (world.chance(15)) {
-            faults.add(world.oneOf(List.of(Fault.DATA_LOSS, Fault.DATA_LOSS, Fault.FLUSH)));
+        if (world.chance(30)) {
+            faults.add(world.oneOf(
+                    List.of(Fault.DATA_LOSS, Fault.FLUSH, Fault.LOSS_UNDER_A_HOLDER, Fault.LOSS_UNDER_A_HOLDER)));
         }
         faults.remove(Fault.ERRORS);
         if (Tripwire.isInstalled()) {
@@ -110,7 +111,7 @@ public final class Simulation {
             for (long times = fault == Fault.SHUTDOWN || fault == Fault.SHORT_PAUSE ? 1 : world.between(1, 3);
                     times > 0;
                     times--) {
-                world.at(world.between(0, CALLS_START_WITHIN + SECONDS), () -> inject(fault));
+                world.at(world.between(0, CALLS_START_WITHIN + SECONDS), () -> inject(fault, workload));
             }
         }
         runUntil(guarantees::allVisitsAreDone, "every call ends");
@@ -156,7 +157,7 @@ public final class Simulation {
         return faults.contains(fault) && world.now() < FAULTS_END_AT && world.chance(percentStruck);
     }
 
-    private void inject(Fault fault) {
+    private void inject(Fault fault, Workload workload) {
         SimulatedNode node = world.oneOf(nodes);
         long length = world.chance(50) ? world.duration(MILLIS, 4 * SECONDS) : world.between(0, 4 * SECONDS);
         switch (fault) {
@@ -168,6 +169,13 @@ public final class Simulation {
             case ERRORS -> nodes.forEach(each -> each.injectErrorsFor(length));
             case SHUTDOWN -> node.scheduler.runAfter(0, node::shutDown);
             case DATA_LOSS -> world.after(length / 4, loseData(world.chance(50), true));
+            case LOSS_UNDER_A_HOLDER -> {
+                workload.planRivals(node, nodes.get((nodes.indexOf(node) + 1) % nodes.size()));
+                world.after(20 * MILLIS, () -> {
+                    loseData(true, world.chance(70)).run();
+                    node.store.failFor(world.chance(50) ? length / 2 : 0);
+                });
+            }
             case FLUSH -> loseData(true, false).run();
             case CLOCK_BACK -> world.setRedisClockBack(5 * length);
             case FORCED_RELEASE -> {

@@ -81,6 +81,18 @@ final class Workload {
         }
     }
 
+    /** A long call now, and one for the same name once the first may be inside. */
+    void planRivals(SimulatedNode holder, SimulatedNode rival) {
+        List<String> name = List.of(world.oneOf(NAMES));
+        Options options =
+                Options.DEFAULTS.lease(Duration.ofNanos(LONGEST_LEASE)).maxWait(LONG_WAIT);
+        Visit first = new Visit(world, guarantees, holder, name, options, null);
+        first.body = LONGEST_LEASE;
+        Visit second = new Visit(world, guarantees, rival, name, options, null);
+        holder.scheduler.runAfter(0, () -> first.block(-1));
+        rival.scheduler.runAfter(world.between(10 * MILLIS, SECONDS), () -> second.block(-1));
+    }
+
     /** A plain call for every name. */
     void probe(SimulatedNode node) {
         new Visit(world, guarantees, node, NAMES, Options.DEFAULTS.maxWait(LONG_WAIT), null).block(-1);
