@@ -139,7 +139,7 @@ final class Visit {
             return;
         }
         lease = held;
-        if (outer != null && Tripwire.isInstalled() && !outer.isValid()) {
+        if (outer != null && Tripwire.isInstalled() && !outer.isValid() && !reenteredAnotherName()) {
             // The name was reset, so this call has waited for a lease of its own.
             outer = null;
         }
@@ -151,6 +151,15 @@ final class Visit {
             node.scheduler.runAfter(world.between(0, body), this::downgrade);
         }
         node.scheduler.runAfter(body + 1, this::close);
+    }
+
+    /** A lease on several names is lost with any one of them, and its thread still holds the others. */
+    private boolean reenteredAnotherName() {
+        String name = names.get(0);
+        return root().names.size() > 1
+                && options.exclusive()
+                && !outer.downgraded
+                && lease.fencingToken(name) == outer.lease.fencingToken(name);
     }
 
     private void reenter() {
