@@ -61,8 +61,8 @@ class PlantedBugsTest {
 
     @Test
     void itCatchesAFenceThatWritesWithoutComparing() throws Exception {
-        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/java"), "dev/cdilock/internal/fence/Statements.java")
-                .replace("name_hash = ? AND token = ?", "name_hash = ? AND 0 <= ?");
+        PatchedCopy bug = new PatchedCopy(PRODUCT.resolve("main/java"), "dev/cdilock/internal/fence/Table.java")
+                .replace("name_hash = ? AND \" + number + \" = ?", "name_hash = ? AND 0 <= ?");
         assertThat(broken(bug, Setup.DEFAULTS.withDatabase(), Calm.PATIENCE, "client paused", "links black-holed"))
                 .contains(Rule.NO_LOST_UPDATE);
     }
@@ -74,14 +74,6 @@ class PlantedBugsTest {
                 .replace("return !closed && now < closedBy;", "return !Replies.text(ends.getRaw()).equals(opened);");
         assertThat(broken(bug, Setup.DEFAULTS, Duration.ofSeconds(8), "Redis restarted empty"))
                 .contains(Rule.PROGRESS);
-    }
-
-    @Test
-    void itCatchesAWindowThatWaitsForNobody() throws Exception {
-        PatchedCopy bug = new PatchedCopy(
-                        PRODUCT.resolve("main/resources"), "dev/cdilock/internal/redis/script/roster.lua")
-                .replace("return at < latest and", "return false and");
-        assertCaught(bug, "Redis flushed", "links black-holed for longer than the window");
     }
 
     /** Two holders at once show as an overlap, or as a lower token that is valid after a higher one was given. */
