@@ -46,8 +46,8 @@ final class Failures {
                         + table.create(Dialect.OTHER)
                         + "; GRANT SELECT, INSERT, UPDATE, DELETE ON " + table + " TO <user>;";
             case READ_ONLY ->
-                "The database or the transaction is read-only, but a lock that guards it writes to the table" + " "
-                        + table + ". For a reader, take the lock as shared.";
+                "The database or the transaction is read-only, but a lock that guards it writes to the table " + table
+                        + ". For a reader, take the lock as shared.";
             case WRONG_TABLE ->
                 "The database refuses the statements for the table " + table + " (SQL state "
                         + failure.getSQLState() + "). The table must be as this makes it: "
