@@ -3,11 +3,11 @@ package dev.cdilock.lab.once;
 import dev.cdilock.LockSettings;
 import dev.cdilock.lab.once.node.Mode;
 import dev.cdilock.lab.support.ClassPath;
+import dev.cdilock.lab.support.CommandLine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
@@ -17,18 +17,7 @@ public final class CheckOnce {
     private CheckOnce() {}
 
     public static void main(String[] args) throws Exception {
-        if (List.of(args).contains("--help")) {
-            System.out.println(Arguments.USAGE);
-            return;
-        }
-        Arguments arguments;
-        try {
-            arguments = Arguments.parse(args);
-        } catch (IllegalArgumentException e) {
-            System.err.println(e.getMessage() + "\n" + Arguments.USAGE);
-            System.exit(2);
-            return;
-        }
+        Arguments arguments = CommandLine.parseOrExit(args, Arguments.USAGE, Arguments::parse);
         Path folder = Files.createTempDirectory("once-");
         System.out.println("Seed " + arguments.seed() + "; logs are in " + folder);
         // Side by side, since a run spends much of its time waiting for the leases of dead nodes to end.

@@ -1,10 +1,10 @@
 package dev.cdilock.lab.history.run;
 
+import dev.cdilock.lab.support.CommandLine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 
 /** The {@code check-history} command. It ends with 0 if all is well, 1 after a violation, and 2 for bad arguments. */
@@ -14,18 +14,7 @@ public final class CheckHistory {
     private CheckHistory() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        if (List.of(args).contains("--help")) {
-            System.out.println(Arguments.USAGE);
-            return;
-        }
-        Arguments arguments;
-        try {
-            arguments = Arguments.parse(args);
-        } catch (IllegalArgumentException e) {
-            System.err.println(e.getMessage() + "\n" + Arguments.USAGE);
-            System.exit(2);
-            return;
-        }
+        Arguments arguments = CommandLine.parseOrExit(args, Arguments.USAGE, Arguments::parse);
         System.exit(passes(arguments) ? 0 : 1);
     }
 
