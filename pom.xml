@@ -24,6 +24,7 @@
     <module>lock-impl</module>
     <module>lock-quarkus</module>
     <module>lock-quarkus-deployment</module>
+    <module>lock-cli</module>
     <module>sample-war</module>
     <module>lock-lab</module>
   </modules>

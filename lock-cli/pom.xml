@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.cdilock</groupId>
+    <artifactId>cdi-lock</artifactId>
+    <version>0.2.0</version>
+  </parent>
+
+  <artifactId>lock-cli</artifactId>
+  <name>cdi-lock command line</name>
+  <description>Lists, watches and releases locks, and checks a Redis.</description>
+</project>
