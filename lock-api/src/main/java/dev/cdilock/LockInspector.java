@@ -44,8 +44,9 @@ public interface LockInspector {
      * One lock.
      *
      * @param waiters the callers waiting on all nodes, as of each node's last contact with Redis
+     * @param longestWait for how long the oldest of them has waited; zero if there is none
      */
-    record LockInfo(String name, List<Holder> holders, int waiters) {}
+    record LockInfo(String name, List<Holder> holders, int waiters, Duration longestWait) {}
 
     /**
      * One holder of a lock, as of its last contact with Redis.
@@ -57,6 +58,9 @@ public interface LockInspector {
      * @param token identifies the grant; for an exclusive holder it is the fencing token
      * @param age the time since the grant
      * @param remaining how long it lasts without another renewal
+     * @param thread the name of the thread that took it, cut to 100 characters. Readers or permit holders that share one
+     *     grant show the one that came first. It is empty if no thread did, or if the node is of release 0.1.0.
      */
-    record Holder(String node, String method, String mode, long token, Duration age, Duration remaining) {}
+    record Holder(
+            String node, String method, String mode, long token, Duration age, Duration remaining, String thread) {}
 }

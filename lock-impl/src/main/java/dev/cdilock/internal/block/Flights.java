@@ -1,6 +1,7 @@
 package dev.cdilock.internal.block;
 
 import dev.cdilock.internal.engine.Background;
+import dev.cdilock.internal.engine.WaitingThread;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -55,7 +56,9 @@ final class Flights implements Background {
             if (leaderHasLeft) {
                 end();
             }
-            return ended.await(nanos, TimeUnit.NANOSECONDS);
+            try (WaitingThread shown = new WaitingThread(names.get(0))) {
+                return ended.await(nanos, TimeUnit.NANOSECONDS);
+            }
         }
 
         void end() {

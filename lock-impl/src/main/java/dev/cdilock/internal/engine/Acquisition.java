@@ -86,8 +86,19 @@ public final class Acquisition {
             }
             Wait current = wait;
             if (current != null && !current.waiter().isSettled()) {
-                LockSupport.parkNanos(this, Math.min(instant, nextStepAt) - now);
+                park(current.lock().name(), now, Math.min(instant, nextStepAt));
             }
+        }
+    }
+
+    private void park(String name, long now, long until) {
+        long shownFrom = start + WaitingThread.SHOWN_AFTER;
+        if (now < shownFrom) {
+            LockSupport.parkNanos(this, Math.min(until, shownFrom) - now);
+            return;
+        }
+        try (WaitingThread shown = new WaitingThread(name)) {
+            LockSupport.parkNanos(this, until - now);
         }
     }
 

@@ -35,6 +35,7 @@ public final class Hold implements HeldLease, Caller {
 
     private final List<String> names;
     private final Options options;
+    private final String threadName;
     private final LocalLocks node;
     private final HoldStacks stacks;
     private final Bodies bodies;
@@ -69,6 +70,7 @@ public final class Hold implements HeldLease, Caller {
         this.names = names;
         this.options = options;
         this.thread = thread;
+        threadName = thread == null ? "" : thread.getName();
         this.wakeUp = wakeUp;
         this.events = events;
         this.node = node;
@@ -399,6 +401,11 @@ public final class Hold implements HeldLease, Caller {
     @Override
     public String method() {
         return options.method();
+    }
+
+    @Override
+    public String threadName() {
+        return threadName;
     }
 
     @Override

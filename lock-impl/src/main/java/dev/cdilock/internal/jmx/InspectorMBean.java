@@ -75,7 +75,10 @@ final class InspectorMBean extends StandardMBean implements LocksMXBean {
 
     private static Lock lock(LockInspector.LockInfo lock) {
         return new Lock(
-                lock.name(), lock.holders().stream().map(InspectorMBean::holder).toList(), lock.waiters());
+                lock.name(),
+                lock.holders().stream().map(InspectorMBean::holder).toList(),
+                lock.waiters(),
+                lock.longestWait().toMillis());
     }
 
     private static Holder holder(LockInspector.Holder holder) {
@@ -85,6 +88,7 @@ final class InspectorMBean extends StandardMBean implements LocksMXBean {
                 holder.mode(),
                 Long.toString(holder.token()),
                 holder.age().toMillis(),
-                holder.remaining().toMillis());
+                holder.remaining().toMillis(),
+                holder.thread());
     }
 }

@@ -22,7 +22,14 @@ public interface LocksMXBean {
 
     record Page(List<Lock> locks, String next) {}
 
-    record Lock(String name, List<Holder> holders, int waiters) {}
+    record Lock(String name, List<Holder> holders, int waiters, long longestWaitMillis) {}
 
-    record Holder(String node, String method, String mode, String token, long ageMillis, long remainingMillis) {}
+    record Holder(
+            String node,
+            String method,
+            String mode,
+            String token,
+            long ageMillis,
+            long remainingMillis,
+            String thread) {}
 }

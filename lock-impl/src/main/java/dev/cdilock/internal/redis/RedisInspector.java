@@ -111,10 +111,12 @@ final class RedisInspector implements LockInspector {
         List<?> rows = (List<?>) reply;
         int waiters = Math.toIntExact((Long) rows.get(0));
         List<Holder> holders = rows.stream()
-                .skip(1)
+                .skip(2)
                 .flatMap(row -> holders((List<?>) row).stream())
                 .toList();
-        return holders.isEmpty() && waiters == 0 ? Optional.empty() : Optional.of(new LockInfo(name, holders, waiters));
+        return holders.isEmpty() && waiters == 0
+                ? Optional.empty()
+                : Optional.of(new LockInfo(name, holders, waiters, Duration.ofMillis((Long) rows.get(1))));
     }
 
     /** One for each reader or permit that the entry stands for. */
@@ -130,7 +132,8 @@ final class RedisInspector implements LockInspector {
                 mode(Replies.text(row.get(0)), (Long) row.get(1)),
                 Tokens.of((Long) row.get(2), label.handOffs()),
                 Duration.ofMillis((Long) row.get(3)),
-                Duration.ofMillis((Long) row.get(4)));
+                Duration.ofMillis((Long) row.get(4)),
+                label.thread());
     }
 
     private static String mode(String kind, long permits) {

@@ -47,7 +47,7 @@ class MBeanTest {
         assertThat(page.get("next")).isEqualTo("");
         assertThat(lock.get("name")).isEqualTo("dish:1");
         assertThat(holder.getCompositeType().keySet())
-                .containsOnly("node", "method", "mode", "token", "ageMillis", "remainingMillis");
+                .containsOnly("node", "method", "mode", "token", "ageMillis", "remainingMillis", "thread");
         assertThat(holder.get("token")).isEqualTo(Long.toString(lease.fencingToken()));
         assertThat(((CompositeData) invoke("find", "dish:1")).get("waiters")).isEqualTo(0);
 

@@ -90,7 +90,7 @@ final class Bids {
         Bid.Attempt attempt = bid.prepare(now, wantsPlace, recheckIn, givingBackSince());
         long stands = recheckIn > Rechecks.USUAL ? TimeUnit.NANOSECONDS.toMillis(recheckIn) + PLACE_MARGIN_MILLIS : 0;
         Demand demand = group.demand(now, stands);
-        Label label = new Label(group.method(), 0, group.size() - 1 + othersBehind);
+        Label label = group.label(now, othersBehind);
         change.acquire(bid, attempt.number(), demand, label, (answer, later) -> answered(group, bid, answer, later));
         bid.sent(bid.terms().take() + demand.extra());
     }

@@ -7,6 +7,9 @@ public interface Caller {
     /** Who asks, for people who look at the lock. */
     String method();
 
+    /** The name that its thread had when it asked, or empty. */
+    String threadName();
+
     boolean isExclusive();
 
     boolean isFair();

@@ -74,8 +74,9 @@ final class Change {
         return node.refusesForShutdown(waiter);
     }
 
-    /** Counts the callers in this node that wait for the grant to end, and so have no place in the store. */
-    int waitingOut(String grantId) {
+    /** Returns the callers in this node that wait for the grant to end, and so have no place in the store. */
+    @Nullable
+    WaiterGroup waitingOut(String grantId) {
         return lock.waitingOut(grantId);
     }
 

@@ -87,8 +87,7 @@ final class Grants {
         long sentAt = change.now();
         if (grant.validity.mayRenew(sentAt)) {
             Merging.absorbOthers(grant, open, change);
-            Ownership ownership = grant.ownership;
-            Label label = new Label(ownership.method(), ownership.handOffs(), change.waitingOut(grant.id));
+            Label label = grant.ownership.label(change.waitingOut(grant.id), sentAt);
             Renewal renewal = grant.renewal(sentAt);
             change.renew(renewal, label, (answer, later) -> renewalAnswered(grant, sentAt, answer, later));
             grant.declaredSize.declare(renewal.terms().take());

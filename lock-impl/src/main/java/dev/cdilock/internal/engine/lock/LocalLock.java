@@ -307,8 +307,8 @@ public final class LocalLock {
         return queue().holder();
     }
 
-    synchronized int waitingOut(String grantId) {
-        return queue == null ? 0 : queue.waitingOut(grantId);
+    synchronized @Nullable WaiterGroup waitingOut(String grantId) {
+        return queue == null ? null : queue.waitingOut(grantId);
     }
 
     synchronized int waiters() {

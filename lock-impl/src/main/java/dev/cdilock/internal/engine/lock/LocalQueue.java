@@ -246,7 +246,8 @@ final class LocalQueue {
         return grant != null ? grant.holder() : bid != null ? bid.holder() : Refusals.UNKNOWN_HOLDER;
     }
 
-    int waitingOut(String grantId) {
+    @Nullable
+    WaiterGroup waitingOut(String grantId) {
         return groups.waitingOut(grantId);
     }
 

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Tokens;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,8 +133,12 @@ final class Ownership {
         return shares.stream().flatMap(share -> share.callers().stream());
     }
 
-    int handOffs() {
-        return handOffs;
+    /** It names the oldest owner's thread, since that is the one that keeps others waiting. */
+    Label label(@Nullable WaiterGroup behind, long now) {
+        String thread = callers().findFirst().map(Caller::threadName).orElse("");
+        return behind == null
+                ? new Label(method, thread, handOffs, 0, 0)
+                : new Label(method, thread, handOffs, behind.size(), behind.longestWait(now));
     }
 
     String method() {

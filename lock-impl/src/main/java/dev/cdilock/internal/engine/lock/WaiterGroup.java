@@ -1,6 +1,7 @@
 package dev.cdilock.internal.engine.lock;
 
 import dev.cdilock.internal.store.Demand;
+import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Terms;
 import java.util.Iterator;
 import java.util.LinkedList;
@@ -99,7 +100,7 @@ final class WaiterGroup {
 
     /** A group that has waited for less than one burst of hand-offs just goes to the back, which is cheaper. */
     Demand demand(long now, long standsMillis) {
-        long waited = now - waiters.element().arrivedAt;
+        long waited = longestWait(now);
         boolean isTicketed = kind == Kind.SINGLE;
         long micros = isTicketed || waited > Ownership.BURST ? TimeUnit.NANOSECONDS.toMicros(waited) : 0;
         return new Demand(kind == Kind.POOL ? extra() : 0, isTicketed, micros, standsMillis);
@@ -121,8 +122,13 @@ final class WaiterGroup {
         return wanted - first.take();
     }
 
-    String method() {
-        return waiters.element().caller.method();
+    Label label(long now, int othersBehind) {
+        Caller first = waiters.element().caller;
+        return new Label(first.method(), first.threadName(), 0, size() - 1 + othersBehind, longestWait(now));
+    }
+
+    long longestWait(long now) {
+        return waiters.isEmpty() ? 0 : now - waiters.element().arrivedAt;
     }
 
     Stream<Waiter> waiters() {

@@ -102,9 +102,10 @@ final class WaiterGroups {
         return all;
     }
 
-    /** Counts the plain waiters that wait for this grant to end, and so have no place. */
-    int waitingOut(String grantId) {
-        return plain.grant != null && plain.grant.id.equals(grantId) ? plain.size() : 0;
+    /** Returns the plain waiters if they wait for this grant to end, and so have no place. */
+    @Nullable
+    WaiterGroup waitingOut(String grantId) {
+        return plain.grant != null && plain.grant.id.equals(grantId) ? plain : null;
     }
 
     private int singles() {

@@ -27,7 +27,7 @@ return each(2, function(key, counter, id, attempt, permits, lease, minHold, labe
   if attempt == '1' and not waited and type(value) == 'string' and not string.find(value, id, 1, true) then
     local _, labelAt, lasts, granted = string.find(value, '^1\n[ho] %S+ 1 0 (%d+) (%d+) %d+ ')
     local queueAt = labelAt and string.find(value, '\n', labelAt, true)
-    local left = labelAt and string.find(value, '^%d+ %d+[ @~]', labelAt + 1) and math.ceil((granted - now) / 1000) + lasts
+    local left = labelAt and string.find(value, '^%d+ %d+[; @~]', labelAt + 1) and math.ceil((granted - now) / 1000) + lasts
     if left and left > 1 and (not queueAt or string.sub(value, queueAt, queueAt + 2) == '\nw ') then
       if ticketed == '1' then label = string.gsub(label, '^%d+ %d+', '%0@' .. clock) end
       redis.call('SET', key, value .. placeStart .. permits .. ' ' .. placeEnds .. ' ' .. label,

@@ -19,7 +19,7 @@ return each(2, function(key, counter, id, tombstone, unreceived)
   -- Here the queue follows it, and the first in the queue is exclusive. The clock is its token, as in acquire.lua.
   local _, labelAt, nextId, attempt, ends
   if first then _, labelAt, nextId, attempt, ends = string.find(value, '^\nw (%S+) (%d+) 1 (%d+) ', queueAt) end
-  if nextId and tonumber(ends) > now and string.find(value, '^%d+ %d+[ @~]', labelAt + 1) then
+  if nextId and tonumber(ends) > now and string.find(value, '^%d+ %d+[; @~]', labelAt + 1) then
     -- A full Redis refuses this SET, and save() gets around that.
     local last = redis.pcall('SET', counter, clock, 'GET')
     if not last or (tonumber(last) or now) < now then

@@ -26,7 +26,7 @@ import redis.clients.jedis.HostAndPort;
 /** A connected store with no engine, whose replies a test can change and whose pushes it can make throw. */
 final class BareStore implements Pushes, AutoCloseable {
     static final Terms TERMS = new Terms(Terms.EXCLUSIVE, 600_000, 0);
-    static final Label LABEL = new Label("test", 0, 0);
+    static final Label LABEL = new Label("test", "", 0, 0, 0);
     static final long LONG = MINUTES.toNanos(1);
 
     final Threads threads = new Threads();
