@@ -85,7 +85,7 @@ final class Claims {
             }
         }
 
-        private synchronized long written() {
+        synchronized long written() {
             return written;
         }
     }

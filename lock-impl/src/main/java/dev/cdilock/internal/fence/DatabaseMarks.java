@@ -5,6 +5,7 @@ import dev.cdilock.internal.store.Marks;
 import dev.cdilock.internal.store.Tokens;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 
@@ -66,7 +67,7 @@ public final class DatabaseMarks implements Marks {
     public Row read(String name) {
         String key = keys.apply(name);
         try {
-            return new Row(name, key, database.read(key).value());
+            return new Row(name, key, database.read(List.of(key)).value(key));
         } catch (SQLException e) {
             throw Failures.of(Table.ONCE, name, e);
         }
@@ -92,7 +93,7 @@ public final class DatabaseMarks implements Marks {
 
     private Row read(String name, Statements statements) throws SQLException {
         String key = keys.apply(name);
-        return new Row(name, key, statements.read(key).value());
+        return new Row(name, key, statements.read(key).value(key));
     }
 
     private boolean aside(String name, FenceDatabase.Sql<Boolean> sql) {

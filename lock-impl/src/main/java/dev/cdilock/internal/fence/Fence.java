@@ -103,10 +103,7 @@ public final class Fence implements AutoCloseable {
         Check last = lastChecks.get(key);
         FencedTransaction transaction = last != null ? last.transaction : new FencedTransaction(database, claims);
         checkLast(key, transaction);
-        boolean mayBeStale = false;
-        for (String name : hold.names()) {
-            mayBeStale |= transaction.join(hold, name, this::keyOf);
-        }
+        boolean mayBeStale = transaction.join(hold, this::keyOf);
         // Even a transaction that has only just begun may have a persistence context from before it.
         if (mayBeStale) {
             refresh.run();

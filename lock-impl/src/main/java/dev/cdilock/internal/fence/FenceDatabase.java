@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -63,17 +64,17 @@ final class FenceDatabase {
     }
 
     /** Reads in the thread's transaction. A routing source may lead to a database that has no table yet at any time. */
-    Statements.Reading read(String key) throws SQLException {
+    Statements.Reading read(List<String> keys) throws SQLException {
         tryOnce();
         try {
-            return run(statements -> statements.readFromATableThatMayBeMissing(key));
+            return run(statements -> statements.readFromATableThatMayBeMissing(keys));
         } catch (SQLException e) {
             if (Cause.of(e) != Cause.NO_TABLE) {
                 throw e;
             }
         }
         aside(own::withNone, this::createIfMissing);
-        return run(statements -> statements.read(key));
+        return run(statements -> statements.read(keys));
     }
 
     /** Runs statements that commit by themselves, whatever transaction the thread has. */
@@ -106,7 +107,7 @@ final class FenceDatabase {
         aside(own::withNone, this::createIfMissing);
         aside(own::withNew, () -> writeAndRollBack(key));
         aside(own::withNone, () -> {
-            if (autoCommitting(statements -> statements.read(key)).value() != Statements.NO_ROW) {
+            if (autoCommitting(statements -> statements.read(key)).value(key) != Statements.NO_ROW) {
                 throw Failures.notEnlisted();
             }
         });
@@ -188,7 +189,7 @@ final class FenceDatabase {
                     throw refused;
                 }
             }
-            return table == Table.FENCE && statements.insert(Statements.FLOOR, 0);
+            return table.hasFloor && statements.insert(Statements.FLOOR, 0);
         });
     }
 

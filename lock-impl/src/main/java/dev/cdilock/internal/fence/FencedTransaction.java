@@ -3,8 +3,16 @@ package dev.cdilock.internal.fence;
 import dev.cdilock.LockLostException;
 import dev.cdilock.internal.engine.Hold;
 import dev.cdilock.internal.fence.Claims.Claim;
+import dev.cdilock.internal.fence.Statements.Reading;
+import dev.cdilock.internal.fence.Statements.Write;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -20,7 +28,7 @@ final class FencedTransaction {
     private final FenceDatabase database;
     private final Claims claims;
 
-    /** By name, so that all transactions write their rows in one order. */
+    /** By name, so that all transactions replace their rows in one order. */
     private final SortedMap<String, Claim> rows = new TreeMap<>();
 
     private boolean ended;
@@ -30,32 +38,47 @@ final class FencedTransaction {
         this.claims = claims;
     }
 
-    /** Reads the row, unless it has already. Returns whether what the transaction has loaded may be out of date. */
-    boolean join(Hold hold, String name, UnaryOperator<String> keys) {
-        Claim claim = claimOf(name);
-        if (claim == null) {
-            claim = new Claim(hold, name, keys.apply(name));
-            add(claim);
-            claim.expect(read(hold, name, claim.key));
+    /** Reads the rows that it has not read yet. Returns whether what the transaction has loaded may be out of date. */
+    boolean join(Hold hold, UnaryOperator<String> keys) {
+        List<Claim> all = new ArrayList<>();
+        List<Claim> unread = new ArrayList<>();
+        for (String name : hold.names()) {
+            Claim claim = claimOf(name);
+            if (claim == null) {
+                claim = new Claim(hold, name, keys.apply(name));
+                add(claim);
+                unread.add(claim);
+            }
+            all.add(claim);
         }
-        return claim.takeNeedForRefresh();
+        if (!unread.isEmpty()) {
+            read(unread);
+        }
+        boolean mayBeStale = false;
+        for (Claim claim : all) {
+            mayBeStale |= claim.takeNeedForRefresh();
+        }
+        return mayBeStale;
     }
 
     private synchronized @Nullable Claim claimOf(String name) {
         return rows.get(name);
     }
 
-    private long read(Hold hold, String name, String key) {
-        Statements.Reading reading;
+    private void read(List<Claim> unread) {
+        Reading reading;
         try {
-            reading = database.read(key);
+            reading = database.read(unread.stream().map(claim -> claim.key).toList());
         } catch (SQLException e) {
-            throw Failures.of(Table.FENCE, name, e);
+            throw Failures.of(Table.FENCE, unread.get(0).name, e);
         }
-        if (reading.highest() >= hold.nextFenceValue(name)) {
-            throw overtaken(hold, name, reading.highest());
+        for (Claim claim : unread) {
+            long highest = Math.max(reading.value(claim.key), reading.floor());
+            if (highest >= claim.hold.nextFenceValue(claim.name)) {
+                throw overtaken(claim.hold, claim.name, highest);
+            }
+            claim.expect(reading.value(claim.key));
         }
-        return reading.value();
     }
 
     private synchronized void add(Claim claim) {
@@ -71,56 +94,67 @@ final class FencedTransaction {
         if (unwritten.isEmpty()) {
             return 0;
         }
-        long least;
         try {
-            least = database.run(statements -> unwritten.stream()
-                    .mapToLong(claim -> write(statements, claim))
-                    .min()
-                    .orElseThrow());
+            database.run(statements -> write(statements, unwritten));
         } catch (SQLException e) {
             throw Failures.of(Table.FENCE, unwritten.get(0).name, e);
         }
         // A wait for a row may have outlasted a lease.
         unwritten.forEach(claim -> claim.hold.ensureValid());
-        return least;
+        return unwritten.stream().mapToLong(Claim::written).min().orElseThrow();
     }
 
     private synchronized List<Claim> unwritten() {
         return rows.values().stream().filter(claim -> !claim.isWritten()).toList();
     }
 
-    private long write(Statements statements, Claim claim) {
-        long expected;
-        do {
+    /** A transaction of the same lease may have replaced a value, and then the write is tried again on that one's. */
+    private boolean write(Statements statements, List<Claim> unwritten) throws SQLException {
+        Map<Write, Claim> writes = new LinkedHashMap<>();
+        for (Claim claim : unwritten) {
             claim.hold.ensureValid();
-            expected = claim.expected();
-            long value = claim.hold.drawFenceValue(claim.name);
-            if (compareAndSet(statements, claim, expected, value)) {
-                claim.wrote(expected, value);
-                return value;
+            writes.put(new Write(claim.key, claim.expected(), claim.hold.drawFenceValue(claim.name)), claim);
+        }
+        Set<Write> refused = new HashSet<>(compareAndSet(statements, writes));
+        List<Claim> left = new ArrayList<>();
+        boolean hasCaughtUp = false;
+        for (Map.Entry<Write, Claim> each : writes.entrySet()) {
+            Write write = each.getKey();
+            Claim claim = each.getValue();
+            if (refused.contains(write)) {
+                claims.catchUp(claim, write.expected());
+                hasCaughtUp |= claim.expected() != write.expected();
+                left.add(claim);
+            } else {
+                claim.wrote(write.expected(), write.value());
             }
-            claims.catchUp(claim, expected);
-        } while (claim.expected() != expected);
-        throw lose(claim.hold, claim.name, CHANGED);
+        }
+        if (!left.isEmpty() && !hasCaughtUp) {
+            throw lose(left.get(0).hold, left.get(0).name, CHANGED);
+        }
+        return left.isEmpty() || write(statements, left);
     }
 
-    /** A row that was read may have been pruned since. Any that a later holder wrote is then below the floor. */
-    private static boolean compareAndSet(Statements statements, Claim claim, long expected, long value) {
-        try {
-            if (expected != Statements.NO_ROW && statements.replace(claim.key, expected, value)) {
-                return true;
-            }
-            if (!statements.insert(claim.key, value)) {
-                return false;
-            }
-            long floor = statements.read(claim.key).floor();
-            if (floor >= value) {
-                throw overtaken(claim.hold, claim.name, floor);
-            }
-            return true;
-        } catch (SQLException e) {
-            throw Failures.of(Table.FENCE, claim.name, e);
+    /**
+     * Returns the writes that were refused. A row that was read may have been pruned since, so one that cannot be replaced
+     * is inserted. Any that a later holder wrote is then below the floor.
+     */
+    private static List<Write> compareAndSet(Statements statements, Map<Write, Claim> writes) throws SQLException {
+        List<Write> present = new ArrayList<>();
+        List<Write> missing = new ArrayList<>();
+        writes.keySet().forEach(write -> (write.expected() == Statements.NO_ROW ? missing : present).add(write));
+        missing.addAll(statements.replace(present));
+        if (missing.isEmpty()) {
+            return missing;
         }
+        Reading after = statements.insert(missing);
+        for (Write write : missing) {
+            if (after.value(write.key()) == write.value() && after.floor() >= write.value()) {
+                Claim claim = Objects.requireNonNull(writes.get(write));
+                throw overtaken(claim.hold, claim.name, after.floor());
+            }
+        }
+        return Statements.notIn(after, missing);
     }
 
     synchronized void end(boolean committed) {

@@ -32,7 +32,7 @@ final class Pruning {
 
     void run() throws SQLException {
         long old = countOldRows();
-        if (old == 0 || (database.table == Table.FENCE && !database.autoCommitting(this::raiseFloor))) {
+        if (old == 0 || (database.table.hasFloor && !database.autoCommitting(this::raiseFloor))) {
             return;
         }
         long ranges = Math.min(old / BATCH + 1, MOST_RANGES);

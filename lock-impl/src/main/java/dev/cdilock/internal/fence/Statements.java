@@ -1,12 +1,19 @@
 package dev.cdilock.internal.fence;
 
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
-/** The SQL for single rows of one {@link Table}, on one connection. No query here locks what it reads. */
+/** The SQL for given rows of one {@link Table}, on one connection. No query here locks what it reads. */
 final class Statements {
     /** The key of the row below whose value all others may have been pruned. */
     static final String FLOOR = "0".repeat(64);
@@ -14,17 +21,27 @@ final class Statements {
     /** Stands for the value of a row that is not there. */
     static final long NO_ROW = -1;
 
+    /** A database parses a longer union with a deeper stack. */
+    private static final int MOST_KEYS_IN_A_QUERY = 100;
+
     private final Table table;
     private final Connection connection;
     private final Dialect dialect;
     private final int waitSeconds;
 
-    /** A name's row and the floor, as one query saw them. */
-    record Reading(long value, long floor) {
-        long highest() {
-            return Math.max(value, floor);
+    /** Some rows and the floor. */
+    record Reading(Map<String, Long> values) {
+        long value(String key) {
+            return values.getOrDefault(key, NO_ROW);
+        }
+
+        long floor() {
+            return value(FLOOR);
         }
     }
+
+    /** A new value for a row, which must have the expected one. */
+    record Write(String key, long expected, long value) {}
 
     /** @param waitSeconds how long a statement may wait for another transaction's row */
     Statements(Table table, Connection connection, int waitSeconds) throws SQLException {
@@ -35,16 +52,20 @@ final class Statements {
     }
 
     Reading read(String key) throws SQLException {
-        return read(table.select, key);
+        return read(List.of(key));
     }
 
-    /** Like {@link #read}, but a transaction that finds no table can go on. It is still one round trip. */
-    Reading readFromATableThatMayBeMissing(String key) throws SQLException {
+    Reading read(List<String> keys) throws SQLException {
+        return read("", keys, "");
+    }
+
+    /** Like {@link #read}, but a transaction that finds no table can go on. It takes no more round trips. */
+    Reading readFromATableThatMayBeMissing(List<String> keys) throws SQLException {
         if (dialect != Dialect.POSTGRESQL) {
-            return read(key);
+            return read(keys);
         }
         try {
-            return read("SAVEPOINT cdilock; " + table.select + "; RELEASE SAVEPOINT cdilock", key);
+            return read("SAVEPOINT cdilock; ", keys, "; RELEASE SAVEPOINT cdilock");
         } catch (SQLException e) {
             if (Cause.of(e) == Cause.NO_TABLE) {
                 execute("ROLLBACK TO SAVEPOINT cdilock; RELEASE SAVEPOINT cdilock");
@@ -53,37 +74,66 @@ final class Statements {
         }
     }
 
-    private Reading read(String query, String key) throws SQLException {
-        try (PreparedStatement select = prepare(query)) {
-            select.setString(1, key);
-            select.setString(2, FLOOR);
-            if (!select.execute()) {
-                // Past the savepoint's result.
-                select.getMoreResults();
+    /** Each query reads the floor, since a row that it misses may have been pruned just before. */
+    private Reading read(String before, List<String> keys, String after) throws SQLException {
+        Map<String, Long> values = new HashMap<>();
+        for (int from = 0; from < keys.size(); from += MOST_KEYS_IN_A_QUERY) {
+            List<String> some = new ArrayList<>(keys.subList(from, Math.min(from + MOST_KEYS_IN_A_QUERY, keys.size())));
+            if (table.hasFloor) {
+                some.add(FLOOR);
             }
-            long value = NO_ROW;
-            long floor = NO_ROW;
-            try (ResultSet rows = select.getResultSet()) {
-                while (rows.next()) {
-                    if (rows.getString(1).equals(FLOOR)) {
-                        floor = rows.getLong(2);
-                    } else {
-                        value = rows.getLong(2);
+            try (PreparedStatement select = prepare(before + table.select(some.size()) + after)) {
+                for (int i = 0; i < some.size(); i++) {
+                    select.setString(i + 1, some.get(i));
+                }
+                if (!select.execute()) {
+                    // Past the savepoint's result.
+                    select.getMoreResults();
+                }
+                try (ResultSet rows = select.getResultSet()) {
+                    while (rows.next()) {
+                        values.put(rows.getString(1), rows.getLong(2));
                     }
                 }
             }
-            return new Reading(value, floor);
         }
+        return new Reading(values);
     }
 
     /** Returns false unless the row had the expected value. */
     boolean replace(String key, long expected, long value) throws SQLException {
         try (PreparedStatement update = prepare(table.update)) {
-            update.setLong(1, value);
-            update.setString(2, key);
-            update.setLong(3, expected);
-            return update.executeUpdate() == 1;
+            return bindToUpdate(update, new Write(key, expected, value)).executeUpdate() == 1;
         }
+    }
+
+    /** Replaces the rows in one batch, and returns the writes that did not find their expected value. */
+    List<Write> replace(List<Write> writes) throws SQLException {
+        if (writes.size() <= 1) {
+            return writes.isEmpty()
+                            || replace(
+                                    writes.get(0).key(),
+                                    writes.get(0).expected(),
+                                    writes.get(0).value())
+                    ? List.of()
+                    : writes;
+        }
+        int[] counts;
+        try (PreparedStatement update = prepare(table.update)) {
+            for (Write write : writes) {
+                bindToUpdate(update, write).addBatch();
+            }
+            counts = executeBatch(update);
+        }
+        // A driver may be set to give no counts.
+        return Arrays.stream(counts).allMatch(count -> count == 1) ? List.of() : notIn(read(keysOf(writes)), writes);
+    }
+
+    private static PreparedStatement bindToUpdate(PreparedStatement update, Write write) throws SQLException {
+        update.setLong(1, write.value());
+        update.setString(2, write.key());
+        update.setLong(3, write.expected());
+        return update;
     }
 
     /** Returns false if the row is there. */
@@ -91,22 +141,68 @@ final class Statements {
         return insert(key, value, "");
     }
 
-    /** Only {@link Table#ONCE} stores the name. */
+    /** The name is stored only if the table has one. */
     boolean insert(String key, long value, String name) throws SQLException {
-        try (PreparedStatement insert =
-                prepare(dialect == Dialect.POSTGRESQL ? table.insert + " ON CONFLICT DO NOTHING" : table.insert)) {
+        try (PreparedStatement insert = prepareToInsert()) {
             insert.setString(1, key);
             insert.setLong(2, value);
-            if (table == Table.ONCE) {
+            if (table.hasName) {
                 insert.setString(3, name);
             }
             return insert.executeUpdate() == 1;
         } catch (SQLException e) {
-            if (Cause.of(e) == Cause.DUPLICATE) {
-                return false;
-            }
-            throw e;
+            requireDuplicate(e);
+            return false;
         }
+    }
+
+    /** Inserts the rows in one batch, and reads them back. One that is there may keep others from being inserted. */
+    Reading insert(List<Write> writes) throws SQLException {
+        if (writes.size() == 1) {
+            insert(writes.get(0).key(), writes.get(0).value());
+        } else {
+            try (PreparedStatement insert = prepareToInsert()) {
+                for (Write write : writes) {
+                    insert.setString(1, write.key());
+                    insert.setLong(2, write.value());
+                    insert.addBatch();
+                }
+                executeBatch(insert);
+            } catch (SQLException e) {
+                requireDuplicate(e);
+            }
+        }
+        return read(keysOf(writes));
+    }
+
+    private PreparedStatement prepareToInsert() throws SQLException {
+        return prepare(dialect == Dialect.POSTGRESQL ? table.insert + " ON CONFLICT DO NOTHING" : table.insert);
+    }
+
+    private static void requireDuplicate(SQLException failure) throws SQLException {
+        if (Cause.of(failure) != Cause.DUPLICATE) {
+            throw failure;
+        }
+    }
+
+    /** Some drivers give a batch's failure a state of its own, and the statement's behind it. */
+    private static int[] executeBatch(PreparedStatement batch) throws SQLException {
+        try {
+            return batch.executeBatch();
+        } catch (BatchUpdateException e) {
+            throw Objects.requireNonNullElse(e.getNextException(), e);
+        }
+    }
+
+    private static List<String> keysOf(List<Write> writes) {
+        return writes.stream().map(Write::key).toList();
+    }
+
+    /** No two transactions write the same value, so a row that has it was written by this one. */
+    static List<Write> notIn(Reading reading, List<Write> writes) {
+        return writes.stream()
+                .filter(write -> reading.value(write.key()) != write.value())
+                .toList();
     }
 
     void createTable() throws SQLException {

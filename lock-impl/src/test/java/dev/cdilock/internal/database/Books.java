@@ -4,13 +4,16 @@ import dev.cdilock.LockFence;
 import dev.cdilock.lab.support.database.DatabaseServer;
 import dev.cdilock.lab.support.database.MariaDb;
 import jakarta.enterprise.inject.Produces;
+import java.lang.reflect.InvocationTargetException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import javax.sql.DataSource;
 
 /**
@@ -24,6 +27,9 @@ public final class Books {
     public static final String FLOOR = "0".repeat(64);
 
     private static volatile Books current;
+
+    /** The statements that were prepared through {@link #dataSource}. */
+    public final Queue<String> prepared = new ConcurrentLinkedQueue<>();
 
     private final DatabaseServer server;
     private final JtaConnections connections;
@@ -81,7 +87,19 @@ public final class Books {
     }
 
     public DataSource dataSource() {
-        return dataSourceOf(connections::get);
+        return dataSourceOf(() -> {
+            Connection connection = connections.get();
+            return JtaConnections.proxy(Connection.class, (handle, method, arguments) -> {
+                if (method.getName().equals("prepareStatement")) {
+                    prepared.add((String) arguments[0]);
+                }
+                try {
+                    return method.invoke(connection, arguments);
+                } catch (InvocationTargetException e) {
+                    throw e.getCause();
+                }
+            });
+        });
     }
 
     /** Leaves the fence's table as a user of the first fence made it. */

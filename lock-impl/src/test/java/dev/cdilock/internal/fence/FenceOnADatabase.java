@@ -30,6 +30,7 @@ import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.transaction.TransactionManager;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -177,6 +178,64 @@ abstract class FenceOnADatabase {
         overtake(stalled, () -> depositOnSecond(second.named("b", "a"), "b"));
 
         assertExactly(2, "b");
+    }
+
+    @ParameterizedTest(name = "the name has a row: {0}")
+    @ValueSource(booleans = {true, false})
+    void aStrangersCommitOnOneOfManyNamesRollsTheBatchBack(boolean hasRow) throws Exception {
+        depositOnSecond(hasRow ? second.named("a", "b", "d") : second.named("a", "d"), "other");
+
+        assertThatThrownBy(() -> transactor.required(() -> app.locks()
+                        .named("a", "b", "c", "d", "e")
+                        .run(lease -> {
+                            long stale = books.balance("b");
+                            letTheSecondNodeIn("b");
+                            books.write("b", stale + 1);
+                        })))
+                .hasStackTraceContaining("try again");
+
+        assertExactly(1, "b");
+    }
+
+    @Test
+    void theRowsOfManyNamesAreReadInOneQueryAndSetInOneBatch() throws Exception {
+        LockRequest basket =
+                second.named(IntStream.range(0, 20).mapToObj(i -> "dish:" + i).toArray(String[]::new));
+        depositOnSecond(basket, "a");
+        long before = books.highestToken();
+        books.prepared.clear();
+
+        transactor.required(() -> basket.run(lease -> {}));
+
+        assertThat(books.prepared).hasSize(2);
+        assertThat(books.number("SELECT COUNT(*) FROM cdilock_fence WHERE token > " + before))
+                .isEqualTo(20);
+    }
+
+    @Test
+    void moreNamesThanOneQueryTakesAreAllFenced() throws Exception {
+        String[] names = IntStream.range(0, 250).mapToObj(i -> "dish:" + i).toArray(String[]::new);
+        depositOnSecond(second.named(Arrays.copyOf(names, 130)), "a");
+        long before = books.highestToken();
+
+        depositOnSecond(second.named(names), "a");
+
+        assertThat(books.number("SELECT COUNT(*) FROM cdilock_fence WHERE token > " + before))
+                .isEqualTo(250);
+    }
+
+    @Test
+    void aNewTransactionOnSomeOfALeasesNamesDoesNotRefuseTheBatchAroundIt() throws Exception {
+        assumeFalse(repeatableRead, "There the database itself may refuse a row that has changed");
+        teller.guarded("b", () -> {});
+
+        second.named("a", "b", "c")
+                .outsideTransaction()
+                .run(outer -> transactor.required(() -> second.named("a", "b", "c")
+                        .run(lease -> transactor.requiresNew(
+                                () -> second.named("a", "b").run(inner -> books.deposit("a"))))));
+
+        assertExactly(1, "a");
     }
 
     @ParameterizedTest(name = "the name has a row: {0}")
