@@ -3,10 +3,12 @@ package dev.cdilock.internal.engine;
 import dev.cdilock.LockBusyException;
 import dev.cdilock.LockInterruptedException;
 import dev.cdilock.LockUnavailableException;
-import dev.cdilock.internal.engine.lock.LocalLock;
+import dev.cdilock.internal.engine.lock.Chain;
 import dev.cdilock.internal.engine.lock.LocalLocks;
 import dev.cdilock.internal.engine.lock.Refusals;
+import dev.cdilock.internal.engine.lock.RoundTrip;
 import dev.cdilock.internal.engine.lock.Share;
+import dev.cdilock.internal.engine.lock.Wait;
 import dev.cdilock.internal.engine.lock.Waiter;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.time.Scheduler;
@@ -34,9 +36,8 @@ public final class Acquisition {
 
     private Hold hold;
     private @Nullable Wait wait;
+    private @Nullable Chain chain;
     private long nextStepAt;
-
-    private record Wait(LocalLock lock, Waiter waiter) {}
 
     Acquisition(Terms terms, LocalLocks locks, Supplier<Hold> holds, long start, long deadline) {
         this.terms = terms;
@@ -133,6 +134,8 @@ public final class Acquisition {
     private boolean takeNext(String name) {
         Wait current = wait != null ? wait : join(name);
         Waiter waiter = current.waiter();
+        // Read before the waiter, which by then has had its own answer.
+        boolean isChainAnswered = chain != null && chain.isAnswered();
         if (!waiter.isSettled()) {
             if (thread != null && thread.isInterrupted()) {
                 throw new LockInterruptedException(name);
@@ -153,19 +156,63 @@ public final class Acquisition {
             refusal.fillInStackTrace();
             throw refusal;
         }
-        return collect(current);
+        if (collect(current)) {
+            return true;
+        }
+        boolean isDropped = waiter.isDropped();
+        if ((isDropped || isChainAnswered) && cancelChain()) {
+            // Waiting for this name with a later one in hand could deadlock.
+            leaveQueues();
+            startOver(name);
+            return true;
+        }
+        if (isDropped) {
+            endWait();
+        }
+        return isDropped;
     }
 
     private Wait join(String name) {
+        Wait next = chain == null ? null : chain.next();
+        if (next != null) {
+            wait = next;
+            return next;
+        }
         // A re-entry does not wait, so there is nothing to interrupt.
         if (thread != null && thread.isInterrupted() && !locks.isHeldBy(name, thread)) {
             throw new LockInterruptedException(name);
         }
-        Waiter waiter = new Waiter(hold, terms, asker, start, deadline);
-        long roundTrip = thread == null ? 0 : deadline + answerTimeout - scheduler.now();
-        Wait joined = new Wait(locks.join(name, waiter, roundTrip), waiter);
-        wait = joined;
-        return joined;
+        RoundTrip trip = new RoundTrip();
+        next = startChain(trip);
+        if (next == null) {
+            next = locks.join(name, newWaiter(), trip);
+        }
+        wait = next;
+        trip.make(thread == null ? 0 : deadline + answerTimeout - scheduler.now());
+        return next;
+    }
+
+    /** Returns the wait for the next name, if that can be asked for together with those behind it. */
+    private @Nullable Wait startChain(RoundTrip trip) {
+        chain = null;
+        if (names.size() - hold.size() == 1) {
+            return null;
+        }
+        Chain started = new Chain(hold);
+        chain = started;
+        started.join(locks, names.subList(hold.size(), names.size()), this::newWaiter, trip);
+        return started.next();
+    }
+
+    private Waiter newWaiter() {
+        return new Waiter(hold, terms, asker, start, deadline);
+    }
+
+    /** Returns whether it had to give a name back. */
+    private boolean cancelChain() {
+        Chain cancelled = chain;
+        chain = null;
+        return cancelled != null && cancelled.cancel();
     }
 
     private boolean collect(Wait current) {
@@ -174,9 +221,24 @@ public final class Acquisition {
             return false;
         }
         hold.add(current.lock(), share, current.waiter().token());
+        endWait();
+        return true;
+    }
+
+    private void endWait() {
         wait = null;
         nextStepAt = deadline;
-        return true;
+    }
+
+    /** A name that was granted meanwhile goes to the hold. */
+    private void leaveQueues() {
+        cancelChain();
+        Wait current = wait;
+        if (current != null) {
+            current.lock().cancel(current.waiter());
+            collect(current);
+            endWait();
+        }
     }
 
     /** A name lapsed before the caller had it, during a pause or the wait for a later name. No body starts on that. */
@@ -204,12 +266,7 @@ public final class Acquisition {
 
     /** Leaves the queue and gives back whatever has been granted so far. */
     public void abort(RuntimeException why) {
-        Wait current = wait;
-        if (current != null) {
-            current.lock().cancel(current.waiter());
-            collect(current);
-            wait = null;
-        }
+        leaveQueues();
         long now = scheduler.now();
         hold.discard(thread == null ? 0 : Math.min(deadline, now) + answerTimeout - now);
         events.refused(now - start, why);

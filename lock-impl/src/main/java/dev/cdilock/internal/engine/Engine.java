@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One node's locks. Its methods take names that {@code Names.of} has checked and sorted.
  *
- * <p>An {@link Acquisition} takes its names one by one. For each it puts a waiter in that name's {@code LocalLock},
+ * <p>An {@link Acquisition} takes its names in order. For each it puts a waiter in that name's {@code LocalLock},
  * which sends a bid to the store. A bid that wins becomes a grant, which is renewed until it is lost or released. The
  * user gets a {@link Hold} on the grants.
  *

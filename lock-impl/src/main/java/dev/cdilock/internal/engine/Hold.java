@@ -7,6 +7,7 @@ import dev.cdilock.internal.engine.lock.LocalLock;
 import dev.cdilock.internal.engine.lock.LocalLocks;
 import dev.cdilock.internal.engine.lock.Receipt;
 import dev.cdilock.internal.engine.lock.Refusals;
+import dev.cdilock.internal.engine.lock.RoundTrip;
 import dev.cdilock.internal.engine.lock.Share;
 import dev.cdilock.internal.store.Names;
 import dev.cdilock.internal.store.Tokens;
@@ -379,9 +380,11 @@ public final class Hold implements HeldLease, Caller {
     /** Sends every release before it waits for any. */
     private void leaveGrants(long now, long nanos) {
         List<@Nullable Receipt> receipts = new ArrayList<>(size);
+        RoundTrip trip = new RoundTrip();
         for (int i = size - 1; i >= 0; i--) {
-            receipts.add(parts[i].lock().leave(parts[i].share(), this, size == 1 ? nanos : 0));
+            receipts.add(parts[i].lock().leave(parts[i].share(), this, trip));
         }
+        trip.make(nanos);
         for (int i = 0; i < size && nanos > 0; i++) {
             Receipt receipt = receipts.get(i);
             if (receipt != null && receipt.awaitLoss(node.scheduler, now + nanos)) {

@@ -29,13 +29,16 @@ import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Renewal;
+import dev.cdilock.internal.store.Request;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.time.Scheduler;
 import dev.cdilock.internal.time.Threads;
 import java.lang.management.ManagementFactory;
 import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -50,6 +53,9 @@ import redis.clients.jedis.HostAndPort;
 public final class RedisStore implements Store, AutoCloseable {
     /** The longest lease that may be offered whole, and so the longest that a dead waiter can keep others out. */
     private static final long LONGEST_PUSHED_LEASE_MILLIS = 10_000;
+
+    /** Keeps one run of the script, during which Redis serves nobody else, under a millisecond. */
+    private static final int MOST_NAMES_IN_ORDER = 64;
 
     private static final long LONGEST_START = TimeUnit.SECONDS.toNanos(5);
     private static final long LONGEST_FAREWELL = TimeUnit.MILLISECONDS.toNanos(250);
@@ -182,9 +188,36 @@ public final class RedisStore implements Store, AutoCloseable {
             Label label,
             BooleanSupplier isWanted,
             Consumer<Answer> answer) {
+        return router.queue(callFor(new Request(name, id, attempt, terms, demand, label, isWanted, answer)));
+    }
+
+    @Override
+    public int mostNamesInOrder() {
+        return router.mayCombine() ? MOST_NAMES_IN_ORDER : 1;
+    }
+
+    @Override
+    public Outbox acquireInOrder(List<Request> requests) {
+        Call leader = callFor(requests.get(0));
+        List<Call> followers = new ArrayList<>(requests.size());
+        for (Request request : requests.subList(1, requests.size())) {
+            Call follower = callFor(request);
+            if (follower.arguments.length != leader.arguments.length) {
+                throw new IllegalArgumentException("The script could not tell these requests' arguments apart");
+            }
+            follower.follows = true;
+            followers.add(follower);
+        }
+        leader.followers = followers;
+        return router.queue(leader);
+    }
+
+    private Call callFor(Request request) {
+        Argument label = StoredLabel.encode(request.label(), nodeName);
         Argument[] arguments =
-                ScriptArguments.toAcquire(id, attempt, terms, demand, StoredLabel.encode(label, nodeName));
-        Keys.Key key = keys.of(name);
+                ScriptArguments.toAcquire(request.id(), request.attempt(), request.terms(), request.demand(), label);
+        Keys.Key key = keys.of(request.name());
+        Consumer<Answer> answer = request.answer();
         Consumer<Object> onReply = reply -> {
             Answer said = Replies.toAcquire(reply);
             if (said instanceof Answer.Granted granted) {
@@ -193,8 +226,8 @@ public final class RedisStore implements Store, AutoCloseable {
             answer.accept(said);
         };
         Call call = new Call(Script.ACQUIRE, key, arguments, limits.timeoutMillis(), onReply, answer::accept);
-        call.wanted = isWanted;
-        return router.queue(call);
+        call.wanted = request.isWanted();
+        return call;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.store;
 
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,19 @@ public interface Store {
             Label label,
             BooleanSupplier isWanted,
             Consumer<Answer> answer);
+
+    /** Tells how many requests {@link #acquireInOrder} takes now. At 1, each name needs a round trip of its own. */
+    default int mostNamesInOrder() {
+        return 1;
+    }
+
+    /**
+     * Runs first requests, which differ only in name and id, in one step. Those behind the first that is not granted are
+     * {@linkplain Answer.Skipped skipped}.
+     */
+    default Outbox acquireInOrder(List<Request> requests) {
+        throw new UnsupportedOperationException("This store takes one name at a time");
+    }
 
     /** Extends a grant. During a new primary's recovery window it reclaims one that the primary lacks. */
     Outbox renew(String name, Renewal renewal, Label label, Consumer<Answer> answer);

@@ -9,9 +9,11 @@ import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Renewal;
+import dev.cdilock.internal.store.Request;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -25,6 +27,7 @@ final class ManualStore implements Store, Outbox {
     long primaryChangedAt = Long.MIN_VALUE;
     long primaryConfirmedAt = Long.MAX_VALUE;
     Outage outage;
+    int mostNamesInOrder = 1;
     boolean grantsToBlockedCallers;
     boolean hasAWindow = true;
     Runnable atTheNextRoundTrip;
@@ -43,6 +46,10 @@ final class ManualStore implements Store, Outbox {
 
         void refused(Refusal refusal) {
             engine.accept(refusal);
+        }
+
+        void skipped() {
+            engine.accept(new Answer.Skipped());
         }
 
         void answered(boolean wasHeld) {
@@ -74,6 +81,20 @@ final class ManualStore implements Store, Outbox {
             BooleanSupplier isWanted,
             Consumer<Answer> answer) {
         asks.add(new Ask(name, id, attempt, terms, demand, new Answering(answer)));
+        return this;
+    }
+
+    @Override
+    public int mostNamesInOrder() {
+        return mostNamesInOrder;
+    }
+
+    @Override
+    public Outbox acquireInOrder(List<Request> requests) {
+        for (Request each : requests) {
+            asks.add(new Ask(
+                    each.name(), each.id(), each.attempt(), each.terms(), each.demand(), new Answering(each.answer())));
+        }
         return this;
     }
 

@@ -20,9 +20,11 @@ import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Renewal;
+import dev.cdilock.internal.store.Request;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
@@ -30,6 +32,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -50,6 +53,7 @@ final class SimulatedStore implements Store, Outbox {
     private final Predicate<Fault> strikes;
     private final SimulatedPrimary primary;
     private final boolean takesPushedGrants;
+    private final int mostNamesInOrder;
     private final Queue<Message> queued = new ArrayDeque<>();
     private final Set<String> released = new HashSet<>();
     private Pushes pushes;
@@ -99,6 +103,7 @@ final class SimulatedStore implements Store, Outbox {
         this.strikes = strikes;
         this.primary = primary;
         takesPushedGrants = world.chance(90);
+        mostNamesInOrder = world.oneOf(List.of(1, 2, 64, 64));
     }
 
     void start(Pushes engine) {
@@ -146,6 +151,46 @@ final class SimulatedStore implements Store, Outbox {
         call.acquires = true;
         call.grants = true;
         return queue(call);
+    }
+
+    @Override
+    public int mostNamesInOrder() {
+        return mostNamesInOrder;
+    }
+
+    @Override
+    public Outbox acquireInOrder(List<Request> requests) {
+        Queue<Request> unheard = new ArrayDeque<>(requests);
+        Consumer<IntFunction<Answer>> answerAll = answers -> {
+            // One that throws stays, and so gets the failure that follows.
+            while (!unheard.isEmpty()) {
+                unheard.element().answer().accept(answers.apply(requests.size() - unheard.size()));
+                unheard.remove();
+            }
+        };
+        Message call = new Message(
+                requests.get(0).id(),
+                () -> "acquire in order "
+                        + requests.stream()
+                                .map(each -> each.name() + " " + each.id())
+                                .toList(),
+                () -> runInOrder(requests),
+                replies -> answerAll.accept(index -> (Answer) ((List<?>) replies).get(index)),
+                failure -> answerAll.accept(index -> failure));
+        call.acquires = true;
+        call.grants = true;
+        return queue(call);
+    }
+
+    private List<Answer> runInOrder(List<Request> requests) {
+        List<Answer> answers = new ArrayList<>();
+        for (Request each : requests) {
+            answers.add(
+                    answers.stream().allMatch(Answer.Granted.class::isInstance)
+                            ? redis.acquire(each.name(), each.id(), each.attempt(), each.terms(), each.demand())
+                            : new Answer.Skipped());
+        }
+        return answers;
     }
 
     @Override

@@ -24,6 +24,7 @@ final class Workload {
     private final List<String> names;
     private final int usualLease;
     private final int percentPlain;
+    private final int percentWithSeveralNames;
     private final int percentWithMinHold;
     private final Duration minHold;
 
@@ -33,6 +34,7 @@ final class Workload {
         names = NAMES.subList(0, (int) world.between(1, NAMES.size()));
         usualLease = world.oneOf(LEASES);
         percentPlain = world.oneOf(List.of(20, 60, 100));
+        percentWithSeveralNames = world.oneOf(List.of(10, 10, 20, 80));
         percentWithMinHold = world.oneOf(List.of(0, 10, 10, 50));
         minHold = Duration.ofMillis(world.between(1, 1_000));
     }
@@ -108,7 +110,10 @@ final class Workload {
     }
 
     private List<String> someNames() {
-        return world.chance(85) ? List.of(world.oneOf(names)) : names.subList(0, (int) world.between(1, names.size()));
+        List<String> some = world.chance(percentWithSeveralNames)
+                ? names.stream().filter(name -> world.chance(75)).toList()
+                : List.of();
+        return some.isEmpty() ? List.of(world.oneOf(names)) : some;
     }
 
     private Duration someWait() {

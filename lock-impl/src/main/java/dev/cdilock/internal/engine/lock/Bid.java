@@ -245,6 +245,10 @@ final class Bid {
         return wasDropped;
     }
 
+    void skipped() {
+        moveTo(state == State.WITHDRAWING ? State.WITHDRAWN : State.DUE);
+    }
+
     void failed(Failure failed) {
         if (failed.mayHaveRun()) {
             cleanup = Cleanup.TOMBSTONE;

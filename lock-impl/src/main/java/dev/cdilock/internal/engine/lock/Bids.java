@@ -107,7 +107,12 @@ final class Bids {
     private void answered(WaiterGroup group, Bid bid, Answer answer, Change change) {
         boolean standing = bid.isStanding();
         Bid.Push early = bid.takeEarlyPush();
-        if (answer instanceof Answer.Granted granted) {
+        if (standing) {
+            group.endFollowing(answer instanceof Answer.Skipped || answer instanceof Failure, change);
+        }
+        if (answer instanceof Answer.Skipped) {
+            bid.skipped();
+        } else if (answer instanceof Answer.Granted granted) {
             Validity validity = bid.granted(change.now(), group.wantedTerms());
             win(group, bid, granted, validity, bid.wonAtOnce(), change);
         } else if (answer instanceof Refusal refusal) {

@@ -6,6 +6,7 @@ import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Renewal;
+import dev.cdilock.internal.store.Request;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.time.Scheduler;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ final class Change {
     private final long now;
     private @Nullable List<Runnable> wakeUps;
     private @Nullable Outbox outbox;
+    private @Nullable Chain chain;
 
     Change(LocalLock lock, LocalLocks node) {
         this.lock = lock;
@@ -34,11 +36,11 @@ final class Change {
         now = node.scheduler.now();
     }
 
-    /** Wakes and sends. The calling thread may spend this long on making the round trip itself. */
-    void finish(long roundTripNanos) {
+    /** Wakes, and sends unless the caller has a round trip to do that in. */
+    void finish(@Nullable RoundTrip trip) {
         wakeAll();
-        if (outbox != null && roundTripNanos > 0) {
-            outbox.sendWithin(roundTripNanos);
+        if (outbox != null && trip != null) {
+            trip.add(outbox);
         } else if (outbox != null) {
             outbox.send();
         }
@@ -80,9 +82,19 @@ final class Change {
         return lock.waitingOut(grantId);
     }
 
+    /** Leaves it to the chain to queue the request that this change makes. */
+    void askThrough(Chain through) {
+        chain = through;
+    }
+
     void acquire(Bid bid, int attempt, Demand demand, Label label, BiConsumer<Answer, Change> onAnswer) {
-        queued(store.acquire(
-                lock.name(), bid.id, attempt, bid.terms(), demand, label, bid::isStanding, asChange(onAnswer)));
+        if (chain != null) {
+            chain.add(new Request(
+                    lock.name(), bid.id, attempt, bid.terms(), demand, label, bid::isStanding, asChange(onAnswer)));
+        } else {
+            queued(store.acquire(
+                    lock.name(), bid.id, attempt, bid.terms(), demand, label, bid::isStanding, asChange(onAnswer)));
+        }
     }
 
     void renew(Renewal renewal, Label label, BiConsumer<Answer, Change> onAnswer) {

@@ -54,22 +54,19 @@ public final class LocalLock {
     }
 
     void update(Consumer<Change> step) {
-        change(0, change -> {
+        change(null, change -> {
             step.accept(change);
             return null;
         });
     }
 
     /** Like {@link #change}. A lock that is reset says no. */
-    private boolean ask(long roundTripNanos, Function<Change, @Nullable Boolean> step) {
-        return Boolean.TRUE.equals(change(roundTripNanos, step));
+    private boolean ask(@Nullable RoundTrip trip, Function<Change, @Nullable Boolean> step) {
+        return Boolean.TRUE.equals(change(trip, step));
     }
 
-    /**
-     * Returns the step's result, or null if the lock is reset. The calling thread may spend {@code roundTripNanos} on
-     * sending what the step queues and reading the answer.
-     */
-    private <T> @Nullable T change(long roundTripNanos, Function<Change, @Nullable T> step) {
+    /** Returns the step's result, or null if the lock is reset. With no round trip, what it queues is sent at once. */
+    private <T> @Nullable T change(@Nullable RoundTrip trip, Function<Change, @Nullable T> step) {
         Change change = null;
         try {
             T result;
@@ -84,7 +81,7 @@ public final class LocalLock {
                 settle(change);
                 isDamaged = false;
             }
-            change.finish(roundTripNanos);
+            change.finish(trip);
             return result;
         } catch (Throwable error) {
             synchronized (this) {
@@ -156,13 +153,25 @@ public final class LocalLock {
     }
 
     /** Settles or queues the waiter. Returns false if this lock has left the table, and the caller needs a new one. */
-    boolean join(Waiter waiter, long roundTripNanos) {
-        return ask(roundTripNanos, change -> {
+    boolean join(Waiter waiter, RoundTrip trip) {
+        return ask(trip, change -> {
             if (!retired) {
                 queue().admit(waiter, change);
                 return true;
             }
             return false;
+        });
+    }
+
+    /** Like {@link #join}, but also returns false if anyone in this node holds the name or waits for it. */
+    boolean joinIfUnused(Waiter waiter, Chain chain) {
+        return ask(null, change -> {
+            boolean isUnused = !retired && queue == null && grants.isEmpty();
+            if (isUnused) {
+                change.askThrough(chain);
+                queue().admit(waiter, change);
+            }
+            return isUnused;
         });
     }
 
@@ -176,8 +185,8 @@ public final class LocalLock {
 
     /** Takes the caller off its share. If it was the last, passes the share on, or returns the receipt for its return. */
     @Nullable
-    public Receipt leave(Share share, Caller caller, long roundTripNanos) {
-        return change(roundTripNanos, change -> {
+    public Receipt leave(Share share, Caller caller, RoundTrip trip) {
+        return change(trip, change -> {
             Grant grant = share.grant;
             // A closing caller no longer hears of a loss, and its release would not look for one that is known.
             String loss = grant.validity.loss();
@@ -198,7 +207,7 @@ public final class LocalLock {
     @Nullable
     public Receipt downgrade(Share share, Caller caller) {
         AtomicBoolean isReentered = new AtomicBoolean();
-        Receipt receipt = change(0, change -> {
+        Receipt receipt = change(null, change -> {
             Grant grant = share.grant;
             if (grant.isShared() || !share.callers().contains(caller) || !grants.checkClock(grant, change)) {
                 return null;
@@ -216,7 +225,7 @@ public final class LocalLock {
     /** Once false, it stays false, and the grant's callers have been told why. */
     public boolean isValid(Share share) {
         return share.grant.validity.isSurelyValid(node.scheduler.now())
-                || ask(0, change -> grants.checkClock(share.grant, change));
+                || ask(null, change -> grants.checkClock(share.grant, change));
     }
 
     public void limit(Share share, Caller caller, long endOfMaxHold) {
@@ -240,7 +249,7 @@ public final class LocalLock {
 
     boolean reliesOnAnOldPrimary() {
         return ask(
-                0,
+                null,
                 change -> grants.anyIsFromAnOldPrimary(change)
                         || (queue != null && queue.bids.mayWinFromAnOldPrimary(change)));
     }

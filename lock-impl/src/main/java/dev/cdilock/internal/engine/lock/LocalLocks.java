@@ -57,20 +57,25 @@ public final class LocalLocks implements Pushes {
         }
     }
 
-    /** Returns the lock that has settled or queued the waiter. */
-    public LocalLock join(String name, Waiter waiter, long roundTripNanos) {
+    public Wait join(String name, Waiter waiter, RoundTrip trip) {
         while (true) {
-            LocalLock lock = byName.get(name);
-            if (lock == null) {
-                // Not computeIfAbsent, which a stack overflow can leave with a slot reserved for good.
-                LocalLock made = new LocalLock(name, this);
-                lock = byName.putIfAbsent(name, made);
-                lock = lock == null ? made : lock;
-            }
-            if (lock.join(waiter, roundTripNanos)) {
-                return lock;
+            LocalLock lock = lockFor(name);
+            if (lock.join(waiter, trip)) {
+                return new Wait(lock, waiter);
             }
         }
+    }
+
+    /** The caller must go on to change it, or a new one would stay in the table. */
+    LocalLock lockFor(String name) {
+        LocalLock lock = byName.get(name);
+        if (lock != null) {
+            return lock;
+        }
+        // Not computeIfAbsent, which a stack overflow can leave with a slot reserved for good.
+        LocalLock made = new LocalLock(name, this);
+        lock = byName.putIfAbsent(name, made);
+        return lock == null ? made : lock;
     }
 
     void remove(LocalLock lock) {

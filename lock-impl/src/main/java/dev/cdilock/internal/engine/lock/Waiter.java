@@ -24,6 +24,10 @@ public final class Waiter {
     /** The {@code max-waiters} that it is beyond, or 0. Such a waiter stays only if the store grants at once. */
     int beyondLimit;
 
+    /** Whether its request is on its way behind another name's, in a {@link Chain}. */
+    boolean followsAnother;
+
+    private volatile boolean isDropped;
     private volatile @Nullable Share share;
     private volatile @Nullable RuntimeException refusal;
     private long token;
@@ -69,8 +73,17 @@ public final class Waiter {
         }
     }
 
+    void drop() {
+        isDropped = true;
+    }
+
+    /** Tells whether it has left the queue since its turn to ask has not come. Its caller must ask again. */
+    public boolean isDropped() {
+        return isDropped;
+    }
+
     public boolean isSettled() {
-        return share != null || refusal != null;
+        return share != null || refusal != null || isDropped;
     }
 
     /** Tells whether it is exclusive and not fair, and so shares its node's one place in the store's queue. */

@@ -67,6 +67,19 @@ final class WaiterGroup {
         }
     }
 
+    /** Follows the answer to a request. Alone, a waiter of a chain would ask again ahead of the names before its own. */
+    void endFollowing(boolean wasPassedOver, Change change) {
+        Waiter first = first();
+        if (first != null && first.followsAnother) {
+            first.followsAnother = false;
+            if (wasPassedOver) {
+                change.wake(first.caller.wakeUp());
+                first.drop();
+                waiters.remove();
+            }
+        }
+    }
+
     void refuseIf(Predicate<Waiter> which, Function<Waiter, RuntimeException> why, Change change) {
         for (Iterator<Waiter> each = waiters.iterator(); each.hasNext(); ) {
             Waiter waiter = each.next();

@@ -1,6 +1,7 @@
 package dev.cdilock.internal.redis.script;
 
 import dev.cdilock.internal.store.Failure;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,12 @@ public final class Call {
     public boolean needsSource;
 
     public int resends;
+
+    /** The acquires that run behind this one, in the same run of its script, for as long as each is granted. */
+    public List<Call> followers = List.of();
+
+    /** It is one of another's followers, and so is never sent alone. */
+    public boolean follows;
 
     /** Turns false when the caller has given up. */
     public BooleanSupplier wanted = () -> true;
@@ -122,11 +129,15 @@ public final class Call {
                 && script.canCombine()
                 && script.equals(other.script)
                 && arguments.length == other.arguments.length
-                && !asking
-                && !other.asking;
+                && isOrdinary()
+                && other.isOrdinary();
     }
 
-    /** An estimate of the command's size. */
+    private boolean isOrdinary() {
+        return !asking && followers.isEmpty();
+    }
+
+    /** An estimate of the command's size, without its followers. */
     public int bytes() {
         int bytes = 128 + (needsSource && script != null ? script.bytes() : 0);
         for (Argument argument : arguments) {

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes what Redis replies. A reply that no script gives makes a method throw, which fails its call. */
 public final class Replies {
+    private static final long SKIPPED = -1;
+
     private Replies() {}
 
     public static String text(@Nullable Object reply) {
@@ -34,6 +36,9 @@ public final class Replies {
         }
         if (reply instanceof Long number && number > 0) {
             return new Answer.Granted(number, 1);
+        }
+        if (reply instanceof Long number && number == SKIPPED) {
+            return new Answer.Skipped();
         }
         String[] words = text(reply).split(" ", -1);
         if (reply instanceof byte[] && words.length == 2) {

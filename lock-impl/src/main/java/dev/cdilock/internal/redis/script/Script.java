@@ -18,6 +18,7 @@ import redis.clients.jedis.Protocol.Command;
 /** A Lua resource, with the shared parts that it names included. */
 public final class Script {
     private static final Pattern INCLUDE = Pattern.compile("--include (\\S+)");
+    private static final Argument IN_ORDER = Argument.of("in-order");
 
     public static final Script ACQUIRE = new Script("acquire.lua", 2, true);
     public static final Script RENEW = new Script("renew.lua", 1, true);
@@ -68,7 +69,7 @@ public final class Script {
                 command.add(argument);
             }
         }
-        return command;
+        return calls.get(calls.size() - 1).follows ? command.add(IN_ORDER) : command;
     }
 
     /** Builds a command with the source, for a script of one key that runs too seldom to be worth a digest. */

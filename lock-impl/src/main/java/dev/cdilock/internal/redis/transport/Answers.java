@@ -57,7 +57,7 @@ final class Answers {
 
     private void refused(Call call, RuntimeException error) {
         Call copy = call.copyToResend();
-        HostAndPort target = copy.resends > MAX_RESENDS ? null : prepareToResend(copy, error);
+        HostAndPort target = call.follows || copy.resends > MAX_RESENDS ? null : prepareToResend(copy, error);
         if (target == null) {
             call.fail(Errors.failure(error, false));
         } else {

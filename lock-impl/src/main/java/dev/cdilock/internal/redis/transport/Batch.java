@@ -59,7 +59,7 @@ final class Batch {
         for (Call call : calls) {
             size += call.bytes();
             longest = Math.max(longest, call.timeoutMillis);
-            List<Call> group = combine ? groupFor(call) : null;
+            List<Call> group = call.follows ? groups.get(groups.size() - 1) : combine ? groupFor(call) : null;
             if (group == null) {
                 group = new ArrayList<>(combine ? calls.size() : 1);
                 // Releases go first, so that combining puts no acquire ahead of the release that it came after.

@@ -40,6 +40,8 @@ final class Lane implements Outbox {
             new Failure("Redis could not be reached: the connection is closed", null, true, false);
     private static final Failure STUCK =
             new Failure("Redis could not be reached: no connection yet", null, false, false);
+    private static final Failure ONE_NAME_AT_A_TIME =
+            new Failure("this Redis takes one name at a time", null, false, false);
     private static final Failure RECOVERING = new Failure(
             "Redis has a new primary, which makes no grant while holders reclaim theirs (cdilock.recovery-window)",
             null,
@@ -100,6 +102,7 @@ final class Lane implements Outbox {
     private void failUnsent(Call call, Failure why) {
         taken.add(call);
         scheduler.at(0, () -> call.fail(why));
+        call.followers.forEach(follower -> failUnsent(follower, why));
     }
 
     /** Returns why the call must not be sent now, or null. */
@@ -193,18 +196,34 @@ final class Lane implements Outbox {
             return null;
         }
         List<Call> calls = new ArrayList<>();
+        boolean combine = status.mayCombine();
         int bytes = 0;
         for (Call next = queued.peek(); next != null; next = queued.peek()) {
             bytes += next.bytes();
-            if (bytes > maxBytes) {
+            for (int i = 0; i < next.followers.size(); i++) {
+                bytes += next.followers.get(i).bytes();
+            }
+            if (bytes > maxBytes && (maxBytes < MAX_BATCH_BYTES || !calls.isEmpty())) {
                 break;
             }
             taken.add(next);
-            calls.add(queued.remove());
+            calls.add(next);
+            takeFollowers(next, combine, calls);
+            queued.remove();
         }
-        return calls.isEmpty()
-                ? null
-                : new Batch(calls, timeoutMillis, limits, status.mayCombine(), reconnector.greeting());
+        return calls.isEmpty() ? null : new Batch(calls, timeoutMillis, limits, combine, reconnector.greeting());
+    }
+
+    private void takeFollowers(Call leader, boolean combine, List<Call> calls) {
+        for (int i = 0; i < leader.followers.size(); i++) {
+            Call follower = leader.followers.get(i);
+            if (combine) {
+                taken.add(follower);
+                calls.add(follower);
+            } else {
+                failUnsent(follower, ONE_NAME_AT_A_TIME);
+            }
+        }
     }
 
     private void run() {

@@ -85,6 +85,12 @@ public final class Router {
         });
     }
 
+    /** Tells whether one script may have the keys of any locks. */
+    public boolean mayCombine() {
+        Server server = topology.isCluster() ? null : servers.get(topology.primary(0));
+        return server != null && server.mayCombine();
+    }
+
     public boolean isReachable() {
         if (closed) {
             return false;

@@ -198,6 +198,10 @@ final class Server {
         answersInfo = true;
     }
 
+    boolean mayCombine() {
+        return status.mayCombine();
+    }
+
     boolean isUp() {
         return status.isUp();
     }
