@@ -38,9 +38,7 @@ final class Chart {
         int y = 72;
         text(x, y, " font-size=\"15\" font-weight=\"bold\"", standings.network().title);
         for (Workload workload : standings.workloads()) {
-            if (workload != Workload.NO_LOCK) {
-                y = group(standings, workload, x, y + LINE + 10);
-            }
+            y = group(standings, workload, x, y + LINE + 10);
         }
         return y;
     }
@@ -57,7 +55,7 @@ final class Chart {
             Range rates = standings.rates(workload, subject);
             int sure = (int) Math.ceil(LONGEST_BAR * rates.low() / fastest);
             int best = (int) Math.ceil(LONGEST_BAR * rates.high() / fastest);
-            text(x, y, "", subject.title);
+            text(x, y, "", subject.titleOn(workload));
             bar(x + LABEL_WIDTH, y, best, subject, PALE);
             bar(x + LABEL_WIDTH, y, sure, subject, 1);
             text(x + LABEL_WIDTH + best + 6, y, "", rates.format("%,.0f"));
@@ -69,6 +67,7 @@ final class Chart {
         String colour = switch (subject) {
             case CDILOCK -> "#0969da";
             case BACKGROUND -> "#1a7f37";
+            case LIMIT -> "#bf8700";
             case RELEASED -> "#8250df";
             case REDISSON, SPRING_SPIN, SPRING_PUBSUB -> "#7d8590";
         };

@@ -16,7 +16,7 @@ record Contestant(Subject subject, int redisPort, int ordersPort) implements Job
     sealed interface Order extends Serializable {}
 
     /** Takes fresh nodes: a client that has just run one workload may still send calls for it during the next. */
-    record Start(Workload workload, int port, Duration warmUp) implements Order {}
+    record Start(Workload workload, Servers servers, Duration warmUp) implements Order {}
 
     record Measure(Workload workload, Duration slice) implements Order {}
 
@@ -45,8 +45,9 @@ record Contestant(Subject subject, int redisPort, int ordersPort) implements Job
 
     private Object carryOut(Object order, Map<Workload, Started> started, Jedis redis) throws Exception {
         if (order instanceof Start start) {
-            Nodes nodes = new Nodes(subject, start.port());
-            Trial trial = new Trial(nodes, redis, start.workload().load());
+            Load load = start.workload().load();
+            Nodes nodes = new Nodes(subject, load.body(), start.servers());
+            Trial trial = new Trial(nodes, redis, subject == Subject.LIMIT ? load.atItsLimit() : load);
             started.put(start.workload(), new Started(nodes, trial));
             trial.warmUp(new WarmUp(start.warmUp()));
         } else if (order instanceof Measure measure) {

@@ -1,20 +1,13 @@
 package dev.cdilock.bench;
 
 import dev.cdilock.LockRequest;
-import dev.cdilock.LockSettings;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.block.BlockLocks;
-import dev.cdilock.internal.call.Fences;
-import dev.cdilock.internal.call.TransactionRule;
-import dev.cdilock.internal.fence.Fence;
-import dev.cdilock.internal.node.Node;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.UUID;
-import javax.sql.DataSource;
 import org.h2.tools.Server;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +23,8 @@ final class FencedLedger implements AutoCloseable {
     }
 
     private @Nullable Server h2;
-    private final Connection connection;
-    private final OneConnection transactions;
-    private final Node node;
-    private final Fence fence;
-    private final Locks locks;
+    private final PooledTransactions transactions;
+    private final GuardedNode guarded;
     private long calls;
 
     interface Work {
@@ -44,30 +34,21 @@ final class FencedLedger implements AutoCloseable {
     /** With no URL given, it starts an H2 server. */
     FencedLedger(int port, @Nullable String given) throws SQLException {
         String url = given != null ? given : startH2();
-        connection = DriverManager.getConnection(url);
+        transactions = new PooledTransactions(url);
         // This fails in a database that has a fence already, which must not be dropped at the end.
         execute("CREATE TABLE cdilock_fence (name_hash CHAR(64) PRIMARY KEY, token BIGINT NOT NULL)");
         execute("INSERT INTO cdilock_fence VALUES (REPEAT('0', 64), 0)");
         execute("CREATE TABLE cdilock_bench (id INT PRIMARY KEY, total BIGINT NOT NULL)");
         execute("INSERT INTO cdilock_bench VALUES (1, 0)");
-        transactions = new OneConnection(url, connection);
-        LockSettings settings = LockSettings.defaults();
-        node = Node.start(() -> Subject.uri(port), settings, List.of());
-        DataSource dataSource = transactions.dataSource();
-        fence = new Fence(transactions, transactions, () -> dataSource, settings, () -> {});
-        fence.tryDatabase();
-        locks = new BlockLocks(
-                node.engine(), new TransactionRule(node.engine(), transactions, Fences.of(fence), () -> null));
+        guarded = new GuardedNode(port, transactions);
     }
 
     @Override
     public void close() throws SQLException {
-        fence.close();
-        node.close();
-        connection.setAutoCommit(true);
+        guarded.close();
         execute("DROP TABLE cdilock_fence");
         execute("DROP TABLE cdilock_bench");
-        connection.close();
+        transactions.close();
         if (h2 != null) {
             h2.stop();
         }
@@ -80,9 +61,7 @@ final class FencedLedger implements AutoCloseable {
     }
 
     void inTransaction(String name, Work work) throws SQLException {
-        transactions.begin();
-        work.run(locks.named(name));
-        transactions.commit();
+        transactions.inTransaction(connection -> work.run(guarded.locks.named(name)));
     }
 
     void updateARow() throws SQLException {
@@ -91,16 +70,17 @@ final class FencedLedger implements AutoCloseable {
 
     /** Makes the table of marks, which is left behind. */
     void prepareMarks() {
-        fence.tryMarks();
+        guarded.fence.tryMarks();
     }
 
     /** Returns the same node's locks, as an application without JTA has them. */
     Locks locksWithNoDatabase() {
-        return BlockLocks.outsideCdi(node.engine());
+        return BlockLocks.outsideCdi(guarded.node.engine());
     }
 
     private void execute(String sql) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        try (Connection connection = transactions.dataSource().getConnection();
+                PreparedStatement statement = connection.prepareStatement(sql)) {
             statement.executeUpdate();
         }
     }

@@ -16,11 +16,12 @@ record Footprint(Subject subject, int port, Duration load) implements Job<Footpr
     public Result run() throws InterruptedException, ExecutionException {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         try (Jedis redis = new Jedis(Subject.HOST, port);
-                Nodes nodes = new Nodes(subject, port)) {
+                Nodes nodes = new Nodes(subject, Load.Body.EMPTY, new Servers(port))) {
             Counters before = Counters.read(redis);
             int threadsBefore = threads.getThreadCount();
             for (Load.Names names : List.of(Load.Names.ONE_PER_THREAD, Load.Names.ONE)) {
-                new Trial(nodes, redis, new Load(NODES, 32, names, false)).run(WarmUp.NONE, load.dividedBy(2));
+                new Trial(nodes, redis, new Load(NODES, 32, names, Load.Body.EMPTY))
+                        .run(WarmUp.NONE, load.dividedBy(2));
             }
             return new Result(
                     (threads.getThreadCount() - threadsBefore) / (double) NODES,

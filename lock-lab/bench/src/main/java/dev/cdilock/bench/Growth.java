@@ -39,7 +39,8 @@ record Growth(Plan plan, int port, Fork fork) {
 
     String footprint() throws Exception {
         Table table = new Table("Lock", "Threads", "Connections");
-        for (Subject subject : plan.without(Subject.BACKGROUND).subjects()) {
+        for (Subject subject :
+                plan.without(Subject.BACKGROUND).without(Subject.LIMIT).subjects()) {
             Footprint.Result result = fork.of(subject).run(new Footprint(subject, port, plan.measure()));
             table.row(subject.title, number("%.1f", result.threads()), number("%.1f", result.connections()));
         }

@@ -11,7 +11,7 @@ import java.util.function.Function;
  * The trials that are compared with each other, in one round and on one network. They take turns in short slices, since
  * a shared machine's speed can halve from one second to the next.
  */
-record Heat(int round, Network network, int port, List<Entry> entries) {
+record Heat(int round, Network network, Servers servers, List<Entry> entries) {
     record Entry(Subject subject, Workload workload) {}
 
     record Result(int round, Network network, Workload workload, Subject subject, Sample sample)
@@ -20,7 +20,7 @@ record Heat(int round, Network network, int port, List<Entry> entries) {
     List<Result> run(Function<Subject, RemoteContestant> contestants, Duration warmUp, Duration measure, Duration slice)
             throws IOException, ClassNotFoundException {
         for (Entry entry : entries) {
-            contestants.apply(entry.subject()).tell(new Contestant.Start(entry.workload(), port, warmUp));
+            contestants.apply(entry.subject()).tell(new Contestant.Start(entry.workload(), servers, warmUp));
         }
         long slices = Math.max(1, measure.dividedBy(slice));
         for (int i = 0; i < slices; i++) {

@@ -12,12 +12,15 @@ enum Lineup {
     }
 
     private static boolean canRun(Subject subject, Workload workload, Network network) {
-        if (workload == Workload.NO_LOCK) {
-            // The work with no lock is the same for all, so only one subject's JVM measures it.
-            return subject == Subject.CDILOCK && network == Network.LOOPBACK;
-        }
         if (subject == Subject.BACKGROUND) {
             return workload == Workload.SOLO || workload == Workload.RELAY;
+        }
+        if (workload.needsADatabase()) {
+            // The release guards no database by default.
+            return subject != Subject.RELEASED && network == Network.LOOPBACK;
+        }
+        if (workload.hasSeveralNames()) {
+            return subject != Subject.LIMIT && subject.hasModes();
         }
         return workload.load().mode() == Mode.PLAIN || (subject.hasModes() && network == Network.LOOPBACK);
     }

@@ -8,9 +8,10 @@ import redis.clients.jedis.Jedis;
 record ManyNodes(int port, int count, Duration warmUp, Duration measure) implements Job<Sample> {
     @Override
     public Sample run() throws InterruptedException, ExecutionException {
-        try (Nodes nodes = new Nodes(Subject.CDILOCK, port);
+        try (Nodes nodes = new Nodes(Subject.CDILOCK, Load.Body.GET_AND_SET, new Servers(port));
                 Jedis redis = new Jedis(Subject.HOST, port)) {
-            return new Trial(nodes, redis, new Load(count, 1, Load.Names.ONE, true)).run(new WarmUp(warmUp), measure);
+            return new Trial(nodes, redis, new Load(count, 1, Load.Names.ONE, Load.Body.GET_AND_SET))
+                    .run(new WarmUp(warmUp), measure);
         }
     }
 }

@@ -26,10 +26,10 @@ record Plan(
         Path out) {
 
     static final String USAGE = """
-            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 25 minutes.
+            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 35 minutes.
               --parts      loopback,delayed,annotation,fence,once,leases,nodes,footprint,crowd
-              --subjects   cdilock,background,released,redisson,spring-spin,spring-pubsub
-              --workloads  solo,spread,hot,hot-work,no-lock,relay,readers,permits,fair
+              --subjects   cdilock,background,released,redisson,spring-spin,spring-pubsub,limit
+              --workloads  solo,transfer,basket,spread,hot,hot-work,relay,readers,permits,fair,one-row,many-rows
               --lineup     short, or full to add the pairings that tell least: spring-pubsub beyond solo,
                            and with the delay released, spring-pubsub, hot and hot-work
               --crowds     shared-holders,permit-holders,plain-waiters,shared-waiters,permit-waiters,fair-waiters
@@ -43,8 +43,8 @@ record Plan(
               --out        lock-lab/bench/target/report, the directory for benchmark.md, benchmark.svg and crowd.svg
             Background release runs only solo and relay. Readers, permits and fair run only over loopback, without Spring.
             The fence runs on an H2 server, or on the empty PostgreSQL or MariaDB database that BENCH_JDBC_URL names.
-            Once starts a PostgreSQL of its own.
-            The race alone, in about 20 minutes: ./benchmark --parts loopback,delayed
+            Once, one-row and many-rows start a PostgreSQL of their own.
+            The race alone, in about 30 minutes: ./benchmark --parts loopback,delayed
             Example: ./benchmark --only cdilock:spread --measure 10 --jvm -XX:StartFlightRecording=filename=spread.jfr
             """;
 

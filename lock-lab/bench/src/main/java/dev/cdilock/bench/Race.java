@@ -1,5 +1,6 @@
 package dev.cdilock.bench;
 
+import dev.cdilock.lab.support.database.Postgres;
 import dev.cdilock.testkit.RedisServer;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -14,19 +15,22 @@ record Race(Plan plan, RedisServer redis, Fork fork) {
     /** Writes the chart and returns the tables. */
     String run() throws Exception {
         StringBuilder report = new StringBuilder();
-        Map<Network, Integer> ports = new EnumMap<>(Network.class);
+        Map<Network, Servers> networks = new EnumMap<>(Network.class);
         List<Heat.Result> results;
-        try (DelayedLink link = plan.has(Part.DELAYED) ? DelayedLink.to(redis.port()) : null) {
+        boolean needsADatabase =
+                plan.has(Part.LOOPBACK) && plan.workloads().stream().anyMatch(Workload::needsADatabase);
+        try (Postgres postgres = needsADatabase ? Postgres.durable() : null;
+                DelayedLink link = plan.has(Part.DELAYED) ? DelayedLink.to(redis.port()) : null) {
             if (plan.has(Part.LOOPBACK)) {
-                ports.put(Network.LOOPBACK, redis.port());
+                networks.put(Network.LOOPBACK, new Servers(redis.port(), postgres == null ? null : postgres.url()));
             }
             if (link != null) {
-                ports.put(Network.DELAYED, link.port());
+                networks.put(Network.DELAYED, new Servers(link.port()));
                 report.append(delay(link));
             }
-            results = rounds(ports);
+            results = rounds(networks);
         }
-        List<Standings> all = ports.keySet().stream()
+        List<Standings> all = networks.keySet().stream()
                 .map(network -> new Standings(network, results))
                 .filter(standings -> !standings.results().isEmpty())
                 .toList();
@@ -35,11 +39,11 @@ record Race(Plan plan, RedisServer redis, Fork fork) {
         return report.toString();
     }
 
-    private List<Heat.Result> rounds(Map<Network, Integer> ports) throws Exception {
+    private List<Heat.Result> rounds(Map<Network, Servers> networks) throws Exception {
         List<Heat.Result> results = new ArrayList<>();
         for (int round = 1; round <= plan.rounds(); round++) {
             redis.command("FLUSHALL");
-            results.addAll(new Round(round, plan, redis.port(), ports, fork).run());
+            results.addAll(new Round(round, plan, redis.port(), networks, fork).run());
         }
         return results;
     }

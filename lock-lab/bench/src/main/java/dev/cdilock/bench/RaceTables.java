@@ -18,7 +18,8 @@ record RaceTables(Standings standings) {
 
     String markdown() {
         return "## " + standings.network().title + "\n\nLock-and-release cycles a second.\n\n" + speed()
-                + againstNoLock() + withBackgroundRelease() + againstTheRelease() + fairness()
+                + againstTheLimit() + severalNames() + unrelatedQueries() + withBackgroundRelease()
+                + againstTheRelease() + fairness()
                 + "Round trips (reads by Redis, the work's included) and CPU time are per cycle. A wait counts from the start of its slice at the earliest.\n\n"
                 + details();
     }
@@ -41,15 +42,57 @@ record RaceTables(Standings standings) {
         return table;
     }
 
-    private String againstNoLock() {
-        Range share = standings.ratioToNoLock(Workload.HOT_WORK);
-        Range ceiling = standings.noLockToFastestPeer(Workload.RELAY);
-        return sentence("Hot with work runs at %s the rate of one thread with no lock.", share)
-                + sentence("One thread with no lock runs at %s the rate of relay's fastest peer.", ceiling);
+    private String againstTheLimit() {
+        Table table = new Table("Workload", "Its limit", "The limit's rate", "cdi-lock ÷ the limit");
+        for (Workload workload : workloadsOf(CDILOCK)) {
+            table.row(
+                    workload.title,
+                    workload.limit().title,
+                    standings
+                            .rates(workload.hasSeveralNames() ? Workload.SOLO : workload, Subject.LIMIT)
+                            .format(RATE),
+                    standings.ratioToLimit(workload).format(RATIO));
+        }
+        return workloadsOf(Subject.LIMIT).isEmpty() ? "" : "Against the limits.\n\n" + table;
     }
 
-    private static String sentence(String form, Range ratio) {
-        return Double.isNaN(ratio.low()) ? "" : form.formatted(ratio.format(RATIO)) + "\n\n";
+    private String severalNames() {
+        List<Workload> compared =
+                standings.workloads().stream().filter(Workload::hasSeveralNames).toList();
+        Table table = new Table("Workload", "Lock", "Its time ÷ that of one name");
+        for (Workload workload : compared) {
+            for (Subject subject : standings.subjects(workload)) {
+                table.row(
+                        workload.title,
+                        subject.title,
+                        standings.timeAgainstSolo(workload, subject).format(RATIO));
+            }
+        }
+        return compared.isEmpty() ? "" : "Several names in a call.\n\n" + table;
+    }
+
+    private String unrelatedQueries() {
+        List<Subject> compared = standings.subjects(Workload.ONE_ROW);
+        Table table = new Table("Lock", "Median, ms", "99th percentile, ms");
+        for (Subject subject : compared) {
+            table.row(
+                    subject.titleOn(Workload.ONE_ROW),
+                    standings
+                            .range(
+                                    Workload.ONE_ROW,
+                                    subject,
+                                    sample -> sample.unrelatedQuery().medianMillis())
+                            .format("%.2f"),
+                    standings
+                            .range(
+                                    Workload.ONE_ROW,
+                                    subject,
+                                    sample -> sample.unrelatedQuery().p99Millis())
+                            .format("%.2f"));
+        }
+        return compared.isEmpty()
+                ? ""
+                : "An unrelated query through a node's pool of 10, while one row is hot.\n\n" + table;
     }
 
     private String withBackgroundRelease() {
@@ -126,7 +169,7 @@ record RaceTables(Standings standings) {
                 Range rates = standings.rates(workload, subject);
                 table.row(
                         workload.title,
-                        workload == Workload.NO_LOCK ? "none" : subject.title,
+                        subject.titleOn(workload),
                         whole(rates.median()),
                         rates.format(RATE),
                         percent(standings.median(workload, subject, Sample::leastServed)),

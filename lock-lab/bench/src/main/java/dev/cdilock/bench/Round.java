@@ -12,9 +12,9 @@ import java.util.Objects;
  * Every heat once, with a fresh JVM for each subject. Loopback comes first: with the delay there are too few cycles to
  * set the compiler going.
  *
- * @param ports where to connect for each network that is measured
+ * @param networks where to connect for each network that is measured
  */
-record Round(int number, Plan plan, int redisPort, Map<Network, Integer> ports, Fork fork) {
+record Round(int number, Plan plan, int redisPort, Map<Network, Servers> networks, Fork fork) {
     List<Heat.Result> run() throws Exception {
         List<Heat> heats = heats();
         Map<Subject, RemoteContestant> contestants = new EnumMap<>(Subject.class);
@@ -30,7 +30,7 @@ record Round(int number, Plan plan, int redisPort, Map<Network, Integer> ports, 
             System.err.printf(
                     "Round %d of %d: %s, %s%n",
                     number, plan.rounds(), heat.entries().get(0).workload().title, heat.network().title);
-            boolean isWarm = heat.network() == Network.DELAYED && ports.containsKey(Network.LOOPBACK);
+            boolean isWarm = heat.network() == Network.DELAYED && networks.containsKey(Network.LOOPBACK);
             Duration warmUp = plan.warmUp().dividedBy(isWarm ? 2 : 1);
             results.addAll(heat.run(
                     subject -> Objects.requireNonNull(contestants.get(subject)), warmUp, plan.measure(), plan.slice()));
@@ -45,17 +45,17 @@ record Round(int number, Plan plan, int redisPort, Map<Network, Integer> ports, 
         List<Subject> order = new ArrayList<>(plan.subjects());
         Collections.rotate(order, number - 1);
         List<Heat> heats = new ArrayList<>();
-        new EnumMap<>(ports).forEach((network, port) -> {
+        new EnumMap<>(networks).forEach((network, servers) -> {
             Map<Workload, List<Heat.Entry>> entries = new EnumMap<>(Workload.class);
             for (Workload workload : plan.workloads()) {
-                // The work with no lock shows how fast relay could be at best.
-                Workload heat = workload == Workload.NO_LOCK ? Workload.RELAY : workload;
+                // Several names are compared with one.
+                Workload heat = workload.hasSeveralNames() ? Workload.SOLO : workload;
                 order.stream()
                         .filter(subject -> plan.lineup().includes(subject, workload, network))
                         .forEach(subject -> entries.computeIfAbsent(heat, none -> new ArrayList<>())
                                 .add(new Heat.Entry(subject, workload)));
             }
-            entries.values().forEach(together -> heats.add(new Heat(number, network, port, together)));
+            entries.values().forEach(together -> heats.add(new Heat(number, network, servers, together)));
         });
         return heats;
     }

@@ -9,6 +9,7 @@ import java.io.Serializable;
  * @param worstWaitMillis the longest wait, counted from the start of the measurement at the earliest
  * @param roundTrips how often Redis read from a socket; pipelined calls share a read
  * @param compiling the JIT compiler's time over the measurement's; near zero once the JVM is warm
+ * @param unrelatedQuery how long a query takes that shares a pool with the transactions on one row
  */
 record Sample(
         double cyclesPerSecond,
@@ -18,5 +19,6 @@ record Sample(
         double scriptCalls,
         double clientMicros,
         double redisMicros,
-        double compiling)
+        double compiling,
+        Bystander.Latency unrelatedQuery)
         implements Serializable {}

@@ -40,15 +40,15 @@ record Standings(Network network, List<Heat.Result> results) {
         return ratio(workload, CDILOCK, other -> other.workload() == workload && other.subject() == Subject.RELEASED);
     }
 
-    Range ratioToNoLock(Workload workload) {
-        return ratio(workload, CDILOCK, other -> other.workload() == Workload.NO_LOCK);
+    /** Several names have the limit of one, in whose heat they run. */
+    Range ratioToLimit(Workload workload) {
+        Workload limited = workload.hasSeveralNames() ? Workload.SOLO : workload;
+        return ratio(workload, CDILOCK, other -> other.workload() == limited && other.subject() == Subject.LIMIT);
     }
 
-    Range noLockToFastestPeer(Workload workload) {
-        return ratio(
-                Workload.NO_LOCK,
-                CDILOCK,
-                other -> other.workload() == workload && other.subject().isPeer());
+    /** How many times as long a subject's call takes as its own call on one name. */
+    Range timeAgainstSolo(Workload workload, Subject subject) {
+        return ratio(Workload.SOLO, subject, other -> other.workload() == workload && other.subject() == subject);
     }
 
     /** Divides a subject's rate in each round by the best of the others in that same round. */

@@ -6,6 +6,7 @@ import dev.cdilock.LockSettings;
 import dev.cdilock.bench.Client.Mutex;
 import dev.cdilock.redis.RedisLocks;
 import java.net.URI;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.redisson.Redisson;
 import org.redisson.api.RPermitExpirableSemaphore;
@@ -22,7 +23,9 @@ enum Subject {
     RELEASED("cdi-lock, released"),
     REDISSON("Redisson"),
     SPRING_SPIN("Spring, spin"),
-    SPRING_PUBSUB("Spring, pub/sub");
+    SPRING_PUBSUB("Spring, pub/sub"),
+    /** The workload's {@link Limit}. */
+    LIMIT("The limit");
 
     static final String HOST = "127.0.0.1";
 
@@ -34,21 +37,26 @@ enum Subject {
 
     /** Tells whether this is another project's lock. */
     boolean isPeer() {
-        return this != CDILOCK && this != BACKGROUND && this != RELEASED;
+        return this == REDISSON || this == SPRING_SPIN || this == SPRING_PUBSUB;
     }
 
-    /** Tells whether it has read locks, permits and fair locks. */
+    /** Tells whether it has read locks, permits, fair locks and locks on several names. */
     boolean hasModes() {
         return this != SPRING_SPIN && this != SPRING_PUBSUB;
     }
 
-    Client connect(int port) {
+    String titleOn(Workload workload) {
+        return this == LIMIT ? "limit: " + workload.limit().title : title;
+    }
+
+    Client connect(int port, Load.Body body) {
         if ((this == RELEASED) != Release.isRunning()) {
             throw new IllegalStateException(title + " has the wrong jars in this JVM: run it in Fork.of(" + this + ")");
         }
         return switch (this) {
             case CDILOCK, RELEASED -> cdiLock(port, LockSettings.defaults());
             case BACKGROUND -> cdiLock(port, LockSettings.defaults().withBackgroundRelease(true));
+            case LIMIT -> Limit.of(body).connect(port);
             case REDISSON -> redisson(port);
             case SPRING_SPIN -> spring(port, RedisLockType.SPIN_LOCK);
             case SPRING_PUBSUB -> spring(port, RedisLockType.PUB_SUB_LOCK);
@@ -62,8 +70,8 @@ enum Subject {
     private static Client cdiLock(int port, LockSettings settings) {
         RedisLocks locks = RedisLocks.builder(uri(port)).settings(settings).build();
         return new Client(
-                (name, mode) -> {
-                    LockRequest request = mode.applyTo(locks.named(name));
+                (names, mode) -> {
+                    LockRequest request = mode.applyTo(locks.named(names.toArray(String[]::new)));
                     return body -> {
                         try (HeldLease unused = request.acquire()) {
                             body.run();
@@ -78,13 +86,19 @@ enum Subject {
         config.useSingleServer().setAddress(uri(port).toString());
         RedissonClient redisson = Redisson.create(config);
         return new Client(
-                (name, mode) -> switch (mode) {
-                    case PLAIN -> Mutex.of(redisson.getLock(name));
-                    case SHARED -> Mutex.of(redisson.getReadWriteLock(name).readLock());
-                    case PERMITS -> onePermitOf(redisson.getPermitExpirableSemaphore(name));
-                    case FAIR -> Mutex.of(redisson.getFairLock(name));
-                },
+                (names, mode) -> names.size() > 1
+                        ? Mutex.of(redisson.getMultiLock("group", List.<Object>copyOf(names)))
+                        : oneOfRedisson(redisson, names.get(0), mode),
                 redisson::shutdown);
+    }
+
+    private static Mutex oneOfRedisson(RedissonClient redisson, String name, Mode mode) {
+        return switch (mode) {
+            case PLAIN -> Mutex.of(redisson.getLock(name));
+            case SHARED -> Mutex.of(redisson.getReadWriteLock(name).readLock());
+            case PERMITS -> onePermitOf(redisson.getPermitExpirableSemaphore(name));
+            case FAIR -> Mutex.of(redisson.getFairLock(name));
+        };
     }
 
     /** A permit expires after cdi-lock's default lease. */
@@ -112,7 +126,7 @@ enum Subject {
         connections.afterPropertiesSet();
         RedisLockRegistry registry = new RedisLockRegistry(connections, "spring");
         registry.setRedisLockType(type);
-        return new Client((name, plain) -> Mutex.of(registry.obtain(name)), () -> {
+        return new Client((names, plain) -> Mutex.of(registry.obtain(names.get(0))), () -> {
             registry.destroy();
             connections.destroy();
         });

@@ -5,12 +5,14 @@ import dev.cdilock.bench.Load.Names;
 import dev.cdilock.bench.Worker.Tally;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.UUID;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Jedis;
 
 /**
@@ -24,7 +26,8 @@ final class Trial {
     private final Nodes nodes;
     private final Jedis redis;
     private final Load load;
-    private final String counter = "bench:" + UUID.randomUUID();
+    private final Work work;
+    private final @Nullable FutureTask<Bystander.Latency> bystander;
     private final Window window;
     private final List<FutureTask<Tally>> workers = new ArrayList<>();
     private Counters spent = Counters.ZERO;
@@ -34,7 +37,11 @@ final class Trial {
         this.nodes = nodes;
         this.redis = redis;
         this.load = load;
-        window = new Window(load.threads());
+        work = Work.of(load, nodes);
+        Runnable unrelated =
+                work instanceof Accounts accounts && load.names() == Names.ONE ? accounts.unrelatedQuery() : null;
+        window = new Window(load.threads() + (unrelated == null ? 0 : 1));
+        bystander = unrelated == null ? null : new FutureTask<>(new Bystander(unrelated, window));
     }
 
     /** Runs the whole trial, in one slice. */
@@ -46,9 +53,11 @@ final class Trial {
 
     /** Starts the threads, and leaves them paused. */
     void warmUp(WarmUp warmUp) throws InterruptedException {
-        redis.set(counter, "0");
         createWorkers();
         workers.forEach(task -> new Thread(task, "bench-worker").start());
+        if (bystander != null) {
+            new Thread(bystander, "bench-bystander").start();
+        }
         warmUp.await();
         window.pause();
     }
@@ -70,7 +79,10 @@ final class Trial {
         for (FutureTask<Tally> worker : workers) {
             tallies.add(worker.get());
         }
-        checkExclusion(tallies);
+        Bystander.Latency unrelated = bystander == null ? Bystander.Latency.UNKNOWN : bystander.get();
+        try (work) {
+            checkExclusion(tallies);
+        }
         LongSummaryStatistics cycles = over(tallies, Tally::measuredCycles);
         return new Sample(
                 cycles.getSum() / window.seconds(),
@@ -80,28 +92,26 @@ final class Trial {
                 spent.scriptCalls() / cycles.getSum(),
                 spent.clientMicros() / cycles.getSum(),
                 spent.redisMicros() / cycles.getSum(),
-                spent.compilerMillis() / 1e3 / window.seconds());
+                spent.compilerMillis() / 1e3 / window.seconds(),
+                unrelated);
     }
 
     private void createWorkers() {
-        Occupancy shared = new Occupancy(load.mode());
-        // Redisson keeps each mode in a key of another type, and its semaphore's key outlives the trial.
-        String prefix = load.mode() == Mode.PLAIN ? "dish:" : "dish:" + load.mode() + ":";
+        // A row's lock is taken inside the work, so only the total shows whether it has held.
+        Mode admits =
+                nodes.subject() == Subject.LIMIT && load.body() == Load.Body.TRANSACTION ? Mode.SHARED : load.mode();
+        Map<Integer, Occupancy> occupancies = new HashMap<>();
         for (int i = 0; i < load.threads(); i++) {
-            boolean own = load.names() == Names.ONE_PER_THREAD;
-            Mutex mutex = load.names() == Names.NO_LOCK
-                    ? Runnable::run
-                    : nodes.get(i % load.nodes()).mutexes().apply(prefix + (own ? i : 0), load.mode());
-            Jedis work = load.work() ? new Jedis(Subject.HOST, nodes.port()) : null;
-            workers.add(new FutureTask<>(
-                    new Worker(mutex, own ? new Occupancy(load.mode()) : shared, work, counter, window)));
+            Mutex mutex = nodes.get(i % load.nodes()).mutexes().apply(load.namesOf(i), load.mode());
+            Occupancy occupancy = occupancies.computeIfAbsent(load.itemOf(i), first -> new Occupancy(admits));
+            workers.add(new FutureTask<>(new Worker(mutex, occupancy, work.forThread(i), window)));
         }
     }
 
     private void checkExclusion(List<Tally> tallies) {
         long overlaps = over(tallies, Tally::overlaps).getSum();
-        long lostUpdates =
-                load.work() ? over(tallies, Tally::allCycles).getSum() - Long.parseLong(redis.get(counter)) : 0;
+        long cycles = over(tallies, Tally::allCycles).getSum();
+        long lostUpdates = cycles - work.total().orElse(cycles);
         if (overlaps != 0 || lostUpdates != 0) {
             throw new IllegalStateException(
                     "Exclusion failed under " + load + ": " + overlaps + " overlaps, " + lostUpdates + " lost updates");

@@ -2,20 +2,24 @@ package dev.cdilock.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cdilock.LockInspector;
+import dev.cdilock.bench.Load.Body;
 import dev.cdilock.lab.support.database.Postgres;
 import dev.cdilock.redis.RedisLocks;
 import dev.cdilock.testkit.RedisServer;
 import java.nio.file.Path;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -46,9 +50,11 @@ class HarnessTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "RELEASED", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"RELEASED", "LIMIT"},
+            mode = EnumSource.Mode.EXCLUDE)
     void everySubjectExcludesAcrossNodes(Subject subject) {
-        try (Nodes nodes = new Nodes(subject, redis.port());
+        try (Nodes nodes = nodes(subject, Body.GET_AND_SET);
                 Jedis direct = new Jedis(Subject.HOST, redis.port())) {
             await().atMost(PATIENCE)
                     .until(
@@ -57,13 +63,56 @@ class HarnessTest {
         }
     }
 
+    private static Nodes nodes(Subject subject, Body body) {
+        return new Nodes(subject, body, new Servers(redis.port()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"REDISSON,BASKET", "LIMIT,SOLO", "LIMIT,HOT_WORK"})
+    void aGroupedLockAndTheLimitsRun(Subject subject, Workload workload) {
+        Load load = subject == Subject.LIMIT ? workload.load().atItsLimit() : workload.load();
+        try (Nodes nodes = nodes(subject, load.body());
+                Jedis direct = new Jedis(Subject.HOST, redis.port())) {
+            await().atMost(PATIENCE)
+                    .until(
+                            () -> new Trial(nodes, direct, load).run(WarmUp.NONE, BRIEFLY),
+                            sample -> sample.cyclesPerSecond() > 0);
+        }
+    }
+
+    @Test
+    void transactionsOnOneRowLoseNoUpdateAndOnlyOursAreFenced() throws Exception {
+        try (Postgres postgres = new Postgres();
+                Jedis direct = new Jedis(Subject.HOST, redis.port())) {
+            for (Subject subject : List.of(Subject.LIMIT, Subject.CDILOCK)) {
+                try (Nodes nodes = new Nodes(subject, Body.TRANSACTION, new Servers(redis.port(), postgres.url()))) {
+                    await().atMost(PATIENCE)
+                            .until(
+                                    () -> new Trial(nodes, direct, Workload.ONE_ROW.load()).run(WarmUp.NONE, BRIEFLY),
+                                    sample -> sample.cyclesPerSecond() > 0
+                                            && sample.unrelatedQuery().medianMillis() > 0);
+
+                    nodes.database(0).autoCommitting(connection -> {
+                        try (Statement statement = connection.createStatement()) {
+                            ThrowingCallable fence = () -> assertThat(statement
+                                            .executeQuery("SELECT 1 FROM cdilock_fence WHERE token > 0")
+                                            .next())
+                                    .isTrue();
+                            assertThat(catchThrowable(fence) == null).isEqualTo(subject == Subject.CDILOCK);
+                        }
+                    });
+                }
+            }
+        }
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"CDILOCK", "REDISSON"})
     void everyModeRunsAfterTheOthersOnOneRedis(Subject subject) {
-        try (Nodes nodes = new Nodes(subject, redis.port());
+        try (Nodes nodes = nodes(subject, Body.EMPTY);
                 Jedis direct = new Jedis(Subject.HOST, redis.port())) {
             for (Mode mode : Mode.values()) {
-                Load load = new Load(2, 5, Load.Names.ONE, false, mode);
+                Load load = new Load(2, 5, Load.Names.ONE, Body.EMPTY).in(mode);
                 await().atMost(PATIENCE)
                         .until(
                                 () -> new Trial(nodes, direct, load).run(WarmUp.NONE, BRIEFLY),
@@ -95,9 +144,9 @@ class HarnessTest {
 
     @Test
     void aLockThatDoesNotExcludeFailsTheTrial() {
-        try (Nodes nodes = new Nodes(Subject.CDILOCK, redis.port());
+        try (Nodes nodes = nodes(Subject.LIMIT, Body.GET_AND_SET);
                 Jedis direct = new Jedis(Subject.HOST, redis.port())) {
-            Load unlocked = new Load(1, 8, Load.Names.NO_LOCK, true);
+            Load unlocked = new Load(1, 8, Load.Names.ONE, Body.GET_AND_SET);
             await().atMost(PATIENCE)
                     .untilAsserted(() -> assertThatThrownBy(
                                     () -> new Trial(nodes, direct, unlocked).run(WarmUp.NONE, BRIEFLY))
@@ -110,7 +159,14 @@ class HarnessTest {
         try (DelayedLink link = DelayedLink.to(redis.port())) {
             assertThat(round(Network.DELAYED, link.port(), "--subjects", "cdilock", "--lineup", "full"))
                     .extracting(Heat.Result::workload)
-                    .containsExactly(Workload.SOLO, Workload.SPREAD, Workload.HOT, Workload.HOT_WORK, Workload.RELAY);
+                    .containsExactly(
+                            Workload.SOLO,
+                            Workload.TRANSFER,
+                            Workload.BASKET,
+                            Workload.SPREAD,
+                            Workload.HOT,
+                            Workload.HOT_WORK,
+                            Workload.RELAY);
         }
     }
 
@@ -126,12 +182,12 @@ class HarnessTest {
     private static List<Heat.Result> round(Network network, int port, String... options) throws Exception {
         Stream<String> brief = Stream.of("--warm-up", "0.05", "--measure", "0.1", "--slice", "0.05");
         Plan plan = Plan.parse(Stream.concat(brief, Stream.of(options)).toArray(String[]::new));
-        return new Round(1, plan, redis.port(), Map.of(network, port), FORK).run();
+        return new Round(1, plan, redis.port(), Map.of(network, new Servers(port)), FORK).run();
     }
 
     @Test
     void aPausedTrialHoldsNoLockAndGoesOnInItsNextSlice() throws Exception {
-        try (Nodes nodes = new Nodes(Subject.CDILOCK, redis.port());
+        try (Nodes nodes = nodes(Subject.CDILOCK, Body.EMPTY);
                 RedisLocks other = RedisLocks.builder(Subject.uri(redis.port())).build();
                 Jedis direct = new Jedis(Subject.HOST, redis.port())) {
             Trial trial = new Trial(nodes, direct, Workload.HOT.load());
@@ -153,7 +209,8 @@ class HarnessTest {
 
     @Test
     void theCurrentCodeCannotPassForTheRelease() {
-        assertThatThrownBy(() -> Subject.RELEASED.connect(redis.port())).hasMessageContaining("wrong jars");
+        assertThatThrownBy(() -> Subject.RELEASED.connect(redis.port(), Body.EMPTY))
+                .hasMessageContaining("wrong jars");
     }
 
     @ParameterizedTest

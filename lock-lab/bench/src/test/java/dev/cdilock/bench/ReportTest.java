@@ -61,7 +61,9 @@ class ReportTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "NO_LOCK", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"ONE_ROW", "MANY_ROWS"},
+            mode = EnumSource.Mode.EXCLUDE)
     void theShortLineupComparesEveryWorkloadWithAPeerAndTheRelease(Workload workload) {
         assertThat(List.of(Subject.CDILOCK, Subject.RELEASED, Subject.REDISSON))
                 .allMatch(subject -> Lineup.SHORT.includes(subject, workload, Network.LOOPBACK));
@@ -73,6 +75,26 @@ class ReportTest {
                         List.of(onceRound(100, 200, 150, 400, 600, 200), onceRound(50, 150, 50, 800, 1000, 200))))
                 .contains("| Redis | 50 to 100 | 150 to 200 | 2.00x to 3.00x | 50 to 150 | 1.00x to 1.50x |")
                 .contains("| PostgreSQL | 400 to 800 | 600 to 1,000 | 1.25x to 1.50x | 200 | 0.25x to 0.50x |");
+    }
+
+    @Test
+    void eachWorkloadIsHeldAgainstItsOwnLimitAndSeveralNamesAgainstOne() {
+        Standings limited = new Standings(
+                Network.LOOPBACK,
+                List.of(
+                        result(1, Workload.SOLO, Subject.CDILOCK, 90, 1),
+                        result(1, Workload.SOLO, Subject.LIMIT, 100, 1),
+                        result(1, Workload.BASKET, Subject.CDILOCK, 60, 1),
+                        result(1, Workload.ONE_ROW, Subject.CDILOCK, 30, 1),
+                        result(1, Workload.ONE_ROW, Subject.REDISSON, 20, 1),
+                        result(1, Workload.ONE_ROW, Subject.LIMIT, 40, 1)));
+
+        assertThat(new RaceTables(limited).markdown())
+                .contains("| solo | a bare lock | 100 | 0.90x |\n")
+                .contains("| basket | cdi-lock | 1.50x |\n")
+                .contains("| 30 | 20 | - | - | 1.50x |\n")
+                .contains("| one row | SELECT FOR UPDATE | 40 | 0.75x |\n")
+                .contains("| limit: SELECT FOR UPDATE | 2.00 | 9.00 |\n");
     }
 
     @Test
@@ -144,11 +166,19 @@ class ReportTest {
 
     private static Heat.Result result(int round, Workload workload, Subject subject, double rate, double leastServed) {
         return new Heat.Result(
-                round, Network.LOOPBACK, workload, subject, new Sample(rate, leastServed, 1, 1, 1, 1, 1, 0));
+                round,
+                Network.LOOPBACK,
+                workload,
+                subject,
+                new Sample(rate, leastServed, 1, 1, 1, 1, 1, 0, new Bystander.Latency(2, 9)));
     }
 
     private static Heat.Result hot(int round, Subject subject, double rate, double worstWait) {
         return new Heat.Result(
-                round, Network.LOOPBACK, Workload.HOT, subject, new Sample(rate, 0.9, worstWait, 1, 1, 1, 1, 0));
+                round,
+                Network.LOOPBACK,
+                Workload.HOT,
+                subject,
+                new Sample(rate, 0.9, worstWait, 1, 1, 1, 1, 0, new Bystander.Latency(2, 9)));
     }
 }

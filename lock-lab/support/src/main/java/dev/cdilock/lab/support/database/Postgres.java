@@ -26,19 +26,24 @@ public final class Postgres implements DatabaseServer {
 
     /** With the cheapest kind of login, since tests connect for each transaction. */
     public Postgres() throws IOException {
-        this(UUID.randomUUID().toString(), "password");
+        this(UUID.randomUUID().toString(), "password", false);
+    }
+
+    /** One whose commits wait for the disk, as they do by default. */
+    public static Postgres durable() throws IOException {
+        return new Postgres(UUID.randomUUID().toString(), "password", true);
     }
 
     /** With the kind of login that a real server has. */
     public static Postgres withPassword(String password) throws IOException {
-        return new Postgres(password, "scram-sha-256");
+        return new Postgres(password, "scram-sha-256", false);
     }
 
-    private Postgres(String password, String login) throws IOException {
+    private Postgres(String password, String login, boolean fsync) throws IOException {
         this.password = password;
         Files.writeString(folder.path.resolve("password"), password);
         run("initdb", "-D", "data", "-U", "test", "--pwfile=password", "-A", login, "-E", "UTF8", "-N");
-        String settings = "-h 127.0.0.1 -p " + port + " -c unix_socket_directories= -c fsync=off"
+        String settings = "-h 127.0.0.1 -p " + port + " -c unix_socket_directories= -c fsync=" + fsync
                 + " -c max_connections=300 -c max_prepared_transactions=100";
         run("pg_ctl", "-D", "data", "-l", "server.log", "-o", settings, "-w", "start");
         List<String> stop = command("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop");
