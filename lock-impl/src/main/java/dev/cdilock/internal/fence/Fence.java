@@ -42,6 +42,7 @@ public final class Fence implements AutoCloseable {
     private final FenceDatabase marks;
     private final Pruner marksPruner;
     private final Claims claims = new Claims();
+    private final LastCommits lastCommits = new LastCommits();
 
     /** The check that each open transaction runs last, by the transaction's key. */
     private final Map<Object, Check> lastChecks = new ConcurrentHashMap<>();
@@ -101,7 +102,8 @@ public final class Fence implements AutoCloseable {
             return;
         }
         Check last = lastChecks.get(key);
-        FencedTransaction transaction = last != null ? last.transaction : new FencedTransaction(database, claims);
+        FencedTransaction transaction =
+                last != null ? last.transaction : new FencedTransaction(database, claims, lastCommits);
         checkLast(key, transaction);
         boolean mayBeStale = transaction.join(hold, this::keyOf);
         // Even a transaction that has only just begun may have a persistence context from before it.

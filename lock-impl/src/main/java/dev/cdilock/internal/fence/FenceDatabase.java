@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -63,11 +64,21 @@ final class FenceDatabase {
         return dataSource.get().getConnection();
     }
 
-    /** Reads in the thread's transaction. A routing source may lead to a database that has no table yet at any time. */
     Statements.Reading read(List<String> keys) throws SQLException {
+        return read(keys, statements -> Optional.empty());
+    }
+
+    /**
+     * Reads in the thread's transaction, unless the rows can be predicted. A routing source may lead to a database that
+     * has no table yet at any time.
+     */
+    Statements.Reading read(List<String> keys, Sql<Optional<Statements.Reading>> prediction) throws SQLException {
         tryOnce();
         try {
-            return run(statements -> statements.readFromATableThatMayBeMissing(keys));
+            return run(statements -> {
+                Optional<Statements.Reading> predicted = prediction.run(statements);
+                return predicted.isPresent() ? predicted.get() : statements.readFromATableThatMayBeMissing(keys);
+            });
         } catch (SQLException e) {
             if (Cause.of(e) != Cause.NO_TABLE) {
                 throw e;

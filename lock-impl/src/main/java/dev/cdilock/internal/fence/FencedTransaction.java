@@ -27,13 +27,16 @@ final class FencedTransaction {
 
     private final FenceDatabase database;
     private final Claims claims;
+    private final LastCommits lastCommits;
 
     /** By name, so that all transactions replace their rows in one order. */
     private final SortedMap<String, Claim> rows = new TreeMap<>();
 
     private boolean ended;
+    private volatile @Nullable String writtenTo;
 
-    FencedTransaction(FenceDatabase database, Claims claims) {
+    FencedTransaction(FenceDatabase database, Claims claims, LastCommits lastCommits) {
+        this.lastCommits = lastCommits;
         this.database = database;
         this.claims = claims;
     }
@@ -68,7 +71,9 @@ final class FencedTransaction {
     private void read(List<Claim> unread) {
         Reading reading;
         try {
-            reading = database.read(unread.stream().map(claim -> claim.key).toList());
+            reading = database.read(
+                    unread.stream().map(claim -> claim.key).toList(),
+                    statements -> lastCommits.predict(unread, statements));
         } catch (SQLException e) {
             throw Failures.of(Table.FENCE, unread.get(0).name, e);
         }
@@ -95,7 +100,10 @@ final class FencedTransaction {
             return 0;
         }
         try {
-            database.run(statements -> write(statements, unwritten));
+            database.run(statements -> {
+                writtenTo = statements.postgreSqlDatabase();
+                return write(statements, unwritten);
+            });
         } catch (SQLException e) {
             throw Failures.of(Table.FENCE, unwritten.get(0).name, e);
         }
@@ -159,7 +167,13 @@ final class FencedTransaction {
 
     synchronized void end(boolean committed) {
         ended = true;
-        rows.values().forEach(claim -> claims.remove(claim, committed));
+        String committedTo = committed ? writtenTo : null;
+        for (Claim claim : rows.values()) {
+            claims.remove(claim, committed);
+            if (committedTo != null && claim.isWritten()) {
+                lastCommits.add(committedTo, claim.key, claim.written());
+            }
+        }
         rows.clear();
     }
 

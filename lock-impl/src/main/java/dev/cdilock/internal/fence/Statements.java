@@ -2,6 +2,7 @@ package dev.cdilock.internal.fence;
 
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL for given rows of one {@link Table}, on one connection. No query here locks what it reads. */
 final class Statements {
@@ -23,6 +25,12 @@ final class Statements {
 
     /** A database parses a longer union with a deeper stack. */
     private static final int MOST_KEYS_IN_A_QUERY = 100;
+
+    private static final String SAVE = "SAVEPOINT cdilock; ";
+    private static final String RELEASE = "; RELEASE SAVEPOINT cdilock";
+    private static final String UNDO = "ROLLBACK TO SAVEPOINT cdilock" + RELEASE;
+    private static final String COUNT_SCHEMAS = "SELECT COUNT(DISTINCT schemaname) FROM pg_catalog.pg_tables"
+            + " WHERE schemaname !~ '^(pg_|information_schema$)'";
 
     private final Table table;
     private final Connection connection;
@@ -65,10 +73,10 @@ final class Statements {
             return read(keys);
         }
         try {
-            return read("SAVEPOINT cdilock; ", keys, "; RELEASE SAVEPOINT cdilock");
+            return read(SAVE, keys, RELEASE);
         } catch (SQLException e) {
             if (Cause.of(e) == Cause.NO_TABLE) {
-                execute("ROLLBACK TO SAVEPOINT cdilock; RELEASE SAVEPOINT cdilock");
+                execute(UNDO);
             }
             throw e;
         }
@@ -86,11 +94,7 @@ final class Statements {
                 for (int i = 0; i < some.size(); i++) {
                     select.setString(i + 1, some.get(i));
                 }
-                if (!select.execute()) {
-                    // Past the savepoint's result.
-                    select.getMoreResults();
-                }
-                try (ResultSet rows = select.getResultSet()) {
+                try (ResultSet rows = rowsOf(select)) {
                     while (rows.next()) {
                         values.put(rows.getString(1), rows.getLong(2));
                     }
@@ -98,6 +102,14 @@ final class Statements {
             }
         }
         return new Reading(values);
+    }
+
+    private static ResultSet rowsOf(PreparedStatement query) throws SQLException {
+        if (!query.execute()) {
+            // Past the savepoint's result.
+            query.getMoreResults();
+        }
+        return query.getResultSet();
     }
 
     /** Returns false unless the row had the expected value. */
@@ -203,6 +215,27 @@ final class Statements {
         return writes.stream()
                 .filter(write -> reading.value(write.key()) != write.value())
                 .toList();
+    }
+
+    /** Tells databases and their users apart, with no round trip. It may have a password in it. */
+    @Nullable
+    String postgreSqlDatabase() throws SQLException {
+        if (dialect != Dialect.POSTGRESQL) {
+            return null;
+        }
+        DatabaseMetaData server = connection.getMetaData();
+        return server.getURL() + " " + server.getUserName();
+    }
+
+    /** Tells whether all of a PostgreSQL database's own tables are in one schema. A user that may not look gets a no. */
+    boolean hasOneSchema() throws SQLException {
+        try (PreparedStatement count = prepare(SAVE + COUNT_SCHEMAS + RELEASE);
+                ResultSet row = rowsOf(count)) {
+            return row.next() && row.getInt(1) == 1;
+        } catch (SQLException refused) {
+            execute(UNDO);
+            return false;
+        }
     }
 
     void createTable() throws SQLException {

@@ -71,7 +71,13 @@ public final class JtaConnections {
         @Override
         public void commit(Xid id, boolean onePhase) throws XAException {
             finish(() -> {
-                atCommit.run();
+                try {
+                    atCommit.run();
+                } catch (Exception e) {
+                    // Derby closes no connection that is in a transaction.
+                    connection.rollback();
+                    throw e;
+                }
                 connection.commit();
             });
         }

@@ -37,6 +37,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -471,6 +472,40 @@ abstract class FenceOnADatabase {
     }
 
     @Test
+    void soDoesOneWhoseSnapshotIsOlderThanTheLastCommitOfItsOwnGrant() throws Exception {
+        assumeFalse(server instanceof H2Database && repeatableRead, "H2 has a snapshot for each table");
+        assumeReadersDoNotWait();
+        LockRequest request = second.named("a");
+        depositOnSecond(request, "other");
+
+        Throwable thrown = catchThrowable(() -> request.outsideTransaction()
+                .run(grant -> transactor.required(() -> {
+                    long unused = books.balance("a");
+                    transactor.requiresNew(() -> request.run(lease -> books.deposit("a")));
+                    request.run(lease -> books.deposit("a"));
+                })));
+
+        assertThat(thrown != null).isEqualTo(repeatableRead);
+        assertExactly(repeatableRead ? 1 : 2, "a");
+    }
+
+    @Test
+    void aTransactionThatRollsBackAfterItsWriteDoesNotCostTheNextOne() throws Exception {
+        LockRequest request = second.named("a");
+
+        request.outsideTransaction().run(grant -> {
+            depositOnSecond(request, "a");
+            assertThatThrownBy(() -> transactor.required(() -> request.run(lease -> books.atCommit(() -> {
+                        throw new IllegalStateException("The commit fails");
+                    }))))
+                    .hasStackTraceContaining("The commit fails");
+            depositOnSecond(request, "a");
+        });
+
+        assertExactly(2, "a");
+    }
+
+    @Test
     void aMissingTableIsMadeOutsideTheCallersTransaction() throws Exception {
         books.drop("cdilock_fence");
 
@@ -524,6 +559,15 @@ abstract class FenceOnADatabase {
                     .isInstanceOf(IllegalStateException.class)
                     .hasMessageContainingAll("read-only", "guardsDatabase = false");
         }
+    }
+
+    /** Returns the second node's locks, as they are with another data source. */
+    Locks secondOn(DataSource source) {
+        Fence fence =
+                new Fence(transactions, app.get(ContainerTransactions.class), () -> source, redis.settings(), () -> {});
+        return new BlockLocks(
+                secondNode.engine(),
+                new TransactionRule(secondNode.engine(), transactions, Fences.of(fence), () -> null));
     }
 
     interface Call {
@@ -584,7 +628,7 @@ abstract class FenceOnADatabase {
                         "*:lock:" + name);
     }
 
-    private void depositOnSecond(LockRequest request, String account) throws Exception {
+    void depositOnSecond(LockRequest request, String account) throws Exception {
         transactor.required(() -> request.run(lease -> books.deposit(account)));
     }
 
