@@ -13,7 +13,6 @@ import dev.cdilock.internal.engine.lock.Waiter;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.time.Scheduler;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -87,19 +86,8 @@ public final class Acquisition {
             }
             Wait current = wait;
             if (current != null && !current.waiter().isSettled()) {
-                park(current.lock().name(), now, Math.min(instant, nextStepAt));
+                WaitingThread.pause(current, start, now, Math.min(instant, nextStepAt));
             }
-        }
-    }
-
-    private void park(String name, long now, long until) {
-        long shownFrom = start + WaitingThread.SHOWN_AFTER;
-        if (now < shownFrom) {
-            LockSupport.parkNanos(this, Math.min(until, shownFrom) - now);
-            return;
-        }
-        try (WaitingThread shown = new WaitingThread(name)) {
-            LockSupport.parkNanos(this, until - now);
         }
     }
 

@@ -16,7 +16,7 @@ final class ManualScheduler implements Scheduler {
     private final List<Runnable> periodic = new ArrayList<>();
     private long readingsUntilInterlude;
     private Runnable interlude;
-    private long now;
+    private volatile long now;
 
     private record Task(long instant, Runnable work) {}
 
@@ -74,7 +74,8 @@ final class ManualScheduler implements Scheduler {
 
     /** Moves the clock and runs nothing, as a paused JVM does. */
     void pause(long millis) {
-        now += TimeUnit.MILLISECONDS.toNanos(millis);
+        long later = now + TimeUnit.MILLISECONDS.toNanos(millis);
+        now = later;
     }
 
     /** Moves the clock, running each timer at its instant and each callback at once. */
@@ -91,7 +92,8 @@ final class ManualScheduler implements Scheduler {
                 return;
             }
             tasks.remove(due.get());
-            now = Math.max(now, due.get().instant);
+            long later = Math.max(now, due.get().instant);
+            now = later;
             due.get().work.run();
         }
     }

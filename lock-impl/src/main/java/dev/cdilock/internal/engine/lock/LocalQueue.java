@@ -4,11 +4,15 @@ import dev.cdilock.LockException;
 import dev.cdilock.LockLostException;
 import dev.cdilock.internal.engine.lock.WaiterGroup.Kind;
 import dev.cdilock.internal.store.Failure;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The callers in this node that wait for one name: who is let in, who is handed the lock, and whose time is up. */
 final class LocalQueue {
+    /** Waking a thread takes some tens of microseconds, which matters little beside a longer turn. */
+    private static final long SHORT_TURN = TimeUnit.MICROSECONDS.toNanos(250);
+
     final Bids bids;
     private final String name;
     private final WaitLimits limits;
@@ -120,6 +124,16 @@ final class LocalQueue {
         }
         if (free < left.take && group.kind == Kind.POOL) {
             advance(group, change);
+        } else if (free < left.take) {
+            alertTheNext(next, grant.ownership, change);
+        }
+    }
+
+    /** While turns are short, one waiter of the name stays awake through the turn before its own. */
+    private static void alertTheNext(@Nullable Waiter next, Ownership ownership, Change change) {
+        long now = change.now();
+        if (ownership.beginTurn(now) < SHORT_TURN && next != null && ownership.mayHandOff(now)) {
+            next.expectTurn(now + 2 * SHORT_TURN, change);
         }
     }
 

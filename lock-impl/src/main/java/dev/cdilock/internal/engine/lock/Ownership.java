@@ -19,7 +19,7 @@ final class Ownership {
     /** Local hand-offs end after this long, or this many for each permit, so that other nodes get their turn. */
     static final long BURST = MILLISECONDS.toNanos(20);
 
-    private static final long BURST_HAND_OFFS = 64;
+    private static final long BURST_HAND_OFFS = 256;
 
     /** How far the fence values of an old grant stay behind the store's clock, and so below a successor's token. */
     private static final long FENCE_LAG = DAYS.toNanos(1);
@@ -30,6 +30,7 @@ final class Ownership {
     private final List<Share> shares = new ArrayList<>(1);
     private int size;
     private int handOffs;
+    private long turnBeganAt;
 
     /** How far above the grant's first token the unused fence values begin. */
     private long fenceValuesUsed;
@@ -40,6 +41,7 @@ final class Ownership {
     Ownership(long tokenBase, long grantedAt, int take) {
         this.tokenBase = tokenBase;
         this.grantedAt = grantedAt;
+        turnBeganAt = grantedAt;
         mostHandOffs = (int) Math.min(BURST_HAND_OFFS * take, Tokens.MAX_HAND_OFFS);
     }
 
@@ -99,6 +101,13 @@ final class Ownership {
 
     void countHandOff() {
         handOffs = (int) nextHandOff();
+    }
+
+    /** Returns for how long the last owner of an exclusive grant has had it. */
+    long beginTurn(long now) {
+        long lasted = now - turnBeganAt;
+        turnBeganAt = now;
+        return lasted;
     }
 
     private long nextHandOff() {

@@ -28,6 +28,7 @@ public final class Waiter {
     boolean followsAnother;
 
     private volatile boolean isDropped;
+    private volatile long expectsItsTurnUntil;
     private volatile @Nullable Share share;
     private volatile @Nullable RuntimeException refusal;
     private long token;
@@ -71,6 +72,19 @@ public final class Waiter {
         if (!isSettled()) {
             refusal = why;
         }
+    }
+
+    /** Wakes its thread ahead of a hand-off that is due by then. */
+    void expectTurn(long instant, Change change) {
+        if (caller.thread() != null) {
+            expectsItsTurnUntil = instant;
+            change.wake(caller.wakeUp());
+        }
+    }
+
+    /** Tells whether its thread should stay awake, since waking it would take a good part of its turn. */
+    public boolean expectsItsTurn(long now) {
+        return now < expectsItsTurnUntil;
     }
 
     void drop() {
