@@ -42,7 +42,8 @@ public record SettingSource(
         return of(properties, Map.of());
     }
 
-    static SettingSource of(Properties properties, Map<String, String> environment) {
+    /** A property wins over a variable. */
+    public static SettingSource of(Properties properties, Map<String, String> environment) {
         return new SettingSource(
                 Stream.concat(properties.stringPropertyNames().stream(), environment.keySet().stream())
                         .toList(),

@@ -35,7 +35,7 @@ import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol.Command;
 
 /** Reads locks for people. A cursor is the index of a primary and that primary's own {@code SCAN} cursor. */
-final class RedisInspector implements LockInspector {
+public final class RedisInspector implements LockInspector {
     private static final Pattern CURSOR = Pattern.compile("(\\d{1,5})-(\\d{1,20})");
     private static final String ALL = "*";
 
@@ -107,7 +107,8 @@ final class RedisInspector implements LockInspector {
         return false;
     }
 
-    private static Optional<LockInfo> describe(String name, Object reply) {
+    /** Decodes the reply of {@link Script#INSPECT}. */
+    public static Optional<LockInfo> describe(String name, Object reply) {
         List<?> rows = (List<?>) reply;
         int waiters = Math.toIntExact((Long) rows.get(0));
         List<Holder> holders = rows.stream()

@@ -41,7 +41,14 @@ public final class Clients {
         }
     }
 
-    private static Topology discover(Destination destination, LockSettings settings) {
+    /** Asks the Redis that the settings name what it is, and throws if it does not say. It blocks. */
+    public static Topology find(LockSettings settings) {
+        LateTopology topology = discover(Destination.of(settings), settings);
+        topology.find();
+        return topology;
+    }
+
+    private static LateTopology discover(Destination destination, LockSettings settings) {
         return new LateTopology(new Discovery(destination, new Keys(settings.prefix()))::find);
     }
 

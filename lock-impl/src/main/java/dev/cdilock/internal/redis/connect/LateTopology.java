@@ -39,7 +39,7 @@ final class LateTopology implements Topology {
     }
 
     /** Threads that wait here would otherwise wait for the same hosts. */
-    private synchronized void find() {
+    synchronized void find() {
         if (found.topology().equals(UNKNOWN) && !closed) {
             found = finder.get();
             if (closed) {
