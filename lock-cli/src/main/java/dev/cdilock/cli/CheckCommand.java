@@ -45,7 +45,8 @@ final class CheckCommand implements Action {
                         throw e;
                     }
                     String fix = "Bring this primary back, or promote one of its replicas";
-                    findings.add(new Finding(primary.toString(), "connection", Status.FAIL, Complaints.aboutRedis(e), fix));
+                    findings.add(
+                            new Finding(primary.toString(), "connection", Status.FAIL, Complaints.aboutRedis(e), fix));
                 }
             }
             if (count(findings, Status.FAIL) == 0) {
@@ -88,7 +89,8 @@ final class CheckCommand implements Action {
                 server = finding.server();
                 terminal.println(server.isEmpty() ? "" : "Primary " + server);
             }
-            String status = finding.status() == Status.OK ? "ok" : finding.status().name();
+            String status =
+                    finding.status() == Status.OK ? "ok" : finding.status().name();
             terminal.println(String.format(Locale.ROOT, "%-4s  %-10s  %s", status, finding.topic(), finding.detail()));
             if (!finding.fix().isEmpty()) {
                 terminal.println(" ".repeat(18) + "Fix: " + finding.fix());

@@ -16,9 +16,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Says in one line what went wrong and what to change, and never a password. */
 final class Complaints {
     private static final Pattern LOGIN_OPTION = Pattern.compile("-a.*|--(pass|auth|user).*");
+    private static final Pattern ADDRESS_OPTION = Pattern.compile("-p|--(host|port).*");
 
     /** The first that matches a failure or one of its causes is added to it. */
     private static final List<Advice> ADVICE = List.of(
+            new Advice("unknown command .(?i:sentinel)", "If it is no Sentinel, start the URL with redis://"),
+            // The library has said which login that is.
             new Advice("the Sentinel at", ""),
             new Advice(
                     "NOAUTH|WRONGPASS",
@@ -30,9 +33,10 @@ final class Complaints {
             new Advice("PKIX", "For a private CA, set CDILOCK_REDIS_CA_FILE"),
             new Advice("CertificateException", "Use a host name that the certificate has"),
             new Advice("Failed to connect", "Check the host and the port"),
+            new Advice("timed out", "Redis may be stalled, or the URL may have rediss for a port with no TLS"),
             new Advice(
-                    "timed out|reset|end of stream|Unknown reply|SSLException",
-                    "Check that this is Redis's port, and that the URL starts with rediss only if it has TLS"));
+                    "reset|end of stream|Unknown reply|SSLException",
+                    "Check that this is Redis's port, and that the URL starts with rediss if it has TLS"));
 
     private record Advice(Pattern failure, String text) {
         Advice(String failure, String text) {
@@ -57,8 +61,8 @@ final class Complaints {
             return which + " is not one that " + command.name() + " takes." + hint(first, unmatched, command);
         }
         if (error instanceof MissingParameterException missing) {
-            return "Give " + missing.getMissing().stream().map(Complaints::spelled).collect(Collectors.joining(" and "))
-                    + ".";
+            return "Give "
+                    + missing.getMissing().stream().map(Complaints::spelled).collect(Collectors.joining(" and ")) + ".";
         }
         if (error instanceof OverwrittenOptionException twice) {
             return "Give " + spelled(twice.getOverwritten()) + " only once.";
@@ -74,10 +78,18 @@ final class Complaints {
         if (argument.contains("://") && !argument.startsWith("-")) {
             return " Put --url before a URL.";
         }
+        if (ADDRESS_OPTION.matcher(argument).matches()) {
+            return " The address goes in --url redis://host:port.";
+        }
         if (!argument.startsWith("-")) {
-            return command.subcommands().isEmpty()
-                    ? command.positionalParameters().isEmpty() ? "" : " Quote a name that has spaces."
-                    : " The commands are " + String.join(", ", command.subcommands().keySet()) + ".";
+            return switch (command.name()) {
+                case "lock-cli" ->
+                    " The commands are "
+                            + String.join(", ", command.subcommands().keySet()) + ".";
+                case "list" -> " For one lock, use show.";
+                case "check" -> "";
+                default -> " Quote a name that has spaces.";
+            };
         }
         List<String> similar = unmatched.getSuggestions();
         return similar.isEmpty() ? "" : " Did you mean " + String.join(" or ", similar) + "?";

@@ -9,6 +9,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** Lists, watches and releases locks, and checks a Redis. Run it with {@code --help} to see how. */
@@ -45,6 +46,10 @@ public final class LockCli {
         CommandLine parser = new CommandLine(options).setExpandAtFiles(false);
         ParseResult parsed = parser.parseArgs(args.toArray(String[]::new));
         ParseResult command = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+        if (command.unmatched().contains("-p")) {
+            // That is redis-cli's "-h host -p port", which would pass for a successful call for help.
+            throw new UnmatchedArgumentException(command.commandSpec().commandLine(), List.of("-p"));
+        }
         if (parsed.isVersionHelpRequested() || command.isVersionHelpRequested()) {
             String version = LockCli.class.getPackage().getImplementationVersion();
             terminal.println("lock-cli " + Objects.requireNonNullElse(version, "(not from a jar)"));

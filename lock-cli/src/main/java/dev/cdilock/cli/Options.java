@@ -15,7 +15,12 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "lock-cli",
         description = "Shows who holds cdi-lock's locks, and who waits.",
-        subcommands = {ListCommand.class, ShowCommand.class, WatchCommand.class, ReleaseCommand.class, CheckCommand.class
+        subcommands = {
+            ListCommand.class,
+            ShowCommand.class,
+            WatchCommand.class,
+            ReleaseCommand.class,
+            CheckCommand.class
         },
         synopsisSubcommandLabel = "COMMAND",
         scope = ScopeType.INHERIT,
@@ -35,8 +40,9 @@ final class Options {
             names = {"-u", "--url"},
             paramLabel = "URL",
             scope = ScopeType.INHERIT,
-            description = "The Redis, as redis://host:6379, redis://host1,host2 or redis-sentinel://host1,host2#mymaster."
-                    + " For TLS, start with rediss.")
+            description =
+                    "The Redis, as redis://host:6379, redis://host1,host2 or redis-sentinel://host1,host2#mymaster."
+                            + " For TLS, start with rediss.")
     private @Nullable String url;
 
     @Option(

@@ -104,7 +104,6 @@ final class PrimaryCheck {
 
     private void commands() {
         int before = findings.size();
-        need(FAIL, "PING", probes.run(Command.PING), "");
         need(FAIL, "GET", probes.runOnKey(Command.GET), "");
         need(FAIL, "SET", probes.runOnKey(Command.SET, "0", "XX"), "");
         need(FAIL, "DEL", probes.runOnKey(Command.DEL), "");
@@ -112,6 +111,7 @@ final class PrimaryCheck {
         need(FAIL, "EVALSHA", probes.scriptByDigest(), "");
         Outcome script = probes.script();
         need(FAIL, "EVAL with TIME", script, "");
+        need(WARN, "PING", probes.run(Command.PING), ", so a node reports an outage every few seconds");
         need(WARN, "SCAN", probes.run(Command.SCAN, 0, "COUNT", 1), ", so locks cannot be listed");
         if (servers.topology().isCluster()) {
             need(WARN, "ASKING", probes.run(Command.ASKING), ", so calls fail while their slot migrates");
@@ -132,7 +132,8 @@ final class PrimaryCheck {
     /** One cause, such as a replica's refusal to write, is reported once. */
     private void need(Status otherwise, String command, Outcome outcome, String price) {
         String fix = fixFor(command, outcome.refusal());
-        if (!outcome.worked() && findings.stream().noneMatch(earlier -> earlier.fix().equals(fix))) {
+        if (!outcome.worked()
+                && findings.stream().noneMatch(earlier -> earlier.fix().equals(fix))) {
             add(otherwise, "commands", command + " is refused (" + outcome.refusal() + ")" + price, fix);
         }
     }
@@ -164,7 +165,11 @@ final class PrimaryCheck {
             return;
         }
         if (field("role").equals(Optional.of("slave"))) {
-            add(WARN, "replicas", "This server is itself a replica, and its primary can overwrite its locks", "Give the address of the primary");
+            add(
+                    WARN,
+                    "replicas",
+                    "This server is itself a replica, and its primary can overwrite its locks",
+                    "Give the address of the primary");
         } else if (replicas.orElse(0) > acks && !primary.equals(Topology.UNNAMED)) {
             add(
                     WARN,
@@ -205,7 +210,11 @@ final class PrimaryCheck {
         if (millis < DISTANT_MILLIS) {
             add(OK, "round trip", detail, "");
         } else {
-            add(WARN, "round trip", detail + ", and a locked call makes two", "Run Redis near the application, or set cdilock.background-release=true");
+            add(
+                    WARN,
+                    "round trip",
+                    detail + ", and a locked call makes two",
+                    "Run Redis near the application, or set cdilock.background-release=true");
         }
     }
 
@@ -221,6 +230,7 @@ final class PrimaryCheck {
     }
 
     private void add(Status status, String topic, String detail, String fix) {
-        findings.add(new Finding(primary.equals(Topology.UNNAMED) ? "" : primary.toString(), topic, status, detail, fix));
+        findings.add(
+                new Finding(primary.equals(Topology.UNNAMED) ? "" : primary.toString(), topic, status, detail, fix));
     }
 }

@@ -56,7 +56,8 @@ final class Probes {
     }
 
     Outcome scriptByDigest() {
-        return attempt(new CommandArguments(Command.EVALSHA).add("0".repeat(40)).add(1).add(key), true);
+        return attempt(
+                new CommandArguments(Command.EVALSHA).add("0".repeat(40)).add(1).add(key), true);
     }
 
     /** Returns why what a script publishes would not reach a node, if it would not. */
@@ -87,7 +88,8 @@ final class Probes {
         } catch (JedisNoScriptException allowed) {
             return new Outcome("", "");
         } catch (JedisDataException refusal) {
-            return new Outcome("", String.valueOf(refusal.getMessage()).replaceFirst(", with args beginning with.*", ""));
+            return new Outcome(
+                    "", String.valueOf(refusal.getMessage()).replaceFirst(", with args beginning with.*", ""));
         } catch (JedisConnectionException broken) {
             if (Errors.isTimeout(broken)) {
                 throw broken;

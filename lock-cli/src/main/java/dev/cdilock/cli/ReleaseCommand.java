@@ -33,7 +33,8 @@ final class ReleaseCommand implements Action {
         if (!yes && !terminal.isInteractive()) {
             throw new BadInput("Nothing was released, since there is no terminal to ask on. Add --yes to go ahead");
         }
-        boolean isReleased = introduce(name, settings, terminal) && confirm(terminal) && release(name, settings, terminal);
+        boolean isReleased =
+                introduce(name, settings, terminal) && confirm(terminal) && release(name, settings, terminal);
         if (options.json()) {
             terminal.println(Json.release(isReleased));
         } else if (isReleased) {
@@ -54,7 +55,8 @@ final class ReleaseCommand implements Action {
                     .filter(grant -> Tokens.baseOf(grant.holder().token()) == Tokens.baseOf(token))
                     .toList();
             if (grants.isEmpty()) {
-                terminal.tell("Nothing was released. No holder of this lock has that token; show gives the present ones.");
+                terminal.tell(
+                        "Nothing was released. No holder of this lock has that token; show gives the present ones.");
                 return false;
             }
             new LockText(terminal.escapes()).details(lock, grants).forEach(terminal::tell);

@@ -30,7 +30,8 @@ record SentinelVote(Sentinels sentinels, List<HostAndPort> answers) {
 
     private static Optional<HostAndPort> ask(Sentinels sentinels, HostAndPort address, int timeoutMillis) {
         try (Connection connection = new Connection(address, sentinels.config())) {
-            Object reply = new RedisConnection(connection).exchange(Sentinels.question(sentinels.master()), timeoutMillis);
+            Object reply =
+                    new RedisConnection(connection).exchange(Sentinels.question(sentinels.master()), timeoutMillis);
             return reply instanceof List<?> primary
                     ? Optional.of(new HostAndPort(
                             Replies.text(primary.get(0)), Integer.parseInt(Replies.text(primary.get(1)))))

@@ -49,8 +49,9 @@ final class Servers implements AutoCloseable {
         return servers;
     }
 
-    /** Finds out where the primaries are now. */
+    /** Finds out where the primaries are now. An idle connection may have ended, or lead to a host name's old server. */
     void refresh() {
+        disconnect();
         topology.refresh(Topology.UNNAMED);
         followSentinels();
     }
@@ -150,9 +151,14 @@ final class Servers implements AutoCloseable {
         return reply;
     }
 
+    private void disconnect() {
+        connections.values().forEach(RedisConnection::cut);
+        connections.clear();
+    }
+
     @Override
     public void close() {
-        connections.values().forEach(RedisConnection::cut);
+        disconnect();
         topology.close();
     }
 }

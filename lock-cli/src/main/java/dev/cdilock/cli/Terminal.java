@@ -117,7 +117,9 @@ final class Terminal {
 
     /** A full disk is worth a message, and a closed pipe is not. The error's own words depend on the locale. */
     private RuntimeException failure(IOException error) {
-        return isFile() ? new UncheckedIOException("The output could not be written: " + error.getMessage(), error) : new PipeClosed();
+        return isFile()
+                ? new UncheckedIOException("The output could not be written: " + error.getMessage(), error)
+                : new PipeClosed();
     }
 
     private boolean isFile() {

@@ -82,7 +82,8 @@ final class WatchCommand implements Action {
         long waiters = locks.stream().mapToLong(LockInfo::waiters).sum();
         startFrame("locks: " + locks.size() + ", waiters: " + waiters, terminal);
         if (locks.isEmpty()) {
-            terminal.println(spelledName == null ? ListCommand.nothingUnder(settings) : ShowCommand.noSuchLock(settings));
+            terminal.println(
+                    spelledName == null ? ListCommand.nothingUnder(settings) : ShowCommand.noSuchLock(settings));
             return;
         }
         int most = terminal.isInteractive() ? ROWS_ON_A_SCREEN : Integer.MAX_VALUE;

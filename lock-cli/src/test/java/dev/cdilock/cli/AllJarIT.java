@@ -68,7 +68,8 @@ class AllJarIT {
 
     @Test
     void aClosedPipeEndsItQuietly() throws Exception {
-        Process watch = cli("watch", "--interval", "100ms").redirectErrorStream(false).start();
+        Process watch =
+                cli("watch", "--interval", "100ms").redirectErrorStream(false).start();
         try {
             assertThat(watch.getInputStream().read()).isPositive();
             watch.getInputStream().close();
@@ -83,7 +84,10 @@ class AllJarIT {
     @Test
     @EnabledOnOs(OS.LINUX)
     void aFullDiskDoesNot() throws Exception {
-        Process list = cli("list", "--json").redirectErrorStream(false).redirectOutput(new File("/dev/full")).start();
+        Process list = cli("list", "--json")
+                .redirectErrorStream(false)
+                .redirectOutput(new File("/dev/full"))
+                .start();
 
         assertThat(new String(list.getErrorStream().readAllBytes(), UTF_8)).contains("could not be written");
         assertThat(list.waitFor()).isEqualTo(3);
@@ -103,7 +107,8 @@ class AllJarIT {
     void withNoTerminalItDoesNotRelease() {
         Stored.hold(redis, "dish:7");
 
-        assertThat(Program.run(cli("release", "dish:7", "--token", Stored.TOKEN)).exitCode())
+        assertThat(Program.run(cli("release", "dish:7", "--token", Stored.TOKEN))
+                        .exitCode())
                 .isEqualTo(2);
         assertThat(redis.command("DBSIZE")).isEqualTo(1L);
     }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.LockException;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.config.SettingSource;
+import dev.cdilock.internal.config.SettingsReader;
 import dev.cdilock.redis.RedisLocks;
 import dev.cdilock.testkit.FaultProxy;
 import dev.cdilock.testkit.RedisServer;
@@ -13,8 +15,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
-import dev.cdilock.internal.config.SettingSource;
-import dev.cdilock.internal.config.SettingsReader;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -31,9 +31,11 @@ class CheckTest {
 
     @Test
     void theSmallestAclPassesEveryTopic() {
-        Cli.Result result = Cli.at(Stored.userOf("redis.md", redis) + "?protocol=3").run("check");
+        Cli.Result result =
+                Cli.at(Stored.userOf("redis.md", redis) + "?protocol=3").run("check");
 
-        assertThat(result.out()).contains("ok    version", "ok    eviction", "ok    commands", "ok    replicas", "round trip");
+        assertThat(result.out())
+                .contains("ok    version", "ok    eviction", "ok    commands", "ok    replicas", "round trip");
         assertThat(result.exit()).isZero();
     }
 
@@ -67,7 +69,7 @@ class CheckTest {
             ''                                          | -set             | ''                           | false | > +set
             ''                                          | -del             | ''                           | false | > +del
             ''                                          | -pexpire         | ''                           | false | > +pexpire
-            ''                                          | -ping            | ''                           | false | > +ping
+            ''                                          | -ping            | ''                           | true  | > +ping
             ''                                          | -scan            | ''                           | true  | > +scan
             ''                                          | -publish         | ''                           | true  | refused PUBLISH
             ''                                          | resetchannels    | ''                           | true  | &cdilock:node:*
@@ -113,17 +115,19 @@ class CheckTest {
 
             Cli.Result result = Cli.at("redis://127.0.0.1:" + proxy.port()).run("check");
 
-            assertThat(result.out()).contains("INFO is refused (the server hangs up)", "ok    commands", "WARN  round trip");
+            assertThat(result.out())
+                    .contains("INFO is refused (the server hangs up)", "ok    commands", "WARN  round trip");
             assertThat(result.exit()).isZero();
         }
     }
 
-    /** Whether a node starts, takes a lock by each path of its scripts, releases it, and still takes Redis for reachable. */
+    /** Whether a node starts, takes a lock by each path of its scripts, and releases it. */
     private boolean aNodeWorks(String url, Map<String, String> variables) {
         LockSettings settings = new SettingsReader(SettingSource.of(new Properties(), variables))
                 .read()
                 .withMaxWait(Duration.ofMillis(200));
-        try (RedisLocks node = RedisLocks.builder(URI.create(url)).settings(settings).build()) {
+        try (RedisLocks node =
+                RedisLocks.builder(URI.create(url)).settings(settings).build()) {
             node.named("plain").run(lease -> {});
             node.named("kept").minHold(Duration.ofSeconds(5)).run(lease -> {});
             return redis.command("GET", Stored.key("plain")) == null;

@@ -78,7 +78,8 @@ class ListTest {
                 Stored.key("menu"),
                 "1\nh node.1 0 0 3600000 " + System.currentTimeMillis() * 1_000 + " 5 0 0*3/0/0;;main web-1 Menu#read");
 
-        JsonObject lock = cli.run("list", "--json").json().getAsJsonArray().get(0).getAsJsonObject();
+        JsonObject lock =
+                cli.run("list", "--json").json().getAsJsonArray().get(0).getAsJsonObject();
 
         assertThat(lock.keySet()).containsExactly("name", "waiters", "longestWaitMillis", "holders");
         assertThat(lock.get("holders").getAsJsonArray()).hasSize(1);

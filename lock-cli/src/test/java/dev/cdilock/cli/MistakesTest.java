@@ -32,6 +32,8 @@ class MistakesTest {
             list --url hunter2@HOST                       | 2 | starts with redis://
             list --url=                                   | 2 | --url is empty
             list                                          | 2 | Say where Redis is
+            list -h 127.0.0.1 -p 1 -a hunter2             | 2 | The address goes in --url
+            list dish:7                                   | 2 | use show
             lsit                                          | 2 | The commands are list,
             show                                          | 2 | Give NAME
             release a                                     | 2 | Give --token TOKEN

@@ -81,8 +81,9 @@ class ReleaseTest {
     }
 
     @Test
-    void yesCanBeTurnedOffButNotOnByItsValue() {
-        assertThat(cli.run("release", "dish:7", "--token", Stored.TOKEN, "--yes=false").exit())
+    void aYesThatIsSetToFalseDoesNotCount() {
+        assertThat(cli.run("release", "dish:7", "--token", Stored.TOKEN, "--yes=false")
+                        .exit())
                 .isEqualTo(2);
         assertThat(isHeld()).isTrue();
     }
@@ -91,7 +92,9 @@ class ReleaseTest {
     void anotherTokenReleasesNothingAndAsksNothing() {
         Cli.Result result = cli.typing("y\n").run("release", "dish:7", "--token", "12345");
 
-        assertThat(result.err()).contains("No holder of this lock has that token").doesNotContain("[y/N]");
+        assertThat(result.err())
+                .contains("No holder of this lock has that token")
+                .doesNotContain("[y/N]");
         assertThat(result.exit()).isEqualTo(1);
         assertThat(isHeld()).isTrue();
     }
@@ -127,7 +130,10 @@ class ReleaseTest {
 
     @Test
     void theManualsViewerMayNotRelease() {
-        assertThat(Cli.at(Stored.userOf("cli.md", REDIS)).typing("y\n").run(RELEASE).exit())
+        assertThat(Cli.at(Stored.userOf("cli.md", REDIS))
+                        .typing("y\n")
+                        .run(RELEASE)
+                        .exit())
                 .isEqualTo(3);
         assertThat(isHeld()).isTrue();
     }

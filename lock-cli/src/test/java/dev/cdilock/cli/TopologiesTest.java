@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -35,7 +36,8 @@ class TopologiesTest {
             assertThat(cli.run("list").names()).containsExactlyInAnyOrderElementsOf(NAMES);
             assertThat(cli.run("check").out().lines().filter(line -> line.startsWith("ok    commands")))
                     .hasSize(3);
-            assertThat(cli.run("release", "dish:29", "--token", Stored.TOKEN, "-y").exit())
+            assertThat(cli.run("release", "dish:29", "--token", Stored.TOKEN, "-y")
+                            .exit())
                     .isZero();
 
             int slot = cluster.slotOf(Stored.key("dish:1"));
@@ -68,6 +70,8 @@ class TopologiesTest {
             assertThat(cli.run("check").out()).contains("ok    sentinels   3 of 3", "Set cdilock.replica-acks=1");
             assertThat(Cli.at(first.uri()).run("list").complaint(3)).contains("redis-sentinel://");
             assertThat(Cli.at(first.uri()).run("check").out()).contains("redis-sentinel://", "not fit");
+            assertThat(Cli.at("redis-sentinel://127.0.0.1:" + replaced.port() + "#m").run("list").complaint(3))
+                    .contains("start the URL with redis://");
 
             first.command("SENTINEL", "REMOVE", group.masterName());
             first.command("SENTINEL", "MONITOR", group.masterName(), "127.0.0.1", String.valueOf(replaced.port()), "2");
@@ -79,24 +83,35 @@ class TopologiesTest {
 
     @Test
     void tlsNeedsItsSchemeAndItsCa(@TempDir Path folder) throws Exception {
-        Program.outputOf(
-                folder,
-                (Java.HOME.resolve("bin/keytool") + "\t-genkeypair\t-keystore\tredis.p12\t-storepass\tchangeit"
-                                + "\t-keyalg\tEC\t-dname\tCN=redis\t-ext\tsan=ip:127.0.0.1")
-                        .split("\t", -1));
+        List<String> keytool =
+                new ArrayList<>(List.of(Java.HOME.resolve("bin/keytool").toString(), "-genkeypair"));
+        keytool.addAll(List.of("-keystore", "redis.p12", "-storepass", "changeit", "-keyalg", "EC"));
+        keytool.addAll(List.of("-dname", "CN=redis", "-ext", "san=ip:127.0.0.1"));
+        Program.outputOf(folder, keytool.toArray(String[]::new));
         char[] password = "changeit".toCharArray();
         KeyStore store = KeyStore.getInstance(folder.resolve("redis.p12").toFile(), password);
-        String certificate = pem(folder, "CERTIFICATE", store.getCertificate("mykey").getEncoded());
+        String certificate =
+                pem(folder, "CERTIFICATE", store.getCertificate("mykey").getEncoded());
         String key = pem(folder, "PRIVATE KEY", store.getKey("mykey", password).getEncoded());
         String port = String.valueOf(RedisServer.freePort());
         try (RedisServer redis = RedisServer.start(
-                "--tls-port", port, "--tls-cert-file", certificate, "--tls-key-file", key, "--tls-auth-clients", "no")) {
+                "--tls-port",
+                port,
+                "--tls-cert-file",
+                certificate,
+                "--tls-key-file",
+                key,
+                "--tls-auth-clients",
+                "no")) {
             Stored.hold(redis, "dish:7");
             Cli cli = Cli.at("rediss://127.0.0.1:" + port);
 
-            assertThat(Cli.at("redis://127.0.0.1:" + port).run("list").complaint(3)).contains("rediss");
+            assertThat(Cli.at("redis://127.0.0.1:" + port).run("list").complaint(3))
+                    .contains("rediss");
             assertThat(cli.run("list").complaint(3)).contains("CDILOCK_REDIS_CA_FILE");
-            assertThat(cli.with("CDILOCK_REDIS_CA_FILE", certificate).run("list").names())
+            assertThat(cli.with("CDILOCK_REDIS_CA_FILE", certificate)
+                            .run("list")
+                            .names())
                     .containsExactly("dish:7");
             assertThat(cli.run("check").exit()).isZero();
         }
