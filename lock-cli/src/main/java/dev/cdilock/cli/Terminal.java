@@ -42,6 +42,7 @@ final class Terminal {
     }
 
     /** It does not use {@code System.out}, which hides that a write has failed. */
+    @SuppressWarnings("SystemConsoleNull") // isTerminal covers the versions that always have one
     static Terminal ofProcess() {
         Console console = System.console();
         boolean isInteractive = console != null && isTerminal(console);

@@ -70,7 +70,9 @@ class TopologiesTest {
             assertThat(cli.run("check").out()).contains("ok    sentinels   3 of 3", "Set cdilock.replica-acks=1");
             assertThat(Cli.at(first.uri()).run("list").complaint(3)).contains("redis-sentinel://");
             assertThat(Cli.at(first.uri()).run("check").out()).contains("redis-sentinel://", "not fit");
-            assertThat(Cli.at("redis-sentinel://127.0.0.1:" + replaced.port() + "#m").run("list").complaint(3))
+            assertThat(Cli.at("redis-sentinel://127.0.0.1:" + replaced.port() + "#m")
+                            .run("list")
+                            .complaint(3))
                     .contains("start the URL with redis://");
 
             first.command("SENTINEL", "REMOVE", group.masterName());
