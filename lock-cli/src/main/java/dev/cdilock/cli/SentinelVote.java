@@ -5,6 +5,7 @@ import dev.cdilock.internal.redis.connect.Sentinels;
 import dev.cdilock.internal.redis.connect.Topology;
 import dev.cdilock.internal.redis.script.Replies;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import redis.clients.jedis.Connection;
@@ -12,7 +13,7 @@ import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.exceptions.JedisException;
 
 /**
- * What the Sentinels say is the primary. Jedis believes the first, and one that was cut off names a primary that the
+ * What the Sentinels say is the primary. Jedis believes any one of them, and one that was cut off names a primary that the
  * nodes have left.
  *
  * @param answers one for each Sentinel that answered
@@ -45,11 +46,30 @@ record SentinelVote(Sentinels sentinels, List<HostAndPort> answers) {
         return Collections.frequency(answers, primary);
     }
 
-    /** Moves the topology to the primary that most of all the Sentinels name, as a node does. */
-    void followMost() {
-        answers.stream()
-                .filter(primary -> 2 * votesFor(primary) > sentinels.addresses().size())
-                .findFirst()
-                .ifPresent(sentinels.announce());
+    /** Returns the topology with the primary that most name. Jedis's own would go on moving as each Sentinel answers. */
+    Topology applyTo(Topology jedis) {
+        HostAndPort primary =
+                answers.stream().max(Comparator.comparingInt(this::votesFor)).orElse(jedis.primary(0));
+        return new Topology() {
+            @Override
+            public HostAndPort primary(int bucket) {
+                return primary;
+            }
+
+            @Override
+            public List<HostAndPort> primaries() {
+                return List.of(primary);
+            }
+
+            @Override
+            public Connection connect(HostAndPort address) throws Exception {
+                return jedis.connect(address);
+            }
+
+            @Override
+            public Sentinels sentinels() {
+                return sentinels;
+            }
+        };
     }
 }

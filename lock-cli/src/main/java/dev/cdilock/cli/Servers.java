@@ -26,38 +26,38 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 final class Servers implements AutoCloseable {
     private static final int MOST_REDIRECTS = 8;
 
-    private final Topology topology;
+    private final Topology found;
     private final Keys keys;
     private final int timeoutMillis;
     private final Map<HostAndPort, RedisConnection> connections = new HashMap<>();
+    private Topology topology;
 
-    private Servers(Topology topology, LockSettings settings) {
-        this.topology = topology;
+    private Servers(Topology found, LockSettings settings) {
+        this.found = found;
         keys = new Keys(settings.prefix());
         timeoutMillis = Limits.of(settings).timeoutMillis();
+        topology = present(found, timeoutMillis);
     }
 
     static Servers find(LockSettings settings) {
-        Topology topology;
         try {
-            topology = Clients.find(settings);
+            return new Servers(Clients.find(settings), settings);
         } catch (IllegalArgumentException e) {
             throw new BadInput(e);
         }
-        Servers servers = new Servers(topology, settings);
-        servers.followSentinels();
-        return servers;
     }
 
     /** Finds out where the primaries are now. An idle connection may have ended, or lead to a host name's old server. */
     void refresh() {
         disconnect();
-        topology.refresh(Topology.UNNAMED);
-        followSentinels();
+        found.refresh(Topology.UNNAMED);
+        topology = present(found, timeoutMillis);
     }
 
-    private void followSentinels() {
-        SentinelVote.of(topology, timeoutMillis).ifPresent(SentinelVote::followMost);
+    private static Topology present(Topology found, int timeoutMillis) {
+        return SentinelVote.of(found, timeoutMillis)
+                .map(vote -> vote.applyTo(found))
+                .orElse(found);
     }
 
     Topology topology() {
@@ -159,6 +159,6 @@ final class Servers implements AutoCloseable {
     @Override
     public void close() {
         disconnect();
-        topology.close();
+        found.close();
     }
 }
