@@ -36,7 +36,7 @@ final class Complaints {
             new Advice("timed out", "Redis may be stalled, or the URL may have rediss for a port with no TLS"),
             new Advice(
                     "reset|end of stream|Unknown reply|SSLException",
-                    "Check that this is Redis's port, and that the URL starts with rediss if it has TLS"));
+                    "The port may need rediss://, or not be Redis's, or be a proxy that lacks a command"));
 
     private record Advice(Pattern failure, String text) {
         Advice(String failure, String text) {

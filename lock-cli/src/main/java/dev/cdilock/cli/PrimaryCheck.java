@@ -64,7 +64,7 @@ final class PrimaryCheck {
             return;
         }
         String why = reply.worked() ? "INFO shows no run_id" : "INFO is refused (" + reply.refusal() + ")";
-        String fix = "Let the primary answer INFO: " + allow("+info");
+        String fix = "Use no proxy that hides INFO, and allow it: " + allow("+info");
         if (settings.strictRecovery() && !settings.recoveryWindow().isZero()) {
             add(FAIL, "recovery", why + ", which cdilock.strict-recovery needs", fix);
         } else {
@@ -122,7 +122,9 @@ final class PrimaryCheck {
                             WARN,
                             "commands",
                             why + ", so waiters poll",
-                            allow("+publish +subscribe &" + servers.keys().channel("*"))));
+                            "Use no proxy that hides pub/sub, and allow it: "
+                                    + allow("+publish +subscribe &"
+                                            + servers.keys().channel("*"))));
         }
         if (findings.size() == before) {
             add(OK, "commands", "This user may run all that locks need", "");
