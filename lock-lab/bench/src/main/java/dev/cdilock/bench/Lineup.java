@@ -19,8 +19,11 @@ enum Lineup {
             // The release guards no database by default.
             return subject != Subject.RELEASED && network == Network.LOOPBACK;
         }
-        if (workload.hasSeveralNames()) {
+        if (workload.extendsSolo()) {
             return subject != Subject.LIMIT && subject.hasModes();
+        }
+        if (workload == Workload.CROSSED) {
+            return subject.hasModes() && network == Network.LOOPBACK;
         }
         return workload.load().mode() == Mode.PLAIN || (subject.hasModes() && network == Network.LOOPBACK);
     }

@@ -13,9 +13,13 @@ record Load(int nodes, int threadsPerNode, Names names, Body body, Mode mode, in
         this(nodes, threadsPerNode, names, body, Mode.PLAIN, 1);
     }
 
+    private static final int CROSSED_NAMES = 8;
+
     enum Names {
         ONE,
-        ONE_PER_THREAD
+        ONE_PER_THREAD,
+        /** Each thread has two of a few names, and shares each with other threads. */
+        CROSSED_PAIRS
     }
 
     /** What runs under the lock. */
@@ -44,10 +48,18 @@ record Load(int nodes, int threadsPerNode, Names names, Body body, Mode mode, in
 
     /** Numbers the thing that a thread locks and changes. */
     int itemOf(int thread) {
-        return names == Names.ONE_PER_THREAD ? thread : 0;
+        return switch (names) {
+            case ONE -> 0;
+            case ONE_PER_THREAD -> thread;
+            case CROSSED_PAIRS -> thread / nodes % CROSSED_NAMES;
+        };
     }
 
     List<String> namesOf(int thread) {
+        if (names == Names.CROSSED_PAIRS) {
+            int other = itemOf(thread) + 1 + thread / nodes / CROSSED_NAMES;
+            return List.of("account:" + itemOf(thread), "account:" + other % CROSSED_NAMES);
+        }
         // Redisson keeps each mode in a key of another type, and its semaphore's key outlives the trial.
         String name = (mode == Mode.PLAIN ? "dish:" : "dish:" + mode + ":") + itemOf(thread);
         return namesInACall == 1

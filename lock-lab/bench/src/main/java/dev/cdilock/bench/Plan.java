@@ -29,7 +29,7 @@ record Plan(
             Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 35 minutes.
               --parts      loopback,delayed,annotation,fence,once,leases,nodes,footprint,crowd
               --subjects   cdilock,background,released,redisson,spring-spin,spring-pubsub,limit
-              --workloads  solo,transfer,basket,spread,hot,hot-work,relay,readers,permits,fair,one-row,many-rows
+              --workloads  solo,transfer,basket,crossed,spread,hot,hot-work,relay,readers,permits,fair,one-row,many-rows
               --lineup     short, or full to add the pairings that tell least: spring-pubsub beyond solo,
                            and with the delay released, spring-pubsub, hot and hot-work
               --crowds     shared-holders,permit-holders,plain-waiters,shared-waiters,permit-waiters,fair-waiters
@@ -41,7 +41,8 @@ record Plan(
               --slice      0.25, the seconds for which one subject is measured before it is the next one's turn
               --jvm        one option for the measured JVMs; repeat it for more
               --out        lock-lab/bench/target/report, the directory for benchmark.md, benchmark.svg and crowd.svg
-            Background release runs only solo and relay. Readers, permits and fair run only over loopback, without Spring.
+            Background release runs only solo and relay. Spring runs neither modes nor several names.
+            Crossed, readers, permits, fair and the transactions run only over loopback.
             The fence runs on an H2 server, or on the empty PostgreSQL or MariaDB database that BENCH_JDBC_URL names.
             Once, one-row and many-rows start a PostgreSQL of their own.
             The race alone, in about 30 minutes: ./benchmark --parts loopback,delayed

@@ -49,7 +49,7 @@ record RaceTables(Standings standings) {
                     workload.title,
                     workload.limit().title,
                     standings
-                            .rates(workload.hasSeveralNames() ? Workload.SOLO : workload, Subject.LIMIT)
+                            .rates(workload.extendsSolo() ? Workload.SOLO : workload, Subject.LIMIT)
                             .format(RATE),
                     standings.ratioToLimit(workload).format(RATIO));
         }
@@ -58,7 +58,7 @@ record RaceTables(Standings standings) {
 
     private String severalNames() {
         List<Workload> compared =
-                standings.workloads().stream().filter(Workload::hasSeveralNames).toList();
+                standings.workloads().stream().filter(Workload::extendsSolo).toList();
         Table table = new Table("Workload", "Lock", "Its time ÷ that of one name");
         for (Workload workload : compared) {
             for (Subject subject : standings.subjects(workload)) {

@@ -49,7 +49,7 @@ record Round(int number, Plan plan, int redisPort, Map<Network, Servers> network
             Map<Workload, List<Heat.Entry>> entries = new EnumMap<>(Workload.class);
             for (Workload workload : plan.workloads()) {
                 // Several names are compared with one.
-                Workload heat = workload.hasSeveralNames() ? Workload.SOLO : workload;
+                Workload heat = workload.extendsSolo() ? Workload.SOLO : workload;
                 order.stream()
                         .filter(subject -> plan.lineup().includes(subject, workload, network))
                         .forEach(subject -> entries.computeIfAbsent(heat, none -> new ArrayList<>())

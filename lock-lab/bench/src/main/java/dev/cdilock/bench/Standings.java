@@ -42,7 +42,7 @@ record Standings(Network network, List<Heat.Result> results) {
 
     /** Several names have the limit of one, in whose heat they run. */
     Range ratioToLimit(Workload workload) {
-        Workload limited = workload.hasSeveralNames() ? Workload.SOLO : workload;
+        Workload limited = workload.extendsSolo() ? Workload.SOLO : workload;
         return ratio(workload, CDILOCK, other -> other.workload() == limited && other.subject() == Subject.LIMIT);
     }
 

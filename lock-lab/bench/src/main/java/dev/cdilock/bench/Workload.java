@@ -8,6 +8,7 @@ enum Workload {
     SOLO("solo", "1 thread"),
     TRANSFER("transfer", "1 thread, 2 names in a call"),
     BASKET("basket", "1 thread, 20 names in a call"),
+    CROSSED("crossed", "2 nodes x 16 threads, each on 2 of 8 names"),
     SPREAD("spread", "64 threads, distinct names"),
     HOT("hot", "2 nodes x 16 threads, one name"),
     HOT_WORK("hot with work", "the same, with a GET and a SET"),
@@ -33,6 +34,7 @@ enum Workload {
             case SOLO -> solo;
             case TRANSFER -> solo.withNamesInACall(2);
             case BASKET -> solo.withNamesInACall(20);
+            case CROSSED -> new Load(2, 16, Names.CROSSED_PAIRS, Body.EMPTY);
             case SPREAD -> new Load(1, 64, Names.ONE_PER_THREAD, Body.EMPTY);
             case HOT -> hot;
             case HOT_WORK -> new Load(2, 16, Names.ONE, Body.GET_AND_SET);
@@ -49,7 +51,8 @@ enum Workload {
         return Limit.of(load().body());
     }
 
-    boolean hasSeveralNames() {
+    /** Tells whether it is solo on more names, and so is compared with solo. */
+    boolean extendsSolo() {
         return load().namesInACall() > 1;
     }
 

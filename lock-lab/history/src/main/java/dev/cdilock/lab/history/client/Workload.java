@@ -93,7 +93,7 @@ final class Workload {
     }
 
     private List<Call> call(Terms terms, int maxWaitMillis, long before, long work) {
-        List<String> names = terms.style() == Style.SEVERAL_NAMES ? List.of(name, anyName()) : List.of(name);
+        List<String> names = terms.style() == Style.SEVERAL_NAMES ? List.of(name, anyName(), anyName()) : List.of(name);
         return List.of(new Call(names, terms, Duration.ofMillis(maxWaitMillis), before, work));
     }
 
