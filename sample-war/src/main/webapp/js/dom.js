@@ -4,6 +4,9 @@ export function element(tag, textContent = '', className = '') {
   return Object.assign(document.createElement(tag), { textContent, className });
 }
 
+/** Wraps a user's text, so that its direction and its control characters cannot reorder the words around it. */
+export const isolated = text => element('bdi', text);
+
 /** Leaves equal text alone, so that polling disturbs neither a selection nor a screen reader. */
 export function setText(node, text) {
   if (node.textContent !== text) {

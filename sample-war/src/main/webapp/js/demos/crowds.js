@@ -16,7 +16,7 @@ export async function sendCrowds(path, { customers, crowd }, onProgress) {
     while (waiting > 0) {
       waiting -= crowd;
       const answer = await call(node, 'POST', `${path}?customers=${crowd}`);
-      if (!answer.status) {
+      if (!answer.status && !answer.late) {
         waiting += crowd;
         dropped.add(node);
         return;
@@ -26,7 +26,7 @@ export async function sendCrowds(path, { customers, crowd }, onProgress) {
       served.set(node.name, (served.get(node.name) ?? 0) + crowd);
       onProgress(tally);
       if ((outcomes.unavailable ?? 0) + (outcomes.failed ?? 0) === crowd) {
-        throw new Error(`A whole crowd failed on ${node.name}, where Redis or the database did not answer.`);
+        throw new Error('A whole crowd failed, because Redis or the database did not answer.');
       }
     }
   }
@@ -34,16 +34,16 @@ export async function sendCrowds(path, { customers, crowd }, onProgress) {
   while (waiting > 0) {
     const nodes = liveNodes().filter(node => !dropped.has(node));
     if (!nodes.length) {
-      throw new Error('No node answers.');
+      throw new Error('No node answered.');
     }
     await Promise.all(nodes.map(serveAt)).catch(error => {
       waiting = -Infinity; // The other nodes stop after their crowd.
       throw error;
     });
   }
-  const shares = [...served.keys()].sort().map(name => `${name} (${served.get(name)})`);
+  const shares = [...served.keys()].sort().map(name => `${name} served ${served.get(name)}`);
   const losses = [...dropped].map(node => ` ${node.name} stopped answering, and its crowd was sent again.`);
-  return { tally, servedBy: `served by ${list(shares)}.${losses.join('')}` };
+  return { tally, servedBy: `${list(shares)}.${losses.join('')}` };
 }
 
 export const failedIn = tally => tally.busy + tally.unavailable + tally.failed;

@@ -2,17 +2,22 @@ import { $ } from '../dom.js';
 import { bodyOf, call } from '../shop/api.js';
 import { holdsOf } from '../shop/holds.js';
 import { pause } from '../time.js';
-import { copyDish, onRun, readDish, showResult, twoNodes } from './run.js';
+import { compareTokens } from '../views/tokens.js';
+import { showResult } from './result.js';
+import { copyDish, onRun, readDish, twoNodes } from './run.js';
 
 const ENDINGS = {
-  sold: 'sold the portion',
+  sold: 'bought the portion',
   soldOut: 'found it sold out',
-  refused: 'had lost its lease, so its transaction was rolled back',
+  refused: 'had lost the lease, so that order was rolled back',
 };
 
-export function setUpFaults(allowed) {
+export function offerFaults(allowed) {
   $('#fault-list').hidden = !allowed;
   $('#no-faults').hidden = allowed;
+}
+
+export function setUpFaults() {
   wire('stall', tellStall);
   wire('restart', tellRestart);
 }
@@ -24,11 +29,16 @@ function wire(fault, tell) {
     const [holder, rival] = await race(dish, fault);
     const { sold } = await readDish(dish);
     const story = sold > 1 ? { tone: 'bad', headline: 'The portion was sold twice' } : tell(holder, rival);
-    return { ...story, source: `${dish.name}: ${sold} sold of 1.` };
+    const figure = holder.token && rival.token
+      && compareTokens({ label: 'Ann’s token', token: holder.token }, { label: 'Ben’s token', token: rival.token });
+    const where = holder.node === rival.node
+      ? `Both ordered at ${holder.node}, the only node that was up.`
+      : `Ann ordered at ${holder.node}, and Ben at ${rival.node}.`;
+    return { ...story, figure, dish, source: `${sold} sold of 1. ${where}` };
   }));
 }
 
-/** Starts the order that meets the fault, and sends a rival once that one holds the lock. */
+/** Starts Ann's order, which meets the fault, and sends Ben's once hers holds the lock. */
 async function race(dish, fault) {
   const [first, second] = twoNodes();
   const attempt = async (node, kind) =>
@@ -46,9 +56,9 @@ const tellStall = (holder, rival) => ({
   tone: holder.outcome === 'refused' ? 'good' : 'warning',
   headline: holder.outcome === 'refused' ? 'The late write was refused' : 'The late write went through',
   steps: [
-    `${holder.node} took the lock with token ${holder.token}, read “1 left” and hung.`,
-    `Its lease ran out. ${rival.node} entered with token ${rival.token} and ${ENDINGS[rival.outcome]}.`,
-    `${holder.node} woke up. It ${ENDINGS[holder.outcome]}.`,
+    'Ann took the lock, read “1 left” and hung.',
+    `Her lease ran out. Ben entered and ${ENDINGS[rival.outcome]}.`,
+    `Ann woke up. She ${ENDINGS[holder.outcome]}.`,
   ],
 });
 
@@ -56,10 +66,10 @@ const tellRestart = (holder, rival) => ({
   tone: holder.outcome === 'sold' ? 'good' : 'warning',
   headline: holder.outcome === 'sold' ? 'The holder kept its lock' : 'The holder lost its lock, and wrote nothing',
   steps: [
-    `${holder.node} took the lock with token ${holder.token}, and ${rival.node} waited.`,
+    'Ann took the lock, and Ben waited.',
     holder.outcome === 'sold'
-      ? `Redis restarted empty. ${holder.node} claimed its lease back and sold the portion.`
-      : `Redis restarted empty. ${holder.node} ${ENDINGS[holder.outcome]}.`,
-    `${rival.node} entered with token ${rival.token} and ${ENDINGS[rival.outcome]}.`,
+      ? 'Redis restarted empty. Ann claimed her lease back and bought the portion.'
+      : `Redis restarted empty. Ann ${ENDINGS[holder.outcome]}.`,
+    `Ben entered and ${ENDINGS[rival.outcome]}.`,
   ],
 });

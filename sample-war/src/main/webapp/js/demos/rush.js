@@ -7,7 +7,11 @@ import { trial } from './trial.js';
 const STOCK = 50;
 const LOAD = { customers: 300, crowd: 25 };
 
-export const setUpRush = () => trial($('#rush'), LOAD.customers, rush);
+export const setUpRush = () => trial($('#rush'), {
+  requests: LOAD.customers,
+  meanings: { good: 'got a portion', bad: 'paid for nothing', plain: 'were refused' },
+  measure: rush,
+});
 
 async function rush(dishId, locked, paint) {
   const dish = await copyDish(dishId, STOCK);
@@ -19,24 +23,32 @@ async function rush(dishId, locked, paint) {
     failed: failedIn(sofar),
   }));
   const { sold, stock } = await readDish(dish);
-  const [tone, verdict] = judge(sold, stock, locked);
+  const [tone, verdict] = judge({ sold, stock, refused: tally.soldOut }, locked);
   return {
     tone,
     headline: `${sold} sold of ${STOCK}`,
-    detail: verdict + failures(tally),
-    source: `${dish.name}, ${servedBy}`,
+    detail: verdict + miscount(sold, stock) + unconfirmed(sold - tally.sold) + failures(tally),
+    dish,
+    source: servedBy,
   };
 }
 
-function judge(sold, stock, locked) {
+function judge({ sold, stock, refused }, locked) {
   if (sold > STOCK) {
-    const shown = stock ? ` The database still shows ${stock} left.` : '';
-    return ['bad', `Oversold: ${count(sold - STOCK, 'customer')} paid for nothing.${shown}`];
+    return ['bad', `Oversold by ${sold - STOCK}.`];
   }
   if (!locked) {
     return ['warning', 'This run happened not to oversell. That is luck, so try it again.'];
   }
   return sold === STOCK
-    ? ['good', 'Exactly sold out, and nobody paid for nothing.']
+    ? ['good', `Each order saw the stock that the last one left. Once it was 0, the other ${refused} were refused as `
+      + 'sold out.']
     : ['warning', `Nothing was oversold, and ${stock} are left.`];
 }
+
+/** Explains a stock that does not match the sales. */
+const miscount = (sold, stock) => (sold + stock === STOCK ? ''
+  : ` Orders read the same stock and overwrote each other’s count, so ${sold} sales took it only from ${STOCK} `
+    + `to ${stock}.`);
+
+const unconfirmed = sales => (sales > 0 ? ` The answer to ${count(sales, 'sale')} never arrived.` : '');

@@ -7,7 +7,11 @@ import { trial } from './trial.js';
 
 const LOAD = { customers: 200, crowd: 50 };
 
-export const setUpStampede = () => trial($('#stampede'), LOAD.customers, stampede);
+export const setUpStampede = () => trial($('#stampede'), {
+  requests: LOAD.customers,
+  meanings: { good: 'loaded it', bad: 'loaded it again', plain: 'read the cache' },
+  measure: stampede,
+});
 
 async function stampede(dishId, locked, paint) {
   const dish = await copyDish(dishId, 50);
@@ -24,7 +28,8 @@ async function stampede(dishId, locked, paint) {
     tone,
     headline: count(loads, 'database load'),
     detail: verdict + failures(tally),
-    source: `${dish.name}, ${servedBy}`,
+    dish,
+    source: servedBy,
   };
 }
 

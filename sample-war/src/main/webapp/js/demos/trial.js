@@ -1,33 +1,28 @@
 import { $, element } from '../dom.js';
-import { onRun, showNote, showResult } from './run.js';
+import { showNote, showResult } from './result.js';
+import { onRun } from './run.js';
+import { addSquares } from './squares.js';
 
 /**
- * Sets up a side-by-side demonstration, with a dot for each request. `measure(dishId, guarded, paint)` runs one side,
- * and may call `paint({ good, bad, plain, failed })` with how many dots are of each kind.
+ * Sets up a side-by-side demonstration. `measure(dishId, guarded, paint)` runs one side. See `addSquares` for
+ * `meanings` and `paint`.
  */
-export function trial(panel, requests, measure) {
-  const sides = [side($('.without', panel), requests, false), side($('.with', panel), requests, true)];
+export function trial(panel, { requests, meanings, measure }) {
+  const sides = [['.without', false], ['.with', true]].map(([selector, guarded]) => {
+    const parent = $(selector, panel);
+    const squares = addSquares(parent, requests, meanings);
+    const box = parent.appendChild(Object.assign(element('div', '', 'result'), { role: 'status' }));
+    showNote(box, 'Not run yet.');
+    return { box, guarded, ...squares };
+  });
   onRun(panel, async dishId => {
-    for (const { box, paint } of sides) {
-      paint({});
+    for (const { box, reset } of sides) {
+      reset();
       showNote(box, 'Next…');
     }
     for (const { box, guarded, paint } of sides) {
+      paint({});
       await showResult(box, () => measure(dishId, guarded, paint));
     }
   });
-}
-
-function side(parent, requests, guarded) {
-  const dots = Object.assign(element('div', '', 'dots'), { ariaHidden: true });
-  const box = Object.assign(element('div', '', 'result'), { role: 'status' });
-  dots.append(...Array.from({ length: requests }, () => element('i')));
-  showNote(box, 'Not run yet.');
-  parent.append(dots, box);
-
-  function paint(counts) {
-    const kinds = Object.entries(counts).flatMap(([kind, number]) => Array(number).fill(kind));
-    [...dots.children].forEach((dot, index) => (dot.className = kinds[index] ?? ''));
-  }
-  return { box, guarded, paint };
 }

@@ -1,11 +1,14 @@
 import { $ } from '../dom.js';
 import { bodyOf } from '../shop/api.js';
 import { newKey, sendOrder } from '../shop/orders.js';
-import { list } from '../words.js';
-import { copyDish, readDish, twoNodes } from './run.js';
+import { copyDish, readDish, twoNodes, whereCopiesWent } from './run.js';
 import { trial } from './trial.js';
 
-export const setUpTwice = () => trial($('#twice'), 2, sendTwice);
+export const setUpTwice = () => trial($('#twice'), {
+  requests: 2,
+  meanings: { good: 'sold', bad: 'sold again', plain: 'got the same receipt' },
+  measure: sendTwice,
+});
 
 async function sendTwice(dishId, keyed, paint) {
   const dish = await copyDish(dishId, 50);
@@ -20,6 +23,7 @@ async function sendTwice(dishId, keyed, paint) {
     detail: first.orderId === second.orderId
       ? `Both copies got receipt ${first.orderId}.`
       : `One customer paid for receipts ${first.orderId} and ${second.orderId}.`,
-    source: `${dish.name}, served by ${list(new Set(nodes.map(node => node.name)))}.`,
+    dish,
+    source: whereCopiesWent(nodes),
   };
 }

@@ -15,6 +15,8 @@ export async function send(node, method, path, { body, headers, signal, timeout 
     return { status: response.status, ok: response.ok, body: await response.json() };
   } catch (error) {
     const late = error.name === 'TimeoutError';
-    return { status: 0, ok: false, late, body: { detail: `${node.name} did not answer${late ? ' in time' : ''}.` } };
+    // A node that still has a pulse is late because of what it waits for.
+    const detail = late ? 'No answer came in time.' : `${node.name} did not answer.`;
+    return { status: 0, ok: false, late, body: { detail } };
   }
 }

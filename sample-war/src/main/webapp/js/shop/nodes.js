@@ -1,10 +1,17 @@
 import { pause, repeat } from '../time.js';
 import { recordHolds } from './holds.js';
 import { send } from './http.js';
+import { slots } from './slots.js';
 
 const SILENCE_MILLIS = 4000;
 
-/** Every node, as `{ name, url, up, life }`. `life` is aborted when the node goes down. */
+/**
+ * A browser opens six connections to a node. Three are left to the pulse and the polls, or orders that hang on the
+ * database would take them all, and the node would seem dead.
+ */
+const SLOTS = 3;
+
+/** Every node, as `{ name, url, up, life, inSlot }`. `life` is aborted when the node goes down. */
 export const nodes = [];
 
 /** The node that served the page comes first. */
@@ -18,6 +25,7 @@ export async function watchNodes() {
   const known = home.nodes.map((url, index) => ({ name: `node-${index + 1}`, url }));
   for (const { name, url } of known.length ? known : [home]) {
     const node = { name, url: name === home.name ? '.' : url, up: true, life: new AbortController(), since: 0 };
+    node.inSlot = slots(SLOTS);
     nodes.push(node);
     repeat(() => takePulse(node), 400);
   }

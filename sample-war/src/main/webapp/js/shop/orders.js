@@ -11,22 +11,22 @@ export const sendOrder = (node, dishId, key) =>
 
 /**
  * Orders one portion. A copy that got no answer may have been sold, or may still be, so the order is sent again under
- * the same key until a node settles it. Status 0 means that none did.
+ * the same key until a node settles it. Status 0 means that none did. `resentFor` says why it was sent again.
  */
 export async function orderOne(dishId) {
   const key = newKey();
   const deadline = Date.now() + PATIENCE_MILLIS;
-  let inDoubt = false;
+  let resentFor = null;
   while (Date.now() < deadline) {
     const [node] = liveNodes();
     if (node) {
       const answer = await sendOrder(node, dishId, key);
-      if (answer.status && (answer.status < 500 || !inDoubt)) {
-        return { ...answer, resent: inDoubt };
+      if (answer.status && (answer.status < 500 || !resentFor)) {
+        return { ...answer, resentFor };
       }
-      inDoubt = true;
-    } else if (!inDoubt) {
-      return { status: 503, ok: false, body: { detail: 'No node answers.' } };
+      resentFor ??= answer.late ? 'The answer was late' : 'A node fell silent';
+    } else if (!resentFor) {
+      return { status: 503, ok: false, body: { detail: 'No node answered.' } };
     }
     await pause(500);
   }

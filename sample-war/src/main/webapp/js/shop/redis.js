@@ -1,7 +1,4 @@
-import { callAny } from './api.js';
-
-/** Longer than it takes to find a node down, so that a stalled node is not taken for a stalled Redis. */
-const SILENCE_MILLIS = 6000;
+import { poll } from './api.js';
 
 /** `state` is "up", "down", or "unknown" if no node could be asked. `holders` is empty unless it is up. */
 export const redis = { state: 'unknown', holders: [] };
@@ -9,7 +6,7 @@ export const redis = { state: 'unknown', holders: [] };
 export const leader = () => redis.holders.find(holder => holder.method === 'lead()')?.node;
 
 export async function refreshRedis() {
-  const { ok, status, late, body } = await callAny('GET', 'locks', { timeout: SILENCE_MILLIS });
+  const { ok, status, late, body } = await poll('locks');
   const failure = status === 503 || late ? 'down' : 'unknown';
   redis.state = ok ? 'up' : failure;
   redis.holders = (ok ? body : []).flatMap(({ holders, ...lock }) => holders.map(holder => ({ ...holder, ...lock })));

@@ -2,6 +2,7 @@ import { $, setText, syncChildren, template } from '../dom.js';
 import { isDown } from '../shop/nodes.js';
 import { redis } from '../shop/redis.js';
 import { seconds } from '../words.js';
+import { drawToken } from './tokens.js';
 
 const LINGER_MILLIS = 20_000;
 const USUAL_ROWS = 5;
@@ -11,18 +12,22 @@ const seen = new Map();
 
 export function showLocks() {
   const now = Date.now();
+  const earlier = [...seen.values()];
   redis.holders.forEach(holder => seen.set(keyOf(holder), { ...holder, at: now }));
   forgetOldGrants(now);
   syncChildren($('#locks'), [...seen.keys()].sort().map(key => seen.get(key)), {
     key: keyOf,
-    create: template('#lock-row'),
+    create(holder) {
+      const row = template('#lock-row')();
+      $('.token', row).append(drawToken(holder.token, earlier.findLast(other => other.name === holder.name)?.token));
+      return row;
+    },
     update(row, holder) {
       row.className = holder.at === now ? 'held' : 'gone';
       setText($('.name', row), holder.name);
       setText($('.state', row), stateOf(holder, now));
       setText($('.node', row), holder.node);
       setText($('.method', row), holder.method.replace(/^([a-z]\w*\.)+/, ''));
-      setText($('.token', row), holder.token);
     },
   });
 }

@@ -1,62 +1,62 @@
 import { $, setText } from '../dom.js';
 import { callOne } from '../shop/api.js';
+import { database } from '../shop/database.js';
 import { orderOne } from '../shop/orders.js';
-import { redis } from '../shop/redis.js';
 import { count } from '../words.js';
+import { ordersEnded, restockEnded, waiting } from './answers.js';
 
-const SLOW_MILLIS = 2000;
 const RESTOCK = 20;
 
-/** Makes a menu row's buttons work, and shows what comes of them in the row. */
+/**
+ * Makes a menu row's buttons work, and shows what comes of them in the row. Returns a function that brings the row up
+ * to date. Restock keeps its place and the focus while there is stock, so that a second press lands on nothing else.
+ */
 export function wireButtons(row, dishId) {
   const line = $('.answer', row);
-  const say = (tone, text) => {
-    line.dataset.tone = tone;
-    setText(line, text);
-  };
+  const restock = $('.restock', row);
+  const dish = () => database.dishes.find(each => each.id === dishId);
+  let answer = () => ['', ''];
+  let answeredAt = 0;
   let burst = null; // The orders since the row was last idle.
+  let restockedAt = 0; // Infinity while a restock is under way.
+
+  const mayRestock = () => dish().stock === 0 && database.askedAt > restockedAt;
+
+  function refresh() {
+    const [tone, text] = (burst?.answer ?? answer)(database.askedAt > answeredAt ? dish().stock : undefined);
+    line.dataset.tone = text && tone;
+    setText(line, text);
+    restock.ariaDisabled = !mayRestock();
+    restock.tabIndex = mayRestock() ? 0 : -1;
+  }
+
+  function say(next) {
+    answer = next;
+    answeredAt = performance.now();
+    refresh();
+  }
 
   $('.order', row).addEventListener('click', async () => {
-    burst ??= { since: Date.now(), pending: 0, answers: [], timer: setInterval(() => say(...progress(burst)), 250) };
+    burst ??= { pending: 0, replies: [], answer: waiting(() => `${count(burst.pending, 'order')} pending`) };
     burst.pending++;
-    say(...progress(burst));
-    row.scrollIntoView({ block: 'nearest' });
-    burst.answers.push(await orderOne(dishId));
+    refresh();
+    burst.replies.push(await orderOne(dishId));
     if (--burst.pending === 0) {
-      clearInterval(burst.timer);
-      say(...outcome(burst.answers));
+      const { replies } = burst;
       burst = null;
+      say(ordersEnded(replies));
     }
   });
 
-  $('.restock', row).addEventListener('click', async () => {
-    say('pending', 'Restocking…');
-    const dish = { name: $('.name', row).textContent, stock: RESTOCK };
-    const { ok, body } = await callOne('PUT', `dishes/${dishId}`, { body: dish });
-    say(ok ? 'good' : 'bad', ok ? `Restocked with ${RESTOCK}.` : `The restock failed. ${reason(body)}`);
+  restock.addEventListener('click', async () => {
+    if (mayRestock()) {
+      restockedAt = Infinity;
+      say(waiting(() => 'Restocking'));
+      const reply = await callOne('PUT', `dishes/${dishId}`, { body: { name: dish().name, stock: RESTOCK } });
+      restockedAt = performance.now();
+      say(restockEnded(reply, RESTOCK));
+    }
   });
-}
 
-function progress({ since, pending }) {
-  const waiting = `${count(pending, 'order')} pending`;
-  if (Date.now() - since < SLOW_MILLIS) {
-    return ['pending', `${waiting}…`];
-  }
-  return ['warning', `${waiting}. ${redis.state === 'down' ? 'Redis does not answer.' : 'No answer yet.'}`];
+  return refresh;
 }
-
-function outcome(answers) {
-  const sold = answers.filter(answer => answer.ok);
-  const unsettled = answers.filter(answer => !answer.status);
-  const refused = answers.filter(answer => answer.status && !answer.ok);
-  const last = refused.at(-1);
-  const text = [
-    sold.length && `${sold.length} sold, leaving ${Math.min(...sold.map(answer => answer.body.remaining))}.`,
-    sold.some(answer => answer.resent) && 'A node fell silent, so the page asked again with the same key.',
-    last && `${count(refused.length, 'order')} refused. ${last.status === 409 ? 'It is sold out.' : reason(last.body)}`,
-    unsettled.length && `${count(unsettled.length, 'order')} got no answer, and may have been sold.`,
-  ];
-  return [sold.length === answers.length ? 'good' : 'bad', text.filter(Boolean).join(' ')];
-}
-
-const reason = problem => (redis.state === 'down' ? 'Redis does not answer.' : problem.detail);

@@ -1,10 +1,12 @@
 import { $, setText, syncChildren, template } from '../dom.js';
+import { database } from '../shop/database.js';
 import { nodes } from '../shop/nodes.js';
 import { leader, redis } from '../shop/redis.js';
 
 export function showServers() {
   const servers = nodes.map(({ name, up }) => ({ name, state: up ? 'up' : 'down', leads: up && name === leader() }));
-  syncChildren($('#servers'), [...servers, { name: 'Redis', state: redis.state }], {
+  const stores = [{ name: 'Redis', state: redis.state }, { name: 'Database', state: database.state }];
+  syncChildren($('#servers'), [...servers, ...stores], {
     key: server => server.name,
     create: template('#server'),
     update(row, { name, state, leads }) {

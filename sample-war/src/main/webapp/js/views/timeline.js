@@ -6,6 +6,19 @@ import { count } from '../words.js';
 const WINDOW_MICROS = 30e6;
 const CHOICES = 12;
 
+/** The lock of the demonstration that is running, which may have no turns at all. */
+let followed = null;
+
+export function followLock(name) {
+  followed = name;
+}
+
+/** From now on keeps the timeline at the foot of the window, for as long as a demonstration is on screen. */
+export function dockTimeline() {
+  document.documentElement.classList.add('docked');
+  $('#timeline-lock').value = '';
+}
+
 /** Draws one lock's latest holds, stretched to the full width, with a lane for each node. */
 export function showTimeline() {
   const name = chosenLock();
@@ -15,9 +28,8 @@ export function showTimeline() {
   const start = Math.min(end, ...holds.map(hold => hold.from));
   const percent = micros => `${(100 * micros) / (end - start || 1)}%`;
 
-  setText($('#timeline-caption'), name
-    ? `Each bar is one turn with ${describe(name)}. Only one node has its turn at a time.`
-    : 'Run a demonstration or order a dish, and its turns appear here.');
+  setText($('#timeline-caption'), caption(name, holds));
+  document.documentElement.style.setProperty('--lanes', nodes.length);
   setText($('#timeline-span'), duration(end - start));
   syncChildren($('#lanes'), nodes, {
     key: node => node.name,
@@ -44,7 +56,7 @@ function chosenLock() {
   const others = recent.filter(name => !isDish(name) && !name.startsWith('delivery:'));
   const offered = new Set([...dishes, ...others, select.value].filter(Boolean));
   syncOptions(select, [['', 'The latest dish'], ...[...offered].sort().map(name => [name, name])]);
-  return select.value || dishes[0];
+  return select.value || followed || dishes[0];
 }
 
 /** A stalled node learns of its loss only when it wakes. The lease had ended by the time that the next turn began. */
@@ -53,6 +65,12 @@ function barsOf({ from, lost, to }, holds) {
   return end < to ? [{ kind: 'held', from, to: end }, { kind: 'lost', from: end, to }] : [{ kind: 'held', from, to }];
 }
 
-const describe = name => (name.startsWith('dish:-') ? `${name}, the lock of a throw-away dish` : name);
+function caption(name, holds) {
+  if (!name) {
+    return 'Run a demonstration or order a dish.';
+  }
+  const lock = name.startsWith('dish:-') ? `${name}, a throw-away dish` : name;
+  return holds.length ? `A bar is one turn with ${lock}.` : `Nobody has locked ${lock}.`;
+}
 
 const duration = micros => (micros < 1e6 ? `${Math.round(micros / 1000)} ms` : `${(micros / 1e6).toFixed(1)} s`);
