@@ -4,38 +4,42 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Map;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** Headless Chromium from the PATH. Nothing is downloaded. */
-final class Browser {
-    private Browser() {}
+/** A headless browser from the PATH. Nothing is downloaded, and it can look up no host's name. */
+interface Browser extends AutoCloseable {
+    RemoteWebDriver driver();
 
-    static ChromeDriver open() {
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(find("chromium"))
-                .addArguments("--hide-scrollbars")
-                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server")
-                .addArguments("--disable-background-networking", "--disable-component-update", "--disable-sync");
-        options.setCapability("goog:loggingPrefs", Map.of("browser", "SEVERE"));
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox"); // Chromium does not start as root otherwise.
-        }
-        return new ChromeDriver(
-                new ChromeDriverService.Builder()
-                        .usingDriverExecutable(find("chromedriver"))
-                        .build(),
-                options);
+    /** Sets the size of the current window's page. */
+    void resize(int width, int height);
+
+    /** Takes {@code "light"} or {@code "dark"}. */
+    void prefer(String scheme);
+
+    @Override
+    default void close() {
+        driver().quit();
     }
 
-    private static File find(String program) {
+    static File program(String name) {
         return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-                .map(folder -> Path.of(folder, program))
+                .map(folder -> Path.of(folder, name))
                 .filter(Files::isExecutable)
                 .findFirst()
-                .orElseThrow(() -> new AssertionError(program + " is not on the PATH"))
+                .orElseThrow(() -> new AssertionError(name + " is not on the PATH. .ci/run shows where to get it."))
                 .toFile();
+    }
+
+    /** The browsers that the page is tested in. */
+    enum Brand {
+        CHROMIUM,
+        FIREFOX;
+
+        Browser start() {
+            return switch (this) {
+                case CHROMIUM -> Chromium.start();
+                case FIREFOX -> Firefox.start();
+            };
+        }
     }
 }

@@ -38,7 +38,8 @@ class DemonstrationsIT {
         page.press("Dan");
         page.tabTo("Rush");
         page.press(Keys.ENTER);
-        assertThat(page.awaitResult("#rush")).contains("50 sold of 50", "Dan dan noodles", "node-1 (", "node-2 (");
+        assertThat(page.awaitResult("#rush"))
+                .contains("50 sold of 50", "Dan dan noodles", "node-1 served", "node-2 served");
         int sold = shop.sold(before - 1);
         assertThat(page.text("#rush .without"))
                 .contains(sold + " sold of 50", sold > 50 ? "Oversold" : "happened not to");
@@ -77,7 +78,7 @@ class DemonstrationsIT {
 
         page.tabBackTo("Stall a holder");
         page.press(Keys.ENTER);
-        assertThat(page.awaitResult("#stall")).contains("The late write was refused", "node-2 entered", "1 sold of 1");
+        assertThat(page.awaitResult("#stall")).contains("The late write was refused", "Ben at node-2", "1 sold of 1");
         page.awaitText("#lanes [data-key='node-1']", "1 turn, 1 lost");
         page.awaitText("#lanes [data-key='node-2']", "1 turn");
 
@@ -91,20 +92,20 @@ class DemonstrationsIT {
     void rushesFromTwoWindowsDisturbNeitherEachOtherNorTheMenu() {
         String menu = shop.node(1).get("/api/dishes").body();
         Page page = shop.open();
-        String first = page.browser().getWindowHandle();
-        String second = page.browser().switchTo().newWindow(WindowType.WINDOW).getWindowHandle();
+        String first = page.driver().getWindowHandle();
+        String second = page.driver().switchTo().newWindow(WindowType.WINDOW).getWindowHandle();
         try {
             shop.open().click("#rush button");
-            page.browser().switchTo().window(first);
+            page.driver().switchTo().window(first);
             page.click("#rush button");
 
             assertThat(page.awaitResult("#rush")).contains("50 sold of 50", "Kung pao chicken");
-            page.browser().switchTo().window(second);
+            page.driver().switchTo().window(second);
             assertThat(page.awaitResult("#rush")).contains("50 sold of 50", "Kung pao chicken");
             assertThat(shop.node(1).get("/api/dishes").body()).isEqualTo(menu);
         } finally {
-            page.browser().switchTo().window(second).close();
-            page.browser().switchTo().window(first);
+            page.driver().switchTo().window(second).close();
+            page.driver().switchTo().window(first);
         }
     }
 
@@ -119,7 +120,7 @@ class DemonstrationsIT {
             page.awaitResult(panel);
             assertThat(page.text(panel + " .without")).contains("This run happened not to");
         }
-        page.browser().findElement(By.id("dish")).sendKeys("Mapo");
+        page.driver().findElement(By.id("dish")).sendKeys("Mapo");
 
         assertThat(page.text("#dish :checked")).isEqualTo("Mapo tofu");
         assertThat(page.text("#rush .with")).contains("Kung pao chicken").doesNotContain("Mapo");

@@ -40,9 +40,9 @@ class ForeignPageIT {
             }
         });
         site.start();
-        Page page = shop.page();
+        Page page = shop.page(Browser.Brand.CHROMIUM);
         try {
-            page.browser().get("http://127.0.0.1:" + site.getAddress().getPort() + "/");
+            page.driver().get("http://127.0.0.1:" + site.getAddress().getPort() + "/");
 
             Object outcomes = page.script("""
                     return Promise.allSettled([
@@ -54,10 +54,10 @@ class ForeignPageIT {
                     .as("the first is sent, and the second fails its preflight")
                     .isEqualTo(List.of("fulfilled", "rejected"));
             assertThat(shop.redisRun()).isEqualTo(run);
-            assertThat(page.browser().switchTo().frame(0).findElements(By.id("restart")))
+            assertThat(page.driver().switchTo().frame(0).findElements(By.id("restart")))
                     .isEmpty();
         } finally {
-            page.browser().switchTo().defaultContent();
+            page.driver().switchTo().defaultContent();
             site.stop(0);
         }
     }

@@ -16,7 +16,7 @@ final class Layout {
               const colour = getComputedStyle(node).backgroundColor;
               return colour === 'rgba(0, 0, 0, 0)' ? ground(node.parentElement) : colour;
             };
-            return [...document.querySelectorAll('body :not(option)')]
+            return [...document.querySelectorAll('body :not(option, noscript)')]
               .filter(node => !node.closest('[hidden]'))
               .filter(node => [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim()))
               .filter(node => {
@@ -32,7 +32,7 @@ final class Layout {
     /** Checks each view, and then hands its name on. */
     static void check(Page page, View then) throws IOException {
         for (String scheme : List.of("dark", "light")) {
-            page.prefer(scheme);
+            page.browser().prefer(scheme);
             assertThat(page.script("return getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 128"))
                     .isEqualTo(scheme.equals("dark"));
             for (int width : List.of(375, 820, 1280)) {

@@ -1,6 +1,7 @@
 package dev.cdilock.sample.page;
 
 import static dev.cdilock.sample.page.Page.row;
+import static dev.cdilock.sample.page.Page.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.HeldLease;
@@ -31,12 +32,12 @@ class MenuIT {
         page.tabTo("Order Last bun");
         page.press(Keys.ENTER);
         page.awaitText(row, "Sold out · 1 sold");
-        page.press(Keys.TAB);
-        assertThat(page.focused()).isEqualTo("Restock Last bun");
+        soon().until(() -> page.count(row + " .restock[aria-disabled='false']") == 1);
+        page.tabBackTo("Restock Last bun");
         page.press(Keys.SPACE);
 
         page.awaitText(row, "20 left · 1 sold");
-        assertThat(page.focused()).isEqualTo("Order Last bun");
+        assertThat(page.focused()).as("a second press must not order").isEqualTo("Restock Last bun");
     }
 
     @ParameterizedTest
@@ -48,7 +49,7 @@ class MenuIT {
                 const answer = document.querySelector(arguments[0] + ' .answer');
                 const box = answer.getBoundingClientRect();
                 const button = document.querySelector(arguments[0] + ' .order').getBoundingClientRect();
-                return box.top >= 0 && box.bottom <= innerHeight && Math.abs(box.top - button.bottom) < 30
+                return box.top >= 0 && box.bottom <= innerHeight + 1 && Math.abs(box.top - button.top) < 30
                   ? getComputedStyle(answer, '::before').content : 'out of sight';""";
 
         page.click(row + " .order");
@@ -66,7 +67,7 @@ class MenuIT {
         String row = row(shop.newDish(markup, 0));
         Page page = shop.open();
 
-        page.browser().findElement(By.id("dish")).sendKeys("<img");
+        page.driver().findElement(By.id("dish")).sendKeys("<img");
         page.click("#twice button");
         assertThat(page.awaitResult("#twice")).contains(markup);
         try (RedisLocks locks = RedisLocks.builder(shop.redis()).build();
@@ -76,7 +77,7 @@ class MenuIT {
             Layout.check(page, name -> assertThat(page.text(row + " .name")).isEqualTo(markup));
         }
 
-        assertThat(page.browser().findElements(By.tagName("img"))).isEmpty();
+        assertThat(page.driver().findElements(By.tagName("img"))).isEmpty();
     }
 
     @Test

@@ -16,7 +16,7 @@ class NodeCountIT {
         try (Shop shop = new Shop(nodes)) {
             Page page = shop.open();
 
-            assertThat(run(page, "#rush")).contains("50 sold of 50", "node-" + nodes + " (");
+            assertThat(run(page, "#rush")).contains("50 sold of 50", "node-" + nodes + " served");
             assertThat(run(page, "#stampede")).contains("1 database load");
             assertThat(run(page, "#twice")).contains("Sold once");
             assertThat(run(page, "#restart")).contains("The holder kept its lock", "1 sold of 1");

@@ -25,6 +25,7 @@ final class SharedShop implements ParameterResolver, AfterEachCallback {
     public void afterEach(ExtensionContext context) {
         Shop shop = store(context).get(Shop.class, Shop.class);
         shop.wakeAll();
+        shop.leavePages();
         if (!shop.isWhole()) {
             store(context).remove(Shop.class, Shop.class).close();
         }

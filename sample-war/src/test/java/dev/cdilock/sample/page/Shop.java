@@ -2,23 +2,25 @@ package dev.cdilock.sample.page;
 
 import dev.cdilock.lab.support.ChildProcess;
 import dev.cdilock.lab.support.Ports;
+import dev.cdilock.sample.fixture.Answer;
 import dev.cdilock.sample.fixture.Launch;
 import dev.cdilock.sample.fixture.Node;
+import dev.cdilock.sample.page.Browser.Brand;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.openqa.selenium.chrome.ChromeDriver;
 import redis.clients.jedis.Jedis;
 
-/** A plain {@code ./run-sample}, with its own Redis and database, and a browser. {@link SharedShop} hands it to tests. */
+/** A plain {@code ./run-sample}, with its own Redis and database, and browsers. {@link SharedShop} hands it to tests. */
 final class Shop implements AutoCloseable {
     private final int port = Ports.freeInARow(Launch.MOST_NODES);
     private final Launch launch;
     private final List<ProcessHandle> stalled = new ArrayList<>();
-    private final ChromeDriver browser;
+    private final Map<Brand, Browser> browsers = new EnumMap<>(Brand.class);
     private long lastDish = 100;
     private boolean whole = true;
 
@@ -27,7 +29,6 @@ final class Shop implements AutoCloseable {
         launch = new Launch(Map.of("CDILOCK_MAX_WAIT", "90s"), "--port", "" + port, "--nodes", "" + nodes);
         try {
             launch.awaitReady();
-            browser = Browser.open();
         } catch (RuntimeException | AssertionError e) {
             launch.close();
             throw e;
@@ -39,20 +40,27 @@ final class Shop implements AutoCloseable {
         return new Node(port + number - 1);
     }
 
-    /** Returns the browser, on whichever page it is. */
-    Page page() {
-        return new Page(browser);
+    /** Returns a browser, on whichever page it is. It starts when it is first asked for. */
+    Page page(Brand brand) {
+        return new Page(browsers.computeIfAbsent(brand, Brand::start));
     }
 
     /** Loads the page from {@code node-1}, on a desktop. */
+    Page open(Brand brand) {
+        return page(brand).resize(1280, 900).load(node(1).url().toString());
+    }
+
     Page open() {
-        return page().resize(1280, 900).load(node(1).url().toString());
+        return open(Brand.CHROMIUM);
     }
 
     long newDish(String name, int stock) {
-        node(1).send("PUT", "/api/dishes/" + ++lastDish, "{\"name\":\"" + name + "\",\"stock\":" + stock + "}")
-                .expect(201);
+        putDish(++lastDish, name, stock).expect(201);
         return lastDish;
+    }
+
+    Answer putDish(long id, String name, int stock) {
+        return node(1).send("PUT", "/api/dishes/" + id, "{\"name\":\"" + name + "\",\"stock\":" + stock + "}");
     }
 
     int sold(long dish) {
@@ -84,6 +92,11 @@ final class Shop implements AutoCloseable {
         stall(launch.child("redis-"));
     }
 
+    /** The database runs in the launcher. */
+    void stallDatabase() {
+        stall(launch.handle());
+    }
+
     void stallNode(int number) {
         stall(processOf(number));
     }
@@ -100,6 +113,11 @@ final class Shop implements AutoCloseable {
         stalled.clear();
     }
 
+    /** A page that stayed open would go on polling during the next test. */
+    void leavePages() {
+        browsers.values().forEach(browser -> browser.driver().get("about:blank"));
+    }
+
     boolean isWhole() {
         return whole;
     }
@@ -107,7 +125,7 @@ final class Shop implements AutoCloseable {
     @Override
     public void close() {
         try (launch) {
-            browser.quit();
+            browsers.values().forEach(Browser::close);
         }
     }
 

@@ -72,10 +72,12 @@ class TroubleIT {
     @Order(3) // Last, so that no test has to start the servers again.
     void aKilledLeaderIsNamedItsLeaseExplainedAndItsWorkTakenOver() throws IOException {
         Page page = shop.open();
+        page.awaitText("#servers", "leader");
         int victim = page.text("#servers").contains("node-1 up leader") ? 1 : 2;
         String dead = "node-" + victim;
         String live = "node-" + (3 - victim);
         page.load(shop.node(3 - victim).url().toString().replace("127.0.0.1", "localhost"));
+        page.awaitText("#servers", dead + " up leader");
 
         shop.stallNode(victim); // So that it dies with a crowd in hand.
         page.click("#rush button");
@@ -86,9 +88,9 @@ class TroubleIT {
         assertThat(page.text("#trouble")).contains(dead + " still holds", "the others wait until its lease runs out");
         assertThat(page.text("#trouble")).contains(dead + " does not answer. The page goes on with " + live + ".");
         assertThat(page.text("#locks")).contains("Its node is down; the lease ends in");
-        page.screenshot("killed", "#trouble");
-        assertThat(page.awaitResult("#rush")).contains("50 sold of 50", "served by " + live + " (300).");
-        assertThat(page.text("#rush .without")).contains(live + " (300). " + dead + " stopped answering");
+        page.screenshotOfWindow("killed");
+        assertThat(page.awaitResult("#rush")).contains("50 sold of 50", live + " served 300.");
+        assertThat(page.text("#rush .without")).contains(live + " served 300. " + dead + " stopped answering");
         page.awaitText("#servers", live + " up leader");
         assertThat(page.text("#servers")).contains(dead + " down");
     }
