@@ -3,6 +3,7 @@ package dev.cdilock.internal.block;
 import dev.cdilock.HeldLease;
 import dev.cdilock.LockInterruptedException;
 import dev.cdilock.internal.engine.Options;
+import dev.cdilock.internal.engine.WaitingThread;
 import dev.cdilock.internal.store.Names;
 import java.time.Duration;
 import java.util.Optional;
@@ -76,13 +77,21 @@ final class LockView implements Lock {
         long start = System.nanoTime();
         long left = nanos;
         while (!askOnce(Math.min(left, Options.LONGEST.toNanos()), nanos == Long.MAX_VALUE)) {
-            TimeUnit.NANOSECONDS.sleep(Math.min(CROWDED_PAUSE, nanos - (System.nanoTime() - start)));
+            pause(Math.min(CROWDED_PAUSE, nanos - (System.nanoTime() - start)));
             left = nanos - (System.nanoTime() - start);
             if (left <= 0) {
                 return false;
             }
         }
         return true;
+    }
+
+    private void pause(long nanos) throws InterruptedException {
+        if (nanos > 0) {
+            try (WaitingThread shown = new WaitingThread(mode.names().get(0))) {
+                TimeUnit.NANOSECONDS.sleep(nanos);
+            }
+        }
     }
 
     private boolean askOnce(long nanos, boolean isEndless) throws InterruptedException {
