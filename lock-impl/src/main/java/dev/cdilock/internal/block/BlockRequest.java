@@ -101,16 +101,20 @@ final class BlockRequest implements LockRequest {
     }
 
     @Override
-    @SuppressWarnings({"unchecked", "NullAway"}) // It is the body's own result, or a future that can stand for it.
     public <T, X extends Exception> T call(Body<T, X> body) throws X {
-        Block<X> block = new Block<>(Objects.requireNonNull(body, "body"), context.rule(), joining);
-        return (T) LockedCall.run(block(options), block);
+        return call(optionsFor(Objects.requireNonNull(body, "body")), body);
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // It is the body's own result, or a future that can stand for it.
+    private <T, X extends Exception> T call(Options waiting, Body<T, X> body) throws X {
+        Block<X> block = new Block<>(body, context.rule(), joining);
+        return (T) LockedCall.run(block(waiting), block);
     }
 
     @Override
     public <X extends Exception> void run(Task<X> task) throws X {
         Objects.requireNonNull(task, "task");
-        call(lease -> {
+        call(optionsFor(task), lease -> {
             task.run(lease);
             return true;
         });
@@ -121,7 +125,7 @@ final class BlockRequest implements LockRequest {
         OnceRule.requireMarkable(names, options);
         OnceBlock<X> block = new OnceBlock<>(
                 Objects.requireNonNull(task, "task"), OnceRule.checked(remember), context.once(), joining);
-        return Boolean.TRUE.equals(LockedCall.run(block(options), block));
+        return Boolean.TRUE.equals(LockedCall.run(block(optionsFor(task)), block));
     }
 
     @Override
@@ -171,7 +175,8 @@ final class BlockRequest implements LockRequest {
         }
         return lookup.get().orElseGet(() -> {
             Fill<T> fill = new Fill<>(lookup, loadAndStore, joining.isAutomatic() ? context.rule() : null);
-            return context.fills().fill(names, options, lookup, hold -> (T) LockedCall.run(hold, fill));
+            return context.fills()
+                    .fill(names, optionsFor(loadAndStore), lookup, hold -> (T) LockedCall.run(hold, fill));
         });
     }
 
@@ -202,6 +207,11 @@ final class BlockRequest implements LockRequest {
     @Override
     public Lock asLock() {
         return new LockView(new ViewedRequest(), LockedViews.Mode.of(names, options), context.lockedViews());
+    }
+
+    /** Takes the application's own lambda, after which metrics name the block. */
+    private Options optionsFor(Object body) {
+        return context.engine().tellsBlocksApart() ? options.body(body.getClass()) : options;
     }
 
     private Hold block(Options waiting) {

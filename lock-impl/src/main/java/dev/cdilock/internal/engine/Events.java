@@ -6,6 +6,7 @@ import dev.cdilock.LockLostException;
 import dev.cdilock.LockUse;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -24,27 +25,54 @@ final class Events {
     private static final System.Logger LOG = System.getLogger("dev.cdilock.internal.engine.Engine");
 
     private final List<LockListener> listeners;
-    private final Call unheard = new Call(null, true);
-    private final Call reentry = new Call(null, false);
+    private final boolean tellsBlocksApart;
+    private final Call unheard = new Call(null, List.of(), true);
+    private final Call reentry = new Call(null, List.of(), false);
 
     Events(List<LockListener> listeners) {
         this.listeners = List.copyOf(listeners);
+        tellsBlocksApart = listeners.stream().anyMatch(BlockListener.class::isInstance);
+    }
+
+    boolean tellsBlocksApart() {
+        return tellsBlocksApart;
     }
 
     Call call(List<String> names, Options options, Predicate<String> isReentry) {
         if (listeners.isEmpty()) {
             return unheard;
         }
-        return names.stream().allMatch(isReentry) ? reentry : new Call(new LockUse(options.template(), names), true);
+        return names.stream().allMatch(isReentry)
+                ? reentry
+                : new Call(new LockUse(options.template(), names), listenersOf(options), true);
+    }
+
+    private List<LockListener> listenersOf(Options options) {
+        if (!tellsBlocksApart || !options.method().equals(Options.PROGRAMMATIC)) {
+            return listeners;
+        }
+        List<LockListener> all = new ArrayList<>(listeners);
+        for (LockListener listener : listeners) {
+            try {
+                if (listener instanceof BlockListener blocks) {
+                    all.add(blocks.forBlock(options.body()));
+                }
+            } catch (Throwable thrown) {
+                LOG.log(Level.WARNING, "A LockListener threw", thrown);
+            }
+        }
+        return all;
     }
 
     /** The events of one call. Each is told at most once. */
     final class Call {
         private final @Nullable LockUse use;
+        private final List<LockListener> audience;
         private final boolean logs;
         private State state = State.NEW;
 
-        private Call(@Nullable LockUse use, boolean logs) {
+        private Call(@Nullable LockUse use, List<LockListener> audience, boolean logs) {
+            this.audience = audience;
             this.use = use;
             this.logs = logs;
         }
@@ -97,7 +125,7 @@ final class Events {
             if (use == null) {
                 return;
             }
-            for (LockListener listener : listeners) {
+            for (LockListener listener : audience) {
                 try {
                     event.accept(listener, use);
                 } catch (Throwable thrown) {

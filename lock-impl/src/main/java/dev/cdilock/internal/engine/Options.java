@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param template what monitoring groups this request under
  * @param method who asks, for people who look at the lock
+ * @param body the class of a block's lambda, if a {@link BlockListener} wants it
  */
 public record Options(
         String template,
@@ -22,14 +23,18 @@ public record Options(
         boolean isShared,
         int permits,
         int take,
-        boolean isFair) {
+        boolean isFair,
+        @Nullable Class<?> body) {
     public static final Duration LONGEST = Duration.ofDays(365);
 
     /** The template and the method of a candidate for leader. */
     public static final String LEADER = "lead()";
 
+    /** The template and the method of any other call through {@code Locks}. */
+    public static final String PROGRAMMATIC = "programmatic";
+
     public static final Options DEFAULTS =
-            new Options("programmatic", "programmatic", null, null, null, Duration.ZERO, false, false, 1, 1, false);
+            new Options(PROGRAMMATIC, PROGRAMMATIC, null, null, null, Duration.ZERO, false, false, 1, 1, false, null);
 
     public Options {
         requireRange("maxWait", maxWait, 0);
@@ -45,45 +50,52 @@ public record Options(
 
     public Options origin(String template, String method) {
         return new Options(
-                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair, body);
+    }
+
+    public Options body(Class<?> body) {
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair, body);
     }
 
     public Options maxWait(Duration maxWait) {
         return new Options(
-                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair, body);
     }
 
     public Options lease(Duration lease) {
         return new Options(
-                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair, body);
     }
 
     public Options maxHold(Duration maxHold) {
         return new Options(
-                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair, body);
     }
 
     public Options minHold(Duration minHold) {
         return new Options(
-                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair, body);
     }
 
     public Options interruptOnLoss() {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, true, isShared, permits, take, isFair);
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, true, isShared, permits, take, isFair, body);
     }
 
     public Options shared() {
-        return new Options(template, method, maxWait, lease, maxHold, minHold, interrupts, true, permits, take, isFair);
+        return new Options(
+                template, method, maxWait, lease, maxHold, minHold, interrupts, true, permits, take, isFair, body);
     }
 
     public Options permits(int permits) {
         return new Options(
-                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair, body);
     }
 
     public Options take(int take) {
         return new Options(
-                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair);
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, isFair, body);
     }
 
     /** The constructor cannot check this, since a request may give {@code take} before {@code permits}. */
@@ -96,7 +108,7 @@ public record Options(
 
     public Options fair() {
         return new Options(
-                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, true);
+                template, method, maxWait, lease, maxHold, minHold, interrupts, isShared, permits, take, true, body);
     }
 
     public boolean exclusive() {

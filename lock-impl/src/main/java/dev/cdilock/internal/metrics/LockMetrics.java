@@ -3,15 +3,26 @@ package dev.cdilock.internal.metrics;
 import dev.cdilock.LeaseLost;
 import dev.cdilock.LockListener;
 import dev.cdilock.LockUse;
+import dev.cdilock.internal.engine.BlockListener;
 import dev.cdilock.internal.monitor.Outcome;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps one set of meters for each template, from its first use until {@link #remove}. */
-final class LockMetrics implements LockListener {
+/**
+ * Keeps one set of meters for each template and each block, until {@link #remove}.
+ *
+ * <p>A block is unknown until it runs, and an alert on a series that appears with its first failure would miss that. So a
+ * block counts twice: under its template, whose series are there from the start, and in metrics of other names.
+ */
+final class LockMetrics implements BlockListener {
+    private static final LockListener NOBODY = new LockListener() {};
+
     private final Meters backEnd;
-    private final Map<String, TemplateMeters> byTemplate = new ConcurrentHashMap<>();
+    private final Map<String, LockListener> byTemplate = new ConcurrentHashMap<>();
+    private final Map<String, LockListener> byBlock = new ConcurrentHashMap<>();
+    private final BlockNames blockNames = new BlockNames();
     private final LeaderGauges leaders = new LeaderGauges();
     private boolean removed;
 
@@ -19,52 +30,52 @@ final class LockMetrics implements LockListener {
         this.backEnd = backEnd;
     }
 
+    /** Returns the template's meters, which start at zero if they are new. */
+    LockListener expect(String template) {
+        LockListener meters = byTemplate.get(template);
+        return meters != null ? meters : register(template, false);
+    }
+
+    @Override
+    public LockListener forBlock(@Nullable Class<?> body) {
+        String block = body == null ? "acquire()" : blockNames.get(body);
+        LockListener meters = byBlock.get(block);
+        return meters != null ? meters : register(block, true);
+    }
+
     @Override
     public void waiting(LockUse use) {
-        if (!byTemplate.containsKey(use.template())) {
-            register(use.template());
-        }
         if (LeaderGauges.isCandidate(use)) {
             registerCandidate(use);
         }
-        TemplateMeters meters = byTemplate.get(use.template());
-        if (meters != null) {
-            meters.waitBegan();
-        }
+        expect(use.template()).waiting(use);
     }
 
     @Override
     public void granted(LockUse use, Duration waited) {
         leaders.began(use);
-        waitEnded(use, waited, Outcome.GRANTED);
+        metersOf(use).granted(use, waited);
     }
 
     @Override
     public void refused(LockUse use, Duration waited, RuntimeException reason) {
-        waitEnded(use, waited, Outcome.ofRefusal(reason));
+        metersOf(use).refused(use, waited, reason);
     }
 
     @Override
     public void released(LockUse use, Duration held) {
         leaders.ended(use);
-        TemplateMeters meters = byTemplate.get(use.template());
-        if (meters != null) {
-            meters.holdEnded(held);
-        }
+        metersOf(use).released(use, held);
     }
 
     @Override
     public void lost(LeaseLost loss) {
         leaders.ended(loss.use());
-        TemplateMeters meters = byTemplate.get(loss.use().template());
-        if (meters != null) {
-            meters.count(Outcome.LOST);
-        }
+        metersOf(loss.use()).lost(loss);
     }
 
     void skipped(String template, Outcome outcome) {
-        TemplateMeters meters = byTemplate.get(template);
-        if (meters != null) {
+        if (byTemplate.get(template) instanceof CallMeters meters) {
             meters.skipped(outcome);
         }
     }
@@ -74,13 +85,11 @@ final class LockMetrics implements LockListener {
         removed = true;
         backEnd.removeAll();
         byTemplate.clear();
+        byBlock.clear();
     }
 
-    private void waitEnded(LockUse use, Duration waited, Outcome outcome) {
-        TemplateMeters meters = byTemplate.get(use.template());
-        if (meters != null) {
-            meters.waitEnded(waited, outcome);
-        }
+    private LockListener metersOf(LockUse use) {
+        return byTemplate.getOrDefault(use.template(), NOBODY);
     }
 
     private synchronized void registerCandidate(LockUse use) {
@@ -89,9 +98,8 @@ final class LockMetrics implements LockListener {
         }
     }
 
-    private synchronized void register(String template) {
-        if (!removed) {
-            byTemplate.computeIfAbsent(template, key -> new TemplateMeters(backEnd, key));
-        }
+    private synchronized LockListener register(String name, boolean isBlock) {
+        Map<String, LockListener> known = isBlock ? byBlock : byTemplate;
+        return removed ? NOBODY : known.computeIfAbsent(name, key -> new CallMeters(backEnd, key, isBlock));
     }
 }

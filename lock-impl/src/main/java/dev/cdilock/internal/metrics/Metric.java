@@ -10,7 +10,12 @@ public enum Metric {
     SKIPS("Calls that returned without running their body"),
     HELD("Leases open on this node"),
     LEADER("1 while this node leads the name"),
-    WAITING("Callers waiting on this node");
+    WAITING("Callers waiting on this node"),
+    BLOCK_WAIT("Time that a block spent asking for a lock"),
+    BLOCK_HOLD("Time from a block's grant to its release"),
+    BLOCK_OUTCOMES("Ended waits and lost leases of a block"),
+    BLOCK_HELD("Leases of a block open on this node"),
+    BLOCK_WAITING("Callers of a block waiting on this node");
 
     private final String description;
 
@@ -19,7 +24,7 @@ public enum Metric {
     }
 
     public String fullName() {
-        return "cdilock." + name().toLowerCase(Locale.ROOT);
+        return "cdilock." + name().toLowerCase(Locale.ROOT).replace('_', '.');
     }
 
     public String description() {

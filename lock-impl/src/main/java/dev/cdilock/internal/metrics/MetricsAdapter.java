@@ -20,6 +20,14 @@ public abstract class MetricsAdapter implements Adapter {
     }
 
     @Override
+    public void expect(String template) {
+        LockMetrics registered = metrics;
+        if (registered != null) {
+            registered.expect(template);
+        }
+    }
+
+    @Override
     public void skipped(String template, Outcome outcome) {
         LockMetrics registered = metrics;
         if (registered != null) {

@@ -2,6 +2,7 @@ package dev.cdilock.internal.monitor;
 
 import dev.cdilock.LockListener;
 import dev.cdilock.LockSettings;
+import dev.cdilock.internal.engine.Options;
 import dev.cdilock.internal.jmx.JmxRegistration;
 import dev.cdilock.internal.node.Node;
 import jakarta.enterprise.inject.spi.Bean;
@@ -67,11 +68,20 @@ public final class Monitoring implements AutoCloseable {
         }
         LossEvents.ifObserved(beans).ifPresent(found::add);
         listeners = List.copyOf(found);
+        expect(Options.PROGRAMMATIC);
+        expect(Options.LEADER);
     }
 
     /** Returns a listener for each thing that is there to report to; there may be none. */
     public List<LockListener> listeners() {
         return listeners;
+    }
+
+    /** Starts the template's series at zero. An alert cannot see a rise in a series that was not there before. */
+    public void expect(String template) {
+        for (Adapter adapter : adapters) {
+            attempt("add a template to", adapter.getClass(), () -> adapter.expect(template));
+        }
     }
 
     public synchronized void start(Node node) {

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public final class Plans {
 
     private @Nullable Overrides overrides;
     private volatile boolean refusesUnseenTransactions;
+    private volatile Consumer<String> templateWatcher = template -> {};
 
     public Plans(Container container) {
         this.container = container;
@@ -91,6 +93,18 @@ public final class Plans {
             throw new DeploymentException(String.join("\n", mistaken));
         }
         return overrides().unmatched();
+    }
+
+    /** Shows it the template of each locked method: now, or when its class is found. It may see one twice. */
+    public void watchTemplates(Consumer<String> watcher) {
+        templateWatcher = watcher;
+        checked.values().forEach(this::showTemplates);
+    }
+
+    private void showTemplates(CheckedClass type) {
+        type.plans()
+                .values()
+                .forEach(plan -> templateWatcher.accept(plan.options().template()));
     }
 
     public boolean isEmpty() {
@@ -186,6 +200,7 @@ public final class Plans {
         findings.throwProblems();
         if (checked.putIfAbsent(type, result) == null) {
             findings.log();
+            showTemplates(result);
         }
         return result;
     }
