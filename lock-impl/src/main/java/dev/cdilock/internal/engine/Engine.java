@@ -117,6 +117,11 @@ public final class Engine implements AutoCloseable {
         return settings;
     }
 
+    /** Tells whether a listener has a use for {@link Options#body}. */
+    public boolean tellsBlocksApart() {
+        return events.tellsBlocksApart();
+    }
+
     /** Has shutdown stop this work, at once if it has begun. */
     public void stopAtShutdown(Background work) {
         background.add(work);

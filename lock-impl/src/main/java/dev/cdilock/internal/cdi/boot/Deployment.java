@@ -241,6 +241,7 @@ public final class Deployment {
         fenceSetup = fences;
         Monitoring watching = new Monitoring(beans, application.adapters(), effective);
         try {
+            plans.watchTemplates(watching::expect);
             List<LockListener> listeners = new ArrayList<>(watching.listeners());
             listeners.addAll(application.listeners());
             Node started = Node.start(client, effective, listeners);
