@@ -7,6 +7,8 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,6 +24,19 @@ import org.eclipse.microprofile.metrics.Timer;
 @Singleton
 class RecordingRegistry {
     final Map<MetricID, Supplier<?>> meters = new ConcurrentHashMap<>();
+    private final Set<MetricID> counters = ConcurrentHashMap.newKeySet();
+
+    /** Returns the counters and gauges under the names that a server gives Prometheus. */
+    Map<String, Long> scrape() {
+        Map<String, Long> series = new TreeMap<>();
+        meters.forEach((id, meter) -> {
+            if (meter.get() instanceof Long value) {
+                String name = id.getName().replace('.', '_') + (counters.contains(id) ? "_total" : "");
+                series.put(name + "{" + id.getTagsAsString() + "}", value);
+            }
+        });
+        return series;
+    }
 
     /** Returns a counter's or a gauge's number, or a timer's durations. */
     Object read(String name, Tag... tags) {
@@ -41,6 +56,7 @@ class RecordingRegistry {
 
     private Counter counter(MetricID id) {
         AtomicLong count = new AtomicLong();
+        counters.add(id);
         meters.put(id, count::get);
         return proxy(Counter.class, (self, inc, none) -> count.incrementAndGet());
     }
