@@ -56,8 +56,9 @@ class MetricsTest {
                     .hasSize(2)
                     .allMatch(held -> held.toNanos() > 0);
             assertThat(registry.meters.keySet())
-                    .extracting(id -> id.getTags().get("template"))
-                    .containsOnly("dish:{id}", "programmatic");
+                    .extracting(id ->
+                            id.getTags().getOrDefault("template", id.getTags().get("block")))
+                    .containsOnly("dish:{id}", "programmatic", "lead()", "acquire()");
         }
     }
 
@@ -129,6 +130,8 @@ class MetricsTest {
             assertThat(registry.meters).isNotEmpty();
         }
         assertThatThrownBy(() -> app.node.engine().acquire(List.of("dish:1"), ORDER))
+                .isInstanceOf(LockUnavailableException.class);
+        assertThatThrownBy(() -> app.locks.named("dish:1").run(lease -> {}))
                 .isInstanceOf(LockUnavailableException.class);
         assertThat(registry.meters).isEmpty();
     }

@@ -54,6 +54,7 @@ class OpenTelemetryMetricsTest {
                             .map(MetricID::getName)
                             .toList());
             assertThat(metrics.get("cdilock.outcomes").getLongSumData().getPoints().stream()
+                            .filter(OpenTelemetryMetricsTest::isProgrammatic)
                             .collect(Collectors.toMap(
                                     point -> point.getAttributes().get(AttributeKey.stringKey("outcome")),
                                     LongPointData::getValue)))
@@ -63,13 +64,14 @@ class OpenTelemetryMetricsTest {
                             "cdilock.outcomes", new Tag("template", "programmatic"), new Tag("outcome", "granted")))
                     .isEqualTo(2L);
             assertThat(metrics.get("cdilock.held").getLongGaugeData().getPoints())
-                    .singleElement()
-                    .satisfies(point -> {
-                        assertThat(point.getValue()).isEqualTo(1);
-                        assertThat(point.getAttributes().get(AttributeKey.stringKey("template")))
-                                .isEqualTo("programmatic");
-                    });
+                    .filteredOn(OpenTelemetryMetricsTest::isProgrammatic)
+                    .extracting(LongPointData::getValue)
+                    .containsExactly(1L);
         }
+    }
+
+    private static boolean isProgrammatic(LongPointData point) {
+        return "programmatic".equals(point.getAttributes().get(AttributeKey.stringKey("template")));
     }
 
     @Test

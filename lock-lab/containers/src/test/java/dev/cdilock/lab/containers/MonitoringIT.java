@@ -40,6 +40,7 @@ class MonitoringIT {
 
     @Test
     void metricsAreTaggedByTemplateWhereTheServerHasThem() throws Exception {
+        assertTheSeriesAreThereBeforeTheFirstCall();
         scene.pauseAt("body");
         CompletableFuture<Reply> call = app.start(item + "/metered");
         scene.await("body", call);
@@ -79,6 +80,39 @@ class MonitoringIT {
             int before = exports().size();
             await("another export").until(() -> exports().size() > before + 1);
             assertThat(lastExport()).containsExactly(app.node().name());
+        }
+    }
+
+    private void assertTheSeriesAreThereBeforeTheFirstCall() {
+        if (fleet.server().hasPrometheusMetrics()) {
+            String scrape = app.node().metrics().body();
+            assertThat(metered(scrape, "cdilock_skips_total", "outcome=\"unavailable\""))
+                    .containsExactly(0.0);
+            assertThat(metered(scrape, "cdilock_outcomes_total", "outcome=\"lost\""))
+                    .containsExactly(0.0);
+        }
+        if (fleet.server().hasOpenTelemetryMetrics()) {
+            await("an export")
+                    .untilAsserted(() -> assertThat(lastExport())
+                            .contains(
+                                    "cdilock.skips[unavailable]=0", "cdilock.outcomes[lost]=0", "cdilock.waiting[]=0"));
+        }
+    }
+
+    @Test
+    void aBlockIsTaggedByItsMethodWhereTheServerHasMetrics() {
+        assertThat(app.call(item + "/block")).isEqualTo("done");
+
+        if (fleet.server().hasPrometheusMetrics()) {
+            assertThat(app.node().metrics().body().lines())
+                    .filteredOn(line -> line.contains("block=\"ItemsResource#block\""))
+                    .extracting(line -> line.substring(0, line.indexOf('{')))
+                    .contains(
+                            "cdilock_block_wait_seconds_count",
+                            "cdilock_block_hold_seconds_count",
+                            "cdilock_block_outcomes_total",
+                            "cdilock_block_held",
+                            "cdilock_block_waiting");
         }
     }
 

@@ -135,7 +135,8 @@ class QuarkusBuildIT {
                                         .lines())
                                 .hasSize(4));
                 assertThat(Reply.to("GET", port, "/q/metrics").join().body().lines())
-                        .filteredOn(line -> line.startsWith("cdilock_held{"))
+                        .filteredOn(line ->
+                                line.startsWith("cdilock_held{") && !line.matches(".*(programmatic|lead\\(\\)).*"))
                         .hasSize(1);
                 // Quarkus itself keeps the first application and the last few reachable.
                 assertThat(jvm.timesLoaded(Counter.class)).isLessThan(5);

@@ -118,6 +118,12 @@ public class ItemsResource {
         }
     }
 
+    @POST
+    @Path("block")
+    public String block(@PathParam("id") String id) {
+        return locks.named("item:" + id).call(lease -> "done");
+    }
+
     /** Notes the outcome too, since a server that is stopping may never send the reply. */
     private static String noted(String id, String who, Callable<String> call) {
         String outcome = Outcome.of(call);
