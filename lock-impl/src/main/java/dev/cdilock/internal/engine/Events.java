@@ -65,7 +65,7 @@ final class Events {
     }
 
     /** The events of one call. Each is told at most once. */
-    final class Call {
+    static final class Call {
         private final @Nullable LockUse use;
         private final List<LockListener> audience;
         private final boolean logs;
