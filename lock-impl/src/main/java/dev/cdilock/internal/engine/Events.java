@@ -54,8 +54,9 @@ final class Events {
         List<LockListener> all = new ArrayList<>(listeners);
         for (LockListener listener : listeners) {
             try {
-                if (listener instanceof BlockListener blocks) {
-                    all.add(blocks.forBlock(options.body()));
+                LockListener more = listener instanceof BlockListener blocks ? blocks.forBlock(options.body()) : null;
+                if (more != null) {
+                    all.add(more);
                 }
             } catch (Throwable thrown) {
                 LOG.log(Level.WARNING, "A LockListener threw", thrown);

@@ -17,11 +17,9 @@ import org.jspecify.annotations.Nullable;
  * block counts twice: under its template, whose series are there from the start, and in metrics of other names.
  */
 final class LockMetrics implements BlockListener {
-    private static final LockListener NOBODY = new LockListener() {};
-
     private final Meters backEnd;
-    private final Map<String, LockListener> byTemplate = new ConcurrentHashMap<>();
-    private final Map<String, LockListener> byBlock = new ConcurrentHashMap<>();
+    private final Map<String, CallMeters> byTemplate = new ConcurrentHashMap<>();
+    private final Map<String, CallMeters> byBlock = new ConcurrentHashMap<>();
     private final BlockNames blockNames = new BlockNames();
     private final LeaderGauges leaders = new LeaderGauges();
     private boolean removed;
@@ -30,17 +28,20 @@ final class LockMetrics implements BlockListener {
         this.backEnd = backEnd;
     }
 
-    /** Returns the template's meters, which start at zero if they are new. */
-    LockListener expect(String template) {
-        LockListener meters = byTemplate.get(template);
-        return meters != null ? meters : register(template, false);
+    /** Starts the template's meters at zero, if they are new. */
+    void expect(String template) {
+        if (!byTemplate.containsKey(template)) {
+            register(template, false);
+        }
     }
 
     @Override
-    public LockListener forBlock(@Nullable Class<?> body) {
+    public @Nullable LockListener forBlock(@Nullable Class<?> body) {
         String block = body == null ? "acquire()" : blockNames.get(body);
-        LockListener meters = byBlock.get(block);
-        return meters != null ? meters : register(block, true);
+        if (!byBlock.containsKey(block)) {
+            register(block, true);
+        }
+        return byBlock.get(block);
     }
 
     @Override
@@ -48,34 +49,51 @@ final class LockMetrics implements BlockListener {
         if (LeaderGauges.isCandidate(use)) {
             registerCandidate(use);
         }
-        expect(use.template()).waiting(use);
+        expect(use.template());
+        CallMeters meters = byTemplate.get(use.template());
+        if (meters != null) {
+            meters.waiting(use);
+        }
     }
 
     @Override
     public void granted(LockUse use, Duration waited) {
         leaders.began(use);
-        metersOf(use).granted(use, waited);
+        CallMeters meters = byTemplate.get(use.template());
+        if (meters != null) {
+            meters.granted(use, waited);
+        }
     }
 
     @Override
     public void refused(LockUse use, Duration waited, RuntimeException reason) {
-        metersOf(use).refused(use, waited, reason);
+        CallMeters meters = byTemplate.get(use.template());
+        if (meters != null) {
+            meters.refused(use, waited, reason);
+        }
     }
 
     @Override
     public void released(LockUse use, Duration held) {
         leaders.ended(use);
-        metersOf(use).released(use, held);
+        CallMeters meters = byTemplate.get(use.template());
+        if (meters != null) {
+            meters.released(use, held);
+        }
     }
 
     @Override
     public void lost(LeaseLost loss) {
         leaders.ended(loss.use());
-        metersOf(loss.use()).lost(loss);
+        CallMeters meters = byTemplate.get(loss.use().template());
+        if (meters != null) {
+            meters.lost(loss);
+        }
     }
 
     void skipped(String template, Outcome outcome) {
-        if (byTemplate.get(template) instanceof CallMeters meters) {
+        CallMeters meters = byTemplate.get(template);
+        if (meters != null) {
             meters.skipped(outcome);
         }
     }
@@ -88,18 +106,16 @@ final class LockMetrics implements BlockListener {
         byBlock.clear();
     }
 
-    private LockListener metersOf(LockUse use) {
-        return byTemplate.getOrDefault(use.template(), NOBODY);
-    }
-
     private synchronized void registerCandidate(LockUse use) {
         if (!removed) {
             leaders.register(use, backEnd);
         }
     }
 
-    private synchronized LockListener register(String name, boolean isBlock) {
-        Map<String, LockListener> known = isBlock ? byBlock : byTemplate;
-        return removed ? NOBODY : known.computeIfAbsent(name, key -> new CallMeters(backEnd, key, isBlock));
+    private synchronized void register(String name, boolean isBlock) {
+        Map<String, CallMeters> known = isBlock ? byBlock : byTemplate;
+        if (!removed && !known.containsKey(name)) {
+            known.put(name, new CallMeters(backEnd, name, isBlock));
+        }
     }
 }
