@@ -3,15 +3,24 @@ package dev.cdilock.internal.metrics;
 import dev.cdilock.LeaseLost;
 import dev.cdilock.LockListener;
 import dev.cdilock.LockUse;
+import dev.cdilock.internal.engine.BlockListener;
 import dev.cdilock.internal.monitor.Outcome;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps one set of meters for each template, from its first use until {@link #remove}. */
-final class LockMetrics implements LockListener {
+/**
+ * Keeps one set of meters for each template and each block, until {@link #remove}.
+ *
+ * <p>A block is unknown until it runs, and an alert on a series that appears with its first failure would miss that. So a
+ * block counts twice: under its template, whose series are there from the start, and in metrics of other names.
+ */
+final class LockMetrics implements BlockListener {
     private final Meters backEnd;
-    private final Map<String, TemplateMeters> byTemplate = new ConcurrentHashMap<>();
+    private final Map<String, CallMeters> byTemplate = new ConcurrentHashMap<>();
+    private final Map<String, CallMeters> byBlock = new ConcurrentHashMap<>();
+    private final BlockNames blockNames = new BlockNames();
     private final LeaderGauges leaders = new LeaderGauges();
     private boolean removed;
 
@@ -19,51 +28,71 @@ final class LockMetrics implements LockListener {
         this.backEnd = backEnd;
     }
 
+    /** Starts the template's meters at zero, if they are new. */
+    void expect(String template) {
+        if (!byTemplate.containsKey(template)) {
+            register(template, false);
+        }
+    }
+
+    @Override
+    public @Nullable LockListener forBlock(@Nullable Class<?> body) {
+        String block = body == null ? "acquire()" : blockNames.get(body);
+        if (!byBlock.containsKey(block)) {
+            register(block, true);
+        }
+        return byBlock.get(block);
+    }
+
     @Override
     public void waiting(LockUse use) {
-        if (!byTemplate.containsKey(use.template())) {
-            register(use.template());
-        }
         if (LeaderGauges.isCandidate(use)) {
             registerCandidate(use);
         }
-        TemplateMeters meters = byTemplate.get(use.template());
+        expect(use.template());
+        CallMeters meters = byTemplate.get(use.template());
         if (meters != null) {
-            meters.waitBegan();
+            meters.waiting(use);
         }
     }
 
     @Override
     public void granted(LockUse use, Duration waited) {
         leaders.began(use);
-        waitEnded(use, waited, Outcome.GRANTED);
+        CallMeters meters = byTemplate.get(use.template());
+        if (meters != null) {
+            meters.granted(use, waited);
+        }
     }
 
     @Override
     public void refused(LockUse use, Duration waited, RuntimeException reason) {
-        waitEnded(use, waited, Outcome.ofRefusal(reason));
+        CallMeters meters = byTemplate.get(use.template());
+        if (meters != null) {
+            meters.refused(use, waited, reason);
+        }
     }
 
     @Override
     public void released(LockUse use, Duration held) {
         leaders.ended(use);
-        TemplateMeters meters = byTemplate.get(use.template());
+        CallMeters meters = byTemplate.get(use.template());
         if (meters != null) {
-            meters.holdEnded(held);
+            meters.released(use, held);
         }
     }
 
     @Override
     public void lost(LeaseLost loss) {
         leaders.ended(loss.use());
-        TemplateMeters meters = byTemplate.get(loss.use().template());
+        CallMeters meters = byTemplate.get(loss.use().template());
         if (meters != null) {
-            meters.count(Outcome.LOST);
+            meters.lost(loss);
         }
     }
 
     void skipped(String template, Outcome outcome) {
-        TemplateMeters meters = byTemplate.get(template);
+        CallMeters meters = byTemplate.get(template);
         if (meters != null) {
             meters.skipped(outcome);
         }
@@ -74,13 +103,7 @@ final class LockMetrics implements LockListener {
         removed = true;
         backEnd.removeAll();
         byTemplate.clear();
-    }
-
-    private void waitEnded(LockUse use, Duration waited, Outcome outcome) {
-        TemplateMeters meters = byTemplate.get(use.template());
-        if (meters != null) {
-            meters.waitEnded(waited, outcome);
-        }
+        byBlock.clear();
     }
 
     private synchronized void registerCandidate(LockUse use) {
@@ -89,9 +112,10 @@ final class LockMetrics implements LockListener {
         }
     }
 
-    private synchronized void register(String template) {
-        if (!removed) {
-            byTemplate.computeIfAbsent(template, key -> new TemplateMeters(backEnd, key));
+    private synchronized void register(String name, boolean isBlock) {
+        Map<String, CallMeters> known = isBlock ? byBlock : byTemplate;
+        if (!removed && !known.containsKey(name)) {
+            known.put(name, new CallMeters(backEnd, name, isBlock));
         }
     }
 }
