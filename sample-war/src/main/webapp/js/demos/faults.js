@@ -30,15 +30,15 @@ function wire(fault, tell) {
     const { sold } = await readDish(dish);
     const story = sold > 1 ? { tone: 'bad', headline: 'The portion was sold twice' } : tell(holder, rival);
     const figure = holder.token && rival.token
-      && compareTokens({ label: 'Ann’s token', token: holder.token }, { label: 'Ben’s token', token: rival.token });
+      && compareTokens({ label: 'A’s token', token: holder.token }, { label: 'B’s token', token: rival.token });
     const where = holder.node === rival.node
       ? `Both ordered at ${holder.node}, the only node that was up.`
-      : `Ann ordered at ${holder.node}, and Ben at ${rival.node}.`;
+      : `A went to ${holder.node}, and B to ${rival.node}.`;
     return { ...story, figure, dish, source: `${sold} sold of 1. ${where}` };
   }));
 }
 
-/** Starts Ann's order, which meets the fault, and sends Ben's once hers holds the lock. */
+/** Starts order A, which meets the fault, and sends order B once A holds the lock. */
 async function race(dish, fault) {
   const [first, second] = twoNodes();
   const attempt = async (node, kind) =>
@@ -56,9 +56,9 @@ const tellStall = (holder, rival) => ({
   tone: holder.outcome === 'refused' ? 'good' : 'warning',
   headline: holder.outcome === 'refused' ? 'The late write was refused' : 'The late write went through',
   steps: [
-    'Ann took the lock, read “1 left” and hung.',
-    `Her lease ran out. Ben entered and ${ENDINGS[rival.outcome]}.`,
-    `Ann woke up. She ${ENDINGS[holder.outcome]}.`,
+    'A took the lock, read “1 left” and hung.',
+    `Its lease ran out. B entered and ${ENDINGS[rival.outcome]}.`,
+    `A woke up. It ${ENDINGS[holder.outcome]}.`,
   ],
 });
 
@@ -66,10 +66,10 @@ const tellRestart = (holder, rival) => ({
   tone: holder.outcome === 'sold' ? 'good' : 'warning',
   headline: holder.outcome === 'sold' ? 'The holder kept its lock' : 'The holder lost its lock, and wrote nothing',
   steps: [
-    'Ann took the lock, and Ben waited.',
+    'A took the lock, and B waited.',
     holder.outcome === 'sold'
-      ? 'Redis restarted empty. Ann claimed her lease back and bought the portion.'
-      : `Redis restarted empty. Ann ${ENDINGS[holder.outcome]}.`,
-    `Ben entered and ${ENDINGS[rival.outcome]}.`,
+      ? 'Redis restarted empty. A claimed its lease back and bought the portion.'
+      : `Redis restarted empty. A ${ENDINGS[holder.outcome]}.`,
+    `B entered and ${ENDINGS[rival.outcome]}.`,
   ],
 });

@@ -78,7 +78,7 @@ class DemonstrationsIT {
 
         page.tabBackTo("Stall a holder");
         page.press(Keys.ENTER);
-        assertThat(page.awaitResult("#stall")).contains("The late write was refused", "Ben at node-2", "1 sold of 1");
+        assertThat(page.awaitResult("#stall")).contains("The late write was refused", "B to node-2", "1 sold of 1");
         page.awaitText("#lanes [data-key='node-1']", "1 turn, 1 lost");
         page.awaitText("#lanes [data-key='node-2']", "1 turn");
 

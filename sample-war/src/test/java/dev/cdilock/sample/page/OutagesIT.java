@@ -92,7 +92,7 @@ class OutagesIT {
             assertThat(page.awaitResult("#stall"))
                     .as("%s", page)
                     .containsOnlyOnce("node-1")
-                    .contains("The late write was refused", "Ann took the lock", "Ben entered", "the only node");
+                    .contains("The late write was refused", "A took the lock", "B entered", "the only node");
             page.click("#delivery button");
             assertThat(page.awaitResult("#delivery")).containsOnlyOnce("node-1").contains("the only node");
             assertThat(page.text("#delivery")).doesNotContain("two nodes");
