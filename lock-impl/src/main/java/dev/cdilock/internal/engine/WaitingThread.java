@@ -21,6 +21,7 @@ public final class WaitingThread implements AutoCloseable {
     }
 
     /** Lets time pass for a call that began at {@code start}. It may return before {@code until} for no reason. */
+    @SuppressWarnings("ThreadPriorityCheck") // nothing but speed depends on the yield
     static void pause(Wait wait, long start, long now, long until) {
         long shownFrom = start + SHOWN_AFTER;
         if (wait.waiter().expectsItsTurn(now)) {

@@ -1,6 +1,8 @@
 package dev.cdilock.internal.fence;
 
+import dev.cdilock.LockLostException;
 import dev.cdilock.LockUnavailableException;
+import dev.cdilock.internal.fence.Claims.Claim;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,6 +18,11 @@ final class Failures {
     private static final String SECOND_DATABASE = "The lock's fence had brought its own database into this transaction,"
             + " which may be why the server refuses another. To guard that one, name it with @LockFence or"
             + " cdilock.fence.data-source; to use both, make them XA data sources. " + Fence.OPT_OUT;
+
+    private static final String LATER_TOKEN = "the fence in the database has seen a later token";
+    private static final String CHANGED = "another holder has committed since this transaction read the fence in the"
+            + " database; try again in a new transaction. At repeatable read, take the lock before the transaction"
+            + " begins, or use read committed";
 
     private static final int MOST_CAUSES = 20;
 
@@ -69,6 +76,26 @@ final class Failures {
                         + ")";
         };
         return reason + ". " + Fence.OPT_OUT;
+    }
+
+    /** Loses the lease of a claim whose row, or the floor, has this later token. */
+    static LockLostException overtaken(Claim claim, long token) {
+        if (claim.hold.isValid()) {
+            // The row may date from a clock that was ahead, and would then refuse every holder until Redis caught up.
+            claim.hold.raiseTokens(claim.name, token);
+        }
+        return lose(claim, LATER_TOKEN);
+    }
+
+    /** Loses the lease of a claim whose row a stranger has written. */
+    static LockLostException changed(Claim claim) {
+        return lose(claim, CHANGED);
+    }
+
+    private static LockLostException lose(Claim claim, String why) {
+        String reason = why + ". " + Fence.OPT_OUT;
+        claim.hold.lost(claim.name, reason);
+        return new LockLostException(claim.name, reason);
     }
 
     static IllegalStateException notEnlisted() {

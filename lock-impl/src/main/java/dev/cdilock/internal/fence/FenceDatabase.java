@@ -1,5 +1,6 @@
 package dev.cdilock.internal.fence;
 
+import dev.cdilock.internal.fence.Statements.Write;
 import dev.cdilock.internal.jta.Transactions;
 import dev.cdilock.internal.store.Tokens;
 import java.lang.System.Logger.Level;
@@ -7,6 +8,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,6 +32,9 @@ final class FenceDatabase {
     private final int waitSeconds;
     private final Set<Thread> inOwnTransaction = ConcurrentHashMap.newKeySet();
     private volatile boolean isTried;
+
+    /** Whether the driver says how many rows each statement of a batch has changed. */
+    volatile boolean countsBatches;
 
     interface Sql<T> {
         T run(Statements statements) throws SQLException;
@@ -178,6 +183,8 @@ final class FenceDatabase {
             if (!run(statements -> statements.replace(key, now, now + 1))) {
                 throw Failures.notEnlisted();
             }
+            List<Write> hitAndMiss = List.of(new Write(key, now + 1, now + 2), new Write(key, now, now + 3));
+            countsBatches = Arrays.equals(run(statements -> statements.replaceAll(hitAndMiss)), new int[] {1, 0});
         } finally {
             transactions.preventCommit();
         }

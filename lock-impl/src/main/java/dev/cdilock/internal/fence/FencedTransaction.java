@@ -1,18 +1,12 @@
 package dev.cdilock.internal.fence;
 
-import dev.cdilock.LockLostException;
 import dev.cdilock.internal.engine.Hold;
 import dev.cdilock.internal.fence.Claims.Claim;
 import dev.cdilock.internal.fence.Statements.Reading;
-import dev.cdilock.internal.fence.Statements.Write;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -20,19 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one transaction. A timeout may end it on another thread at any moment, so no SQL runs under its monitor. */
 final class FencedTransaction {
-    private static final String LATER_TOKEN = "the fence in the database has seen a later token";
-    private static final String CHANGED = "another holder has committed since this transaction read the fence in the"
-            + " database; try again in a new transaction. At repeatable read, take the lock before the transaction"
-            + " begins, or use read committed";
-
     private final FenceDatabase database;
     private final Claims claims;
     private final LastCommits lastCommits;
 
-    /** By name, so that all transactions replace their rows in one order. */
+    /** By name, so that all transactions write their rows in one order. */
     private final SortedMap<String, Claim> rows = new TreeMap<>();
 
     private boolean ended;
+    private boolean wasPredicted;
     private volatile @Nullable String writtenTo;
 
     FencedTransaction(FenceDatabase database, Claims claims, LastCommits lastCommits) {
@@ -71,16 +61,18 @@ final class FencedTransaction {
     private void read(List<Claim> unread) {
         Reading reading;
         try {
-            reading = database.read(
-                    unread.stream().map(claim -> claim.key).toList(),
-                    statements -> lastCommits.predict(unread, statements));
+            reading = database.read(unread.stream().map(claim -> claim.key).toList(), statements -> {
+                Optional<Reading> predicted = lastCommits.predict(unread, statements);
+                wasPredicted |= predicted.isPresent();
+                return predicted;
+            });
         } catch (SQLException e) {
             throw Failures.of(Table.FENCE, unread.get(0).name, e);
         }
         for (Claim claim : unread) {
             long highest = Math.max(reading.value(claim.key), reading.floor());
             if (highest >= claim.hold.nextFenceValue(claim.name)) {
-                throw overtaken(claim.hold, claim.name, highest);
+                throw Failures.overtaken(claim, highest);
             }
             claim.expect(reading.value(claim.key));
         }
@@ -102,10 +94,16 @@ final class FencedTransaction {
         try {
             database.run(statements -> {
                 writtenTo = statements.postgreSqlDatabase();
-                return write(statements, unwritten);
+                new RowWriter(statements, database, claims).write(unwritten);
+                return true;
             });
         } catch (SQLException e) {
             throw Failures.of(Table.FENCE, unwritten.get(0).name, e);
+        } finally {
+            String to = writtenTo;
+            if (wasPredicted && to != null && !unwritten.stream().allMatch(Claim::isWritten)) {
+                lastCommits.distrust(to);
+            }
         }
         // A wait for a row may have outlasted a lease.
         unwritten.forEach(claim -> claim.hold.ensureValid());
@@ -114,55 +112,6 @@ final class FencedTransaction {
 
     private synchronized List<Claim> unwritten() {
         return rows.values().stream().filter(claim -> !claim.isWritten()).toList();
-    }
-
-    /** A transaction of the same lease may have replaced a value, and then the write is tried again on that one's. */
-    private boolean write(Statements statements, List<Claim> unwritten) throws SQLException {
-        Map<Write, Claim> writes = new LinkedHashMap<>();
-        for (Claim claim : unwritten) {
-            claim.hold.ensureValid();
-            writes.put(new Write(claim.key, claim.expected(), claim.hold.drawFenceValue(claim.name)), claim);
-        }
-        Set<Write> refused = new HashSet<>(compareAndSet(statements, writes));
-        List<Claim> left = new ArrayList<>();
-        boolean hasCaughtUp = false;
-        for (Map.Entry<Write, Claim> each : writes.entrySet()) {
-            Write write = each.getKey();
-            Claim claim = each.getValue();
-            if (refused.contains(write)) {
-                claims.catchUp(claim, write.expected());
-                hasCaughtUp |= claim.expected() != write.expected();
-                left.add(claim);
-            } else {
-                claim.wrote(write.expected(), write.value());
-            }
-        }
-        if (!left.isEmpty() && !hasCaughtUp) {
-            throw lose(left.get(0).hold, left.get(0).name, CHANGED);
-        }
-        return left.isEmpty() || write(statements, left);
-    }
-
-    /**
-     * Returns the writes that were refused. A row that was read may have been pruned since, so one that cannot be replaced
-     * is inserted. Any that a later holder wrote is then below the floor.
-     */
-    private static List<Write> compareAndSet(Statements statements, Map<Write, Claim> writes) throws SQLException {
-        List<Write> present = new ArrayList<>();
-        List<Write> missing = new ArrayList<>();
-        writes.keySet().forEach(write -> (write.expected() == Statements.NO_ROW ? missing : present).add(write));
-        missing.addAll(statements.replace(present));
-        if (missing.isEmpty()) {
-            return missing;
-        }
-        Reading after = statements.insert(missing);
-        for (Write write : missing) {
-            if (after.value(write.key()) == write.value() && after.floor() >= write.value()) {
-                Claim claim = Objects.requireNonNull(writes.get(write));
-                throw overtaken(claim.hold, claim.name, after.floor());
-            }
-        }
-        return Statements.notIn(after, missing);
     }
 
     synchronized void end(boolean committed) {
@@ -175,19 +124,5 @@ final class FencedTransaction {
             }
         }
         rows.clear();
-    }
-
-    private static LockLostException overtaken(Hold hold, String name, long token) {
-        if (hold.isValid()) {
-            // The row may date from a clock that was ahead, and would then refuse every holder until Redis caught up.
-            hold.raiseTokens(name, token);
-        }
-        return lose(hold, name, LATER_TOKEN);
-    }
-
-    private static LockLostException lose(Hold hold, String name, String why) {
-        String reason = why + ". " + Fence.OPT_OUT;
-        hold.lost(name, reason);
-        return new LockLostException(name, reason);
     }
 }

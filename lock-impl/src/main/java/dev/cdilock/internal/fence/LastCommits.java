@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A wrong value costs a rollback that nobody has earned. So one counts only if it is the last that its grant has drawn,
  * and is of the same table. A data source may lead each tenant to another database, which the driver knows, or to another
- * schema, which it does not. So the database must have all its tables in one schema.
+ * schema, which it does not. So the database must have only one schema. A proxy may hide even more, so
+ * one failed write ends the predictions for its database.
  */
 final class LastCommits {
     /** Names that share a slot displace each other, which costs only a read. */
@@ -29,11 +30,11 @@ final class LastCommits {
     private static final long COUNT_SCHEMAS_EVERY = TimeUnit.SECONDS.toNanos(1);
 
     private final AtomicReferenceArray<@Nullable Commit> commits = new AtomicReferenceArray<>(SLOTS);
-    private final Map<String, Schemas> schemasByDatabase = new ConcurrentHashMap<>();
+    private final Map<String, Verdict> verdicts = new ConcurrentHashMap<>();
 
     private record Commit(String database, String key, long value) {}
 
-    private record Schemas(boolean areSeveral, long countedAt) {}
+    private record Verdict(boolean isDistrusted, long countedAt) {}
 
     /** Call it once the value is committed, with what {@link Statements#postgreSqlDatabase} said of its connection. */
     void add(String database, String key, long value) {
@@ -57,18 +58,22 @@ final class LastCommits {
             }
             values.put(claim.key, last.value());
         }
-        return hasOneSchema(database, statements) ? Optional.of(new Statements.Reading(values)) : Optional.empty();
+        return isTrusted(database, statements) ? Optional.of(new Statements.Reading(values)) : Optional.empty();
     }
 
-    /** A database that has had several is not asked again. */
-    private boolean hasOneSchema(String database, Statements statements) throws SQLException {
+    void distrust(String database) {
+        verdicts.put(database, new Verdict(true, System.nanoTime()));
+    }
+
+    /** A database that has had several schemas is not asked again. */
+    private boolean isTrusted(String database, Statements statements) throws SQLException {
         long now = System.nanoTime();
-        Schemas known = schemasByDatabase.get(database);
-        if (known == null || (!known.areSeveral() && now - known.countedAt() > COUNT_SCHEMAS_EVERY)) {
-            known = new Schemas(!statements.hasOneSchema(), now);
-            schemasByDatabase.put(database, known);
+        Verdict known = verdicts.get(database);
+        if (known == null || (!known.isDistrusted() && now - known.countedAt() > COUNT_SCHEMAS_EVERY)) {
+            known = new Verdict(!statements.hasOneSchema(), now);
+            known = verdicts.merge(database, known, (old, fresh) -> old.isDistrusted() ? old : fresh);
         }
-        return !known.areSeveral();
+        return !known.isDistrusted();
     }
 
     private static int slotOf(String key) {

@@ -8,7 +8,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +28,9 @@ final class Statements {
     private static final String SAVE = "SAVEPOINT cdilock; ";
     private static final String RELEASE = "; RELEASE SAVEPOINT cdilock";
     private static final String UNDO = "ROLLBACK TO SAVEPOINT cdilock" + RELEASE;
-    private static final String COUNT_SCHEMAS = "SELECT COUNT(DISTINCT schemaname) FROM pg_catalog.pg_tables"
-            + " WHERE schemaname !~ '^(pg_|information_schema$)'";
+    private static final String COUNT_SCHEMAS = "SELECT COUNT(*) FROM pg_catalog.pg_namespace n"
+            + " WHERE nspname !~ '^(pg_|information_schema$)' AND (nspname <> 'public'"
+            + " OR EXISTS (SELECT 1 FROM pg_catalog.pg_class WHERE relnamespace = n.oid))";
 
     private final Table table;
     private final Connection connection;
@@ -119,26 +119,14 @@ final class Statements {
         }
     }
 
-    /** Replaces the rows in one batch, and returns the writes that did not find their expected value. */
-    List<Write> replace(List<Write> writes) throws SQLException {
-        if (writes.size() <= 1) {
-            return writes.isEmpty()
-                            || replace(
-                                    writes.get(0).key(),
-                                    writes.get(0).expected(),
-                                    writes.get(0).value())
-                    ? List.of()
-                    : writes;
-        }
-        int[] counts;
+    /** Replaces the rows in one batch, and returns how many each write has changed. A driver may be set not to say. */
+    int[] replaceAll(List<Write> writes) throws SQLException {
         try (PreparedStatement update = prepare(table.update)) {
             for (Write write : writes) {
                 bindToUpdate(update, write).addBatch();
             }
-            counts = executeBatch(update);
+            return executeBatch(update);
         }
-        // A driver may be set to give no counts.
-        return Arrays.stream(counts).allMatch(count -> count == 1) ? List.of() : notIn(read(keysOf(writes)), writes);
     }
 
     private static PreparedStatement bindToUpdate(PreparedStatement update, Write write) throws SQLException {
@@ -155,7 +143,8 @@ final class Statements {
 
     /** The name is stored only if the table has one. */
     boolean insert(String key, long value, String name) throws SQLException {
-        try (PreparedStatement insert = prepareToInsert()) {
+        try (PreparedStatement insert =
+                prepare(dialect == Dialect.POSTGRESQL ? table.insert + " ON CONFLICT DO NOTHING" : table.insert)) {
             insert.setString(1, key);
             insert.setLong(2, value);
             if (table.hasName) {
@@ -168,27 +157,20 @@ final class Statements {
         }
     }
 
-    /** Inserts the rows in one batch, and reads them back. One that is there may keep others from being inserted. */
-    Reading insert(List<Write> writes) throws SQLException {
-        if (writes.size() == 1) {
-            insert(writes.get(0).key(), writes.get(0).value());
-        } else {
-            try (PreparedStatement insert = prepareToInsert()) {
-                for (Write write : writes) {
-                    insert.setString(1, write.key());
-                    insert.setLong(2, write.value());
-                    insert.addBatch();
-                }
-                executeBatch(insert);
-            } catch (SQLException e) {
-                requireDuplicate(e);
+    /** Inserts the rows in one batch. It returns false if one is there, and the transaction must then roll back. */
+    boolean insertAll(List<Write> writes) throws SQLException {
+        try (PreparedStatement insert = prepare(table.insert)) {
+            for (Write write : writes) {
+                insert.setString(1, write.key());
+                insert.setLong(2, write.value());
+                insert.addBatch();
             }
+            executeBatch(insert);
+            return true;
+        } catch (SQLException e) {
+            requireDuplicate(e);
+            return false;
         }
-        return read(keysOf(writes));
-    }
-
-    private PreparedStatement prepareToInsert() throws SQLException {
-        return prepare(dialect == Dialect.POSTGRESQL ? table.insert + " ON CONFLICT DO NOTHING" : table.insert);
     }
 
     private static void requireDuplicate(SQLException failure) throws SQLException {
@@ -206,17 +188,6 @@ final class Statements {
         }
     }
 
-    private static List<String> keysOf(List<Write> writes) {
-        return writes.stream().map(Write::key).toList();
-    }
-
-    /** No two transactions write the same value, so a row that has it was written by this one. */
-    static List<Write> notIn(Reading reading, List<Write> writes) {
-        return writes.stream()
-                .filter(write -> reading.value(write.key()) != write.value())
-                .toList();
-    }
-
     /** Tells databases and their users apart, with no round trip. It may have a password in it. */
     @Nullable
     String postgreSqlDatabase() throws SQLException {
@@ -224,10 +195,10 @@ final class Statements {
             return null;
         }
         DatabaseMetaData server = connection.getMetaData();
-        return server.getURL() + " " + server.getUserName();
+        return server.getURL() == null ? null : server.getURL() + " " + server.getUserName();
     }
 
-    /** Tells whether all of a PostgreSQL database's own tables are in one schema. A user that may not look gets a no. */
+    /** Tells whether a PostgreSQL database has one schema, besides an empty {@code public}. A user that may not look gets a no. */
     boolean hasOneSchema() throws SQLException {
         try (PreparedStatement count = prepare(SAVE + COUNT_SCHEMAS + RELEASE);
                 ResultSet row = rowsOf(count)) {

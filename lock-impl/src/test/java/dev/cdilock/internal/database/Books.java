@@ -1,16 +1,20 @@
 package dev.cdilock.internal.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cdilock.LockFence;
 import dev.cdilock.lab.support.database.DatabaseServer;
 import dev.cdilock.lab.support.database.MariaDb;
 import jakarta.enterprise.inject.Produces;
 import java.lang.reflect.InvocationTargetException;
+import java.security.MessageDigest;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HexFormat;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -148,6 +152,15 @@ public final class Books {
 
     public void setEveryToken(long token) throws Exception {
         execute("UPDATE cdilock_fence SET token = " + token + " WHERE name_hash <> '" + FLOOR + "'");
+    }
+
+    /** Writes a name's row as another holder would. */
+    public void setToken(String prefix, String name, long token) throws Exception {
+        String key = HexFormat.of()
+                .formatHex(MessageDigest.getInstance("SHA-256").digest((prefix + "/" + name).getBytes(UTF_8)));
+        execute(
+                "DELETE FROM cdilock_fence WHERE name_hash = '" + key + "'",
+                "INSERT INTO cdilock_fence VALUES ('" + key + "', " + token + ")");
     }
 
     public boolean isARowAwaited() throws Exception {

@@ -46,6 +46,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the fence promises on every database. The application is one node, and a second takes its locks from it. */
@@ -196,6 +197,28 @@ abstract class FenceOnADatabase {
                 .hasStackTraceContaining("try again");
 
         assertExactly(1, "b");
+    }
+
+    @ParameterizedTest(name = "{0} names, which have rows: {1}")
+    @CsvSource({"1,true", "1,false", "2,true", "2,false"})
+    void aStrangerWithTheSameTokenIsNotTakenForItself(int count, boolean haveRows) throws Exception {
+        List<String> names = List.of("a", "b").subList(0, count);
+        LockRequest request = second.named(names.toArray(String[]::new));
+        if (haveRows) {
+            depositOnSecond(request, "other");
+        }
+
+        assertThatThrownBy(() -> transactor.required(() -> request.run(lease -> {
+                    books.deposit("a");
+                    for (String name : names) {
+                        long token = lease.fencingToken(name);
+                        Action.start(() -> books.setToken(redis.settings().prefix(), name, token))
+                                .join();
+                    }
+                })))
+                .hasStackTraceContaining("try again");
+
+        assertExactly(0, "a");
     }
 
     @Test
@@ -475,7 +498,7 @@ abstract class FenceOnADatabase {
     void soDoesOneWhoseSnapshotIsOlderThanTheLastCommitOfItsOwnGrant() throws Exception {
         assumeFalse(server instanceof H2Database && repeatableRead, "H2 has a snapshot for each table");
         assumeReadersDoNotWait();
-        LockRequest request = second.named("a");
+        LockRequest request = secondOn(books.dataSource()).named("a");
         depositOnSecond(request, "other");
 
         Throwable thrown = catchThrowable(() -> request.outsideTransaction()
@@ -491,7 +514,7 @@ abstract class FenceOnADatabase {
 
     @Test
     void aTransactionThatRollsBackAfterItsWriteDoesNotCostTheNextOne() throws Exception {
-        LockRequest request = second.named("a");
+        LockRequest request = secondOn(books.dataSource()).named("a");
 
         request.outsideTransaction().run(grant -> {
             depositOnSecond(request, "a");

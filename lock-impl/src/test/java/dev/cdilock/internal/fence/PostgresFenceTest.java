@@ -1,8 +1,10 @@
 package dev.cdilock.internal.fence;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cdilock.LockRequest;
+import dev.cdilock.internal.database.Action;
 import dev.cdilock.internal.database.Books;
 import dev.cdilock.internal.database.JtaConnections;
 import dev.cdilock.lab.support.database.Postgres;
@@ -27,7 +29,7 @@ class PostgresFenceTest {
 
         @Test
         void onlyTheFirstTransactionUnderAGrantReadsTheRow() throws Exception {
-            LockRequest request = second.named("a");
+            LockRequest request = secondOn(books.dataSource()).named("a");
             depositOnSecond(request, "a");
             books.prepared.clear();
 
@@ -43,6 +45,22 @@ class PostgresFenceTest {
             assertThat(books.balance("a")).isEqualTo(6);
         }
 
+        @Test
+        void aPredictionThatWasWrongOnceIsNotMadeAgain() throws Exception {
+            LockRequest request = secondOn(books.dataSource()).named("a");
+            Action twoDepositsAroundAChangeOfTheRow =
+                    () -> request.outsideTransaction().run(grant -> {
+                        depositOnSecond(request, "a");
+                        books.setEveryToken(1);
+                        depositOnSecond(request, "a");
+                    });
+            assertThatThrownBy(twoDepositsAroundAChangeOfTheRow::run).hasStackTraceContaining("try again");
+
+            twoDepositsAroundAChangeOfTheRow.run();
+
+            assertThat(books.balance("a")).isEqualTo(3);
+        }
+
         @ParameterizedTest
         @ValueSource(strings = {"DATABASE", "SCHEMA"})
         void tenantsThatFollowEachOtherUnderOneGrantAllCommit(String tenantsOwn) throws Exception {
@@ -56,9 +74,6 @@ class PostgresFenceTest {
             });
             books.execute("CREATE " + tenantsOwn + " other");
             try {
-                try (Connection connection = routed.get()) {
-                    connection.createStatement().execute("CREATE TABLE sale (id INT)");
-                }
                 LockRequest request = secondOn(Books.dataSourceOf(routed::get)).named("a");
                 AtomicInteger commits = new AtomicInteger();
 

@@ -1,5 +1,6 @@
 package dev.cdilock.internal.engine.lock;
 
+import dev.cdilock.internal.store.Answer;
 import dev.cdilock.internal.store.Request;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class Chain {
         }
         if (!requests.isEmpty()) {
             Request last = requests.remove(requests.size() - 1);
-            requests.add(last.answeredBy(last.answer().andThen(answer -> answered())));
+            requests.add(last.answeredBy(answer -> answered(last, answer)));
             trip.add(locks.store.acquireInOrder(requests));
         }
     }
@@ -51,8 +52,12 @@ public final class Chain {
         requests.add(request);
     }
 
-    private void answered() {
-        isAnswered = true;
+    /** If the wake-up throws, the store answers again, which the request must not hear. */
+    private void answered(Request last, Answer answer) {
+        if (!isAnswered) {
+            last.answer().accept(answer);
+            isAnswered = true;
+        }
         caller.wakeUp().run();
     }
 

@@ -13,7 +13,7 @@ local result, oldest = {0, 0}, now
 -- A label that does not say since when its callers wait is of a request that was made as the first of them came.
 local function count(waiters, label, askedAt)
   local millis, ticket = string.match(label, '^%d+ [^ ;]+;(%d+);'), string.match(label, '^%d+ [*/%d]+[@~](%d+)')
-  result[1], oldest = result[1] + waiters, math.min(oldest, millis and millis * 1000 or tonumber(ticket or askedAt))
+  result[1], oldest = result[1] + waiters, math.min(oldest, tonumber(ticket or millis and millis * 1000 or askedAt))
 end
 
 for id, ends, label, behind in string.gmatch(lock.queue, '\nw (%S+) %d+ %d+ (%d+) (%d+ (%d+)%S*)') do

@@ -8,7 +8,7 @@ return each(1, function(key, _, id, token, lease, label)
   local value = redis.pcall('GET', key)
   if type(value) == 'string' and not string.find(value, '\n', 3, true) then
     local head, holder, lasts, grant, granted, held =
-      string.match(value, '^(1\nh (%S+) %d+ 0 )(%d+)( (%d+) (%d+) )%d+ %d+ ')
+      string.match(value, '^(1\nh (%S+) %d+ 0 )(%d+)( (%d+) (%d+) )%d+ %d+[; ]')
     local elapsed = holder == id and held == token and math.ceil((now - granted) / 1000)
     lasts = tonumber(lasts)
     -- A full Redis refuses this SET, and save() gets around that.
