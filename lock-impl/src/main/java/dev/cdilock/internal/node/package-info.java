@@ -1,4 +1,4 @@
-/** Puts an engine and a Redis store together. */
+/** Puts an engine and a store together. */
 @NullMarked
 package dev.cdilock.internal.node;
 

@@ -6,6 +6,7 @@ import dev.cdilock.LockRedis;
 import dev.cdilock.LockSettings;
 import dev.cdilock.internal.fence.OwnTransactions;
 import dev.cdilock.internal.monitor.Adapter;
+import dev.cdilock.internal.node.Backend;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.context.spi.CreationalContext;
 import jakarta.enterprise.inject.AmbiguousResolutionException;
@@ -41,6 +42,7 @@ final class ApplicationBeans {
         if (isClient(bean)
                 || has(bean, LockRedis.class)
                 || has(bean, LockFence.class)
+                || bean.getTypes().contains(Backend.Source.class)
                 || bean.getTypes().contains(LockSettings.class)
                 || bean.getTypes().contains(LockListener.class)
                 || bean.getTypes().contains(OwnTransactions.class)
@@ -86,6 +88,14 @@ final class ApplicationBeans {
                         "cdi-lock found several LockSettings beans",
                         "Keep one")
                 .map(bean -> (LockSettings) instance(bean));
+    }
+
+    /** Returns what the test kit has put in the place of the application's Redis. */
+    Optional<Backend.Source> testKitBackend() {
+        return offered.stream()
+                .filter(bean -> bean.getTypes().contains(Backend.Source.class))
+                .findFirst()
+                .map(bean -> reference(bean, Backend.Source.class));
     }
 
     List<LockListener> listeners() {

@@ -16,7 +16,9 @@ import dev.cdilock.internal.fence.OwnTransactions;
 import dev.cdilock.internal.jta.Transactions;
 import dev.cdilock.internal.monitor.Monitoring;
 import dev.cdilock.internal.monitor.Outcome;
+import dev.cdilock.internal.node.Backend;
 import dev.cdilock.internal.node.Node;
+import dev.cdilock.internal.node.RedisBackend;
 import dev.cdilock.internal.once.OnceRule;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
@@ -27,7 +29,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,9 +121,13 @@ public final class Deployment {
         }
     }
 
-    private Supplier<?> findRedis(LockSettings effective) {
-        return RedisSource.find(
-                application, application.client().isPresent() ? effective : platform.withItsRedis(effective));
+    private Backend.Source findRedis(LockSettings effective) {
+        Backend.Source ofTheTestKit = application.testKitBackend().orElse(null);
+        if (ofTheTestKit != null) {
+            return ofTheTestKit;
+        }
+        return RedisBackend.on(RedisSource.find(
+                application, application.client().isPresent() ? effective : platform.withItsRedis(effective)));
     }
 
     /** Joins a transaction that this thread has just begun by hand to the leases in whose body it runs. */
@@ -229,7 +234,7 @@ public final class Deployment {
 
     private Node startNode() {
         LockSettings effective = settings();
-        Supplier<?> client = findRedis(effective);
+        Backend.Source redis = findRedis(effective);
         Transactions transactions = Transactions.find(beans).orElse(null);
         if (transactions == null && plans.anyHas("jakarta.transaction.Transactional") && hasTransactionManager()) {
             throw new DeploymentException(
@@ -243,7 +248,7 @@ public final class Deployment {
         try {
             List<LockListener> listeners = new ArrayList<>(watching.listeners());
             listeners.addAll(application.listeners());
-            Node started = Node.start(client, effective, listeners);
+            Node started = Node.startOn(redis, effective, listeners);
             TimerTransactions forTimers = null;
             if (transactions != null) {
                 forTimers = new TimerTransactions(
