@@ -20,8 +20,8 @@
 
   <modules>
     <module>lock-api</module>
-    <module>lock-testkit</module>
     <module>lock-impl</module>
+    <module>lock-testkit</module>
     <module>lock-quarkus</module>
     <module>lock-quarkus-deployment</module>
     <module>lock-cli</module>
@@ -81,6 +81,17 @@
         <groupId>redis.clients</groupId>
         <artifactId>jedis</artifactId>
         <version>${jedis.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.codemonstur</groupId>
+        <artifactId>embedded-redis</artifactId>
+        <version>1.4.4</version>
+        <exclusions>
+          <exclusion>
+            <groupId>redis.clients</groupId>
+            <artifactId>jedis</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>
@@ -217,6 +228,11 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>build-helper-maven-plugin</artifactId>
+          <version>3.6.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>

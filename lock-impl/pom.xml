@@ -96,8 +96,9 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>dev.cdilock</groupId>
-      <artifactId>lock-testkit</artifactId>
+      <!-- For the test kit's sources, which are compiled with the tests. -->
+      <groupId>com.github.codemonstur</groupId>
+      <artifactId>embedded-redis</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -261,7 +262,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
-        <version>3.6.1</version>
         <executions>
           <execution>
             <goals>
@@ -270,6 +270,18 @@
             <configuration>
               <sources>
                 <source>${asm.sources}</source>
+              </sources>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The tests use lock-testkit, which depends on this module. Maven allows no such cycle. -->
+            <id>test-kit</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${project.basedir}/../lock-testkit/src/main/java</source>
               </sources>
             </configuration>
           </execution>

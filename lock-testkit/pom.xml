@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>lock-testkit</artifactId>
-  <description>Throw-away Redis servers and a JUnit 5 extension for tests of locked code.</description>
+  <description>Locks in memory, throw-away Redis servers and a JUnit 5 extension for tests of locked code.</description>
 
   <properties>
     <forkCount>2</forkCount>
@@ -21,17 +21,16 @@
       <groupId>dev.cdilock</groupId>
       <artifactId>lock-api</artifactId>
     </dependency>
+    <!-- The application's own, so that the kit changes nothing about which engine and which Jedis a test runs on. -->
+    <dependency>
+      <groupId>dev.cdilock</groupId>
+      <artifactId>lock-impl</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- Only its bundled redis-server programs are used, and only when none is on the PATH. -->
     <dependency>
       <groupId>com.github.codemonstur</groupId>
       <artifactId>embedded-redis</artifactId>
-      <version>1.4.4</version>
-      <exclusions>
-        <exclusion>
-          <groupId>redis.clients</groupId>
-          <artifactId>jedis</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -51,6 +50,12 @@
     <dependency>
       <groupId>jakarta.transaction</groupId>
       <artifactId>jakarta.transaction-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <!-- The compiler reads the annotations on the exceptions. -->
+      <groupId>jakarta.ejb</groupId>
+      <artifactId>jakarta.ejb-api</artifactId>
       <scope>provided</scope>
     </dependency>
   </dependencies>

@@ -30,7 +30,7 @@
       <groupId>dev.cdilock</groupId>
       <artifactId>lock-lab-support</artifactId>
     </dependency>
-    <!-- The test kit's JUnit extension is tested here: it needs lock-impl, whose own tests need the kit. -->
+    <!-- For the tests of the test kit's JUnit extension. -->
     <dependency>
       <groupId>org.jboss.weld</groupId>
       <artifactId>weld-junit5</artifactId>

@@ -6,7 +6,7 @@ import jakarta.enterprise.inject.spi.CDI;
 /** Looks beans up in the running container. It is a class of its own so that only those who use it need CDI. */
 final class CdiBeans {
     private static final String ADVICE = ": start a CDI container with the lock's extension in it,"
-            + " or call LockTestExtension.use(locks, inspector)";
+            + " or call LockTestExtension.use(locks, inspector). For InMemoryLocks, use LockTestExtension.inMemory(locks).";
 
     private CdiBeans() {}
 

@@ -13,12 +13,12 @@ import java.util.Queue;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
@@ -35,27 +35,51 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * <p>Redis starts at its first use, and ends with the test class, or with the test if the field is not static. After each
  * test the faults end, the busy names are released and Redis is emptied. Any thread may call the methods, also from
  * inside a locked method, but tests that share an instance must not run in parallel.
+ *
+ * <p>In a {@code @QuarkusTest} the field is all that it takes. The application then locks on one Redis of the kit for as
+ * long as it runs, whatever Redis its settings name.
  */
 public final class LockTestExtension
-        implements BeforeAllCallback, AfterTestExecutionCallback, AfterEachCallback, AfterAllCallback {
-    private static final Pattern DATABASE = Pattern.compile("(?m)^db(\\d+):");
-    private static final String EMPTY = """
-            redis.call('SELECT', ARGV[1])
-            for _, key in ipairs(redis.call('KEYS', '*')) do
-              if not string.find(key, '{%d+}:primary:$') then redis.call('DEL', key) end
-            end""";
-
-    private record Running(RedisServer server, FaultProxy proxy) {}
-
-    private record Node(Locks locks, LockInspector inspector) {}
+        implements BeforeAllCallback,
+                BeforeEachCallback,
+                AfterTestExecutionCallback,
+                AfterEachCallback,
+                AfterAllCallback {
+    record Node(Locks locks, LockInspector inspector) {}
 
     private final Queue<HeldLease> busy = new ConcurrentLinkedQueue<>();
+    private final @Nullable MemoryStandIn memory;
     private volatile @Nullable Node given;
-    private @Nullable Running running;
+    private @Nullable ProxiedRedis ownRedis;
     private int openClasses;
 
     /** Creates the extension, and starts nothing yet. */
-    public LockTestExtension() {}
+    public LockTestExtension() {
+        this(null);
+    }
+
+    private LockTestExtension(@Nullable MemoryStandIn memory) {
+        this.memory = memory;
+    }
+
+    /**
+     * Like the constructor, with the store of {@link InMemoryLocks} in the place of Redis. Give it to {@link LockedWeld}.
+     * It has every fault, and no {@link #port}, {@link #uri}, {@link #server} or {@link #proxy}.
+     *
+     * @throws IllegalStateException if {@code lock-impl} of this version is not on the class path
+     */
+    public static LockTestExtension inMemory() {
+        return new LockTestExtension(InMemoryLocks.needingTheEngine(() -> new MemoryStandIn()));
+    }
+
+    /**
+     * Like {@link #inMemory()}, for a test with no container. The faults hit the given locks.
+     *
+     * @throws IllegalArgumentException unless they come from {@link InMemoryLocks#create}
+     */
+    public static LockTestExtension inMemory(Locks locks) {
+        return new LockTestExtension(InMemoryLocks.needingTheEngine(() -> new MemoryStandIn(locks)));
+    }
 
     /** Returns the port on 127.0.0.1 for the application's pool or client. */
     public int port() {
@@ -67,9 +91,14 @@ public final class LockTestExtension
         return server().uriAt(port());
     }
 
-    /** Returns the default settings with this Redis as {@code cdilock.redis.url}, for a test that produces no pool. */
+    /**
+     * Returns the default settings with this Redis as {@code cdilock.redis.url}, for a test that produces no pool. In
+     * memory they have no URL.
+     */
     public LockSettings settings() {
-        return LockSettings.defaults().withRedisUrl(uri().toString());
+        return memory != null
+                ? LockSettings.defaults()
+                : LockSettings.defaults().withRedisUrl(uri().toString());
     }
 
     /** Names the node under test. Without this, {@link Locks} and {@link LockInspector} are looked up through CDI. */
@@ -140,11 +169,11 @@ public final class LockTestExtension
 
     /**
      * Restarts Redis without its data, and returns once the node under test gets locks again. On default settings that
-     * takes the two seconds of the recovery window, in which holders reclaim their locks.
+     * takes the two seconds of the recovery window, in which holders reclaim their locks. In memory it takes no time.
      */
     public void restartRedis() {
         bringRedisBack();
-        server().restart();
+        target().restart();
         Await.until("the node under test gets locks again", () -> {
             try {
                 locks().named("cdilock-testkit:restart").run(lease -> {});
@@ -157,12 +186,12 @@ public final class LockTestExtension
 
     /** Closes the application's connections and refuses new ones. Redis keeps its data. */
     public void takeRedisAway() {
-        proxy().refuse();
+        target().takeAway();
     }
 
     /** Ends every fault on the {@link #proxy}, and returns once the node under test has reconnected. */
     public void bringRedisBack() {
-        proxy().heal();
+        target().bringBack();
         LockInspector inspector = inspector();
         Await.until("the node under test reaches Redis", () -> {
             try {
@@ -176,17 +205,27 @@ public final class LockTestExtension
 
     /** Returns the server itself. Its commands bypass the proxy, and so work while Redis is away. */
     public RedisServer server() {
-        return running().server();
+        return redis().server();
     }
 
     /** Returns the proxy that {@link #port} leads to, for finer faults. */
     public FaultProxy proxy() {
-        return running().proxy();
+        return redis().proxy();
     }
 
     @Override
     public synchronized void beforeAll(ExtensionContext context) {
         openClasses++;
+    }
+
+    /** Refuses a Quarkus test whose application would lock somewhere else than the faults strike. */
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        if (QuarkusTests.isOne(context) && (memory == null ? QuarkusTests.redis == null : memory.node() == null)) {
+            throw new IllegalStateException("This Quarkus application does not lock on the test's store. Depend on"
+                    + " dev.cdilock:lock-quarkus, and declare a field with new LockTestExtension(), not inMemory(), in the"
+                    + " class that says @QuarkusTest.");
+        }
     }
 
     /** Runs before any other extension can stop the container that the busy names are held in. */
@@ -200,8 +239,10 @@ public final class LockTestExtension
         endFaults();
         if (openClasses == 0) {
             stop();
-        } else if (running != null) {
-            empty(running.server());
+        }
+        FaultTarget used = targetInUse();
+        if (used != null) {
+            used.empty();
         }
     }
 
@@ -212,37 +253,55 @@ public final class LockTestExtension
         }
     }
 
-    /** Keeps the primary's record, without which a node that outlives the test would open a recovery window. */
-    private static void empty(RedisServer server) {
-        DATABASE.matcher(server.text("INFO", "keyspace"))
-                .results()
-                .forEach(found -> server.command("EVAL", EMPTY, "0", found.group(1)));
+    /** Returns null unless the store is in memory. */
+    @Nullable
+    MemoryStandIn memory() {
+        return memory;
     }
 
     private Locks locks() {
-        Node node = given;
+        Node node = node();
         return node == null ? CdiBeans.find(Locks.class) : node.locks();
     }
 
     private LockInspector inspector() {
-        Node node = given;
+        Node node = node();
         return node == null ? CdiBeans.find(LockInspector.class) : node.inspector();
     }
 
-    private synchronized Running running() {
-        if (running == null) {
-            RedisServer server = RedisServer.start();
-            running = new Running(server, FaultProxy.to(server.port()));
+    private @Nullable Node node() {
+        Node node = given;
+        return node != null || memory == null ? node : memory.node();
+    }
+
+    private FaultTarget target() {
+        return memory != null ? memory : redis();
+    }
+
+    private synchronized ProxiedRedis redis() {
+        if (memory != null) {
+            throw new IllegalStateException(
+                    "Locks in memory have no server, port or proxy. For those, use new LockTestExtension().");
         }
-        return running;
+        ProxiedRedis ofQuarkus = QuarkusTests.redis;
+        if (ofQuarkus != null) {
+            return ofQuarkus;
+        }
+        if (ownRedis == null) {
+            ownRedis = ProxiedRedis.start();
+        }
+        return ownRedis;
+    }
+
+    /** Unlike {@link #target}, it starts no Redis. */
+    private synchronized @Nullable FaultTarget targetInUse() {
+        return memory != null ? memory : ownRedis != null ? ownRedis : QuarkusTests.redis;
     }
 
     private synchronized void endFaults() {
-        if (running != null) {
-            if (!running.server().answers()) {
-                running.server().restart();
-            }
-            running.proxy().heal();
+        FaultTarget used = targetInUse();
+        if (used != null) {
+            used.endFaults();
         }
         for (HeldLease lease = busy.poll(); lease != null; lease = busy.poll()) {
             try {
@@ -254,10 +313,9 @@ public final class LockTestExtension
     }
 
     private void stop() {
-        if (running != null) {
-            running.proxy().close();
-            running.server().close();
-            running = null;
+        if (ownRedis != null) {
+            ownRedis.close();
+            ownRedis = null;
         }
         given = null;
     }

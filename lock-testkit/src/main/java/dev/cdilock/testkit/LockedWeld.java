@@ -6,7 +6,8 @@ import org.jboss.weld.environment.se.Weld;
 import org.jboss.weld.junit5.WeldInitiator;
 
 /**
- * Sets up {@code weld-junit5} so that {@code @Locked} really locks, on a test's own Redis.
+ * Sets up {@code weld-junit5} so that {@code @Locked} really locks, on a test's own Redis or
+ * {@linkplain LockTestExtension#inMemory() in memory}.
  *
  * <pre>{@code
  * @WeldSetup
@@ -34,6 +35,10 @@ public final class LockedWeld {
                 .addExtension(lockExtension())
                 .addExtension(new DefaultSettings(redis::settings))
                 .addBeanClasses(beanClasses);
+        MemoryStandIn memory = redis.memory();
+        if (memory != null) {
+            weld.addExtension(new StoreInMemory(memory));
+        }
         return WeldInitiator.from(weld);
     }
 

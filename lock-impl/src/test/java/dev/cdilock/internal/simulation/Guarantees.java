@@ -7,6 +7,8 @@ import dev.cdilock.LockBusyException;
 import dev.cdilock.LockInterruptedException;
 import dev.cdilock.LockLostException;
 import dev.cdilock.LockUnavailableException;
+import dev.cdilock.internal.memory.MemoryRedis;
+import dev.cdilock.internal.memory.StoredLock;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.store.Tokens;
 import java.util.ArrayList;

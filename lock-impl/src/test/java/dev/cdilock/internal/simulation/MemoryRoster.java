@@ -2,6 +2,7 @@ package dev.cdilock.internal.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cdilock.internal.memory.MemoryRedis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -24,7 +24,7 @@ class PlantedBugsTest {
     @Test
     void itCatchesAReleaseWithoutTheOwnerCheck() throws IOException {
         PatchedCopy bug = new PatchedCopy(
-                        SOURCES.resolve("test/java"), "dev/cdilock/internal/simulation/MemoryRedis.java")
+                        Path.of("../lock-testkit/src/main/java"), "dev/cdilock/internal/memory/MemoryRedis.java")
                 .replace(
                         "Holder holder = mine < 0 ? null : lock.holders.get(mine);\n        if (",
                         "mine = mine < 0 && lock.placeOf(id) < 0 && !lock.holders.isEmpty() ? 0 : mine;"

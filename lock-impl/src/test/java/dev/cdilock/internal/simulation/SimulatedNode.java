@@ -4,6 +4,7 @@ import dev.cdilock.LockListener;
 import dev.cdilock.LockSettings;
 import dev.cdilock.LockUse;
 import dev.cdilock.internal.engine.Engine;
+import dev.cdilock.internal.memory.MemoryRedis;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;

@@ -4,6 +4,7 @@ import static dev.cdilock.internal.simulation.World.MICROS;
 import static dev.cdilock.internal.simulation.World.MILLIS;
 import static dev.cdilock.internal.simulation.World.SECONDS;
 
+import dev.cdilock.internal.memory.MemoryRedis;
 import dev.cdilock.internal.redis.connect.Limits;
 import dev.cdilock.internal.redis.recovery.Greeting;
 import dev.cdilock.internal.redis.script.Argument;
@@ -369,15 +370,7 @@ final class SimulatedStore implements Store, Outbox {
         }
         Runnable arrival = () -> {
             world.trace(() -> node + " gets " + push);
-            scheduler.survives(() -> {
-                if (push.event().equals("offer")) {
-                    pushes.offered(push.name(), push.id());
-                } else if (push.event().equals("grant")) {
-                    pushes.granted(push.name(), push.id(), push.attempt(), push.tokenBase());
-                } else {
-                    pushes.revoked(push.name(), push.id());
-                }
-            });
+            scheduler.survives(() -> push.deliverTo(pushes));
         };
         scheduler.runAfter(strikes.test(Fault.LATE_PUSHES) ? delay() : latency(), arrival);
         if (strikes.test(Fault.DOUBLED_PUSHES)) {

@@ -3,6 +3,7 @@ package dev.cdilock.internal.simulation;
 import static dev.cdilock.internal.simulation.World.MILLIS;
 import static dev.cdilock.internal.simulation.World.SECONDS;
 
+import dev.cdilock.internal.memory.MemoryRedis;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.cdilock.internal.redis.script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cdilock.internal.simulation.MemoryRedis;
+import dev.cdilock.internal.memory.MemoryRedis;
 import dev.cdilock.internal.store.Answer;
 import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Merges;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The simulation shows something about the product only while its Redis does what the scripts do. */
+/** The simulation and the in-memory locks are like the product only while their Redis does what the scripts do. */
 class MemoryRedisModelTest {
     private static final RedisServer SERVER = RedisServer.start();
     private static final int[][] MIXES = {{0, 0, 0, 1, 1, 2, 3, 3}, {1, 1, 1, 1, 1, 1, 0, 2}, {1}, {0, 8, 8, 8, 8, 8}};

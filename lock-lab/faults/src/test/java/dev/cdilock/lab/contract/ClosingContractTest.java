@@ -83,7 +83,7 @@ final class ClosingContractTest extends Contract {
         });
         assertWithin(ofMillis(500), releases);
         // They would expire with the lease, which is longer than this test.
-        site().lockKeys(scene.prefix()).forEach(site()::delete);
+        deleteAllKeys();
     }
 
     @Test
@@ -94,7 +94,7 @@ final class ClosingContractTest extends Contract {
         closing.close();
 
         assertThat(scene.libraryThreads()).isEmpty();
-        if (wiring.client() != Client.URL) {
+        if (!wiring.isInMemory() && wiring.client() != Client.URL) {
             assertThat(Client.echo(closing.client(), "still open")).isEqualTo("still open");
         }
     }

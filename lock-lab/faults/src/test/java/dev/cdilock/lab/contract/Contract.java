@@ -7,6 +7,7 @@ import dev.cdilock.lab.rig.SharedSites;
 import dev.cdilock.lab.rig.Site;
 import dev.cdilock.lab.rig.TestNode;
 import dev.cdilock.lab.rig.Wiring;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -16,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The contract suite. Each subclass is a chapter of rules and runs once for each client, on servers that all tests
- * share. After every test the {@link Scene} checks that nothing is left.
+ * share, and in the wide profile also on the test kit's store in memory. After every test the {@link Scene} checks that nothing is left.
  */
 @Tag("protocol")
 @ParameterizedClass(name = "{0}")
@@ -30,7 +31,40 @@ abstract class Contract {
     @Parameter
     Wiring wiring;
 
-    Site site() {
+    /** Drops a lock from the store, and tells no node. */
+    void deleteKey(String name) {
+        if (wiring.isInMemory()) {
+            scene.memory().delete(name);
+        } else {
+            site().delete(scene.key(name));
+        }
+    }
+
+    /** The keys of the locks that the store has, as Redis spells them. */
+    List<String> lockKeys() {
+        return wiring.isInMemory()
+                ? scene.memory().names().stream().map(scene::key).toList()
+                : site().lockKeys(scene.prefix());
+    }
+
+    /** Redis also shows a lock that came and went, by its token counter. */
+    List<String> tracesOfLocks() {
+        return wiring.isInMemory()
+                ? lockKeys()
+                : site().keys(scene.prefix()).stream()
+                        .filter(key -> !key.matches(".*:(primary|nodes):"))
+                        .toList();
+    }
+
+    void deleteAllKeys() {
+        if (wiring.isInMemory()) {
+            scene.memory().empty();
+        } else {
+            lockKeys().forEach(site()::delete);
+        }
+    }
+
+    private Site site() {
         return SharedSites.of(wiring.client().topology());
     }
 
@@ -43,6 +77,8 @@ abstract class Contract {
     }
 
     TestNode node(UnaryOperator<LockSettings> settings) {
-        return scene.node(site(), wiring.client(), wiring.config().build(), settings);
+        return wiring.isInMemory()
+                ? scene.nodeInMemory(settings)
+                : scene.node(site(), wiring.client(), wiring.config().build(), settings);
     }
 }

@@ -79,7 +79,7 @@ class DowngradeContractTest extends Contract {
     @Test
     void aLeaseThatRedisNoLongerHasIsFoundLost() {
         HeldLease lease = node().named(DISH).acquire();
-        site().serverOf(scene.key(DISH)).command("DEL", scene.key(DISH));
+        deleteKey(DISH);
 
         assertThatThrownBy(lease::downgrade).isInstanceOf(LockLostException.class);
         assertThatThrownBy(lease::close).isInstanceOf(LockLostException.class);

@@ -39,7 +39,7 @@ final class FillOnceContractTest extends Contract {
         assertThat(here.named(DISH).fillOnce(this::lookup, this::load)).isEqualTo("cached");
 
         assertThat(loads).hasValue(0);
-        assertThat(site().keys(scene.prefix())).allMatch(key -> key.matches(".*:(primary|nodes):"));
+        assertThat(tracesOfLocks()).isEmpty();
     }
 
     @Test

@@ -75,7 +75,7 @@ final class LeaseContractTest extends Contract {
         Caller holder = holding(mode, mode.request(node(mode), DISH).lease(SHORT_LEASE));
         TestNode there = node();
 
-        site().delete(scene.key(DISH));
+        deleteKey(DISH);
         Caller successor = holding(there.named(DISH));
 
         holder.awaitLoss();
@@ -100,7 +100,7 @@ final class LeaseContractTest extends Contract {
     void aReleaseThatFindsAnotherOwnerReportsTheLossAndFreesNothing(Mode mode) {
         TestNode here = node(mode);
         Caller holder = holding(mode, mode.request(here, DISH));
-        site().delete(scene.key(DISH));
+        deleteKey(DISH);
         Caller successor = holding(node().named(DISH));
 
         assertThatThrownBy(holder::release).isInstanceOf(LockLostException.class);
@@ -131,7 +131,7 @@ final class LeaseContractTest extends Contract {
         LockRequest request = node().named(DISH).lease(SHORT_LEASE);
 
         assertThatThrownBy(() -> request.run(lease -> {
-                    site().delete(scene.key(DISH));
+                    deleteKey(DISH);
                     await("the loss").until(() -> !lease.isValid());
 
                     assertThatThrownBy(request::acquire).isInstanceOf(LockLostException.class);

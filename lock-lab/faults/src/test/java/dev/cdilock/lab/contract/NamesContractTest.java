@@ -56,8 +56,7 @@ final class NamesContractTest extends Contract {
                 names.stream().map(name -> asking(there.named(name))).toList();
         names.forEach(name -> here.awaitQueued(name, 1));
 
-        assertThat(site().lockKeys(scene.prefix()))
-                .hasSameElementsAs(names.stream().map(scene::key).toList());
+        assertThat(lockKeys()).hasSameElementsAs(names.stream().map(scene::key).toList());
         assertThat(there.allLocks()).extracting(LockInfo::name).hasSameElementsAs(names);
         assertThat(waiters).noneMatch(Caller::hasEntered);
         leases.forEach(HeldLease::close);
@@ -76,13 +75,13 @@ final class NamesContractTest extends Contract {
                 .isThrownBy(() -> here.named(numbered(1_001)))
                 .withMessageContaining("1,000");
 
-        assertThat(site().keys(scene.prefix())).allMatch(key -> key.matches(".*:(primary|nodes):"));
+        assertThat(tracesOfLocks()).isEmpty();
     }
 
     @Test
     void aThousandNamesAreTakenTogether() {
         try (HeldLease lease = node().named(numbered(1_000)).acquire()) {
-            assertThat(site().lockKeys(scene.prefix())).hasSize(1_000);
+            assertThat(lockKeys()).hasSize(1_000);
             assertThat(lease.isValid()).isTrue();
         }
     }

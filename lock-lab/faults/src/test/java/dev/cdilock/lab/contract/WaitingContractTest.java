@@ -9,6 +9,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.cdilock.Lease;
 import dev.cdilock.LockBusyException;
@@ -152,6 +153,7 @@ final class WaitingContractTest extends Contract {
 
     @Test
     void nodesWithAnotherPrefixDoNotShareLocks() {
+        assumeFalse(wiring.isInMemory(), "A store in memory serves one application, and has no key prefixes");
         Caller holder = holding(node().named(DISH));
 
         assertThat(node(settings -> settings.withPrefix(settings.prefix() + ".other"))

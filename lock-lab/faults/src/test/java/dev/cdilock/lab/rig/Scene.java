@@ -11,11 +11,13 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cdilock.LockSettings;
 import dev.cdilock.LockUnavailableException;
+import dev.cdilock.internal.memory.MemoryServer;
 import dev.cdilock.testkit.FaultProxy;
 import dev.cdilock.testkit.RedisServer;
 import java.lang.reflect.Method;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -40,6 +42,7 @@ public final class Scene implements InvocationInterceptor {
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
     private final List<TestNode> nodes = new CopyOnWriteArrayList<>();
     private final TestThreads threads = new TestThreads(prefix);
+    private final MemoryServer memory = new MemoryServer();
     private volatile boolean tombstonesAllowed;
 
     public <T extends AutoCloseable> T own(T resource) {
@@ -83,18 +86,33 @@ public final class Scene implements InvocationInterceptor {
         return node(site, client.open(site, config), settings);
     }
 
-    /** Unless the test says otherwise, no wait, lease or grace runs out because the machine is slow. */
     public TestNode node(Site site, Object client, UnaryOperator<LockSettings> settings) {
         if (client instanceof AutoCloseable closeable) {
             own(closeable);
         }
-        LockSettings patient = LockSettings.defaults()
+        return watch(new TestNode(site, client, settings.apply(patient())));
+    }
+
+    /** A node on the scene's {@link #memory}. */
+    public TestNode nodeInMemory(UnaryOperator<LockSettings> settings) {
+        return watch(new TestNode(memory, settings.apply(patient())));
+    }
+
+    public MemoryServer memory() {
+        return memory;
+    }
+
+    /** Unless the test says otherwise, no wait, lease or grace runs out because the machine is slow. */
+    private LockSettings patient() {
+        return LockSettings.defaults()
                 .withPrefix(prefix)
                 .withMaxWait(PATIENCE)
                 .withLease(LONG_LEASE)
                 .withGrace(ofSeconds(10));
-        TestNode node = own(new TestNode(site, client, settings.apply(patient)));
-        nodes.add(node);
+    }
+
+    private TestNode watch(TestNode node) {
+        nodes.add(own(node));
         return node;
     }
 
@@ -182,7 +200,15 @@ public final class Scene implements InvocationInterceptor {
         try {
             test.proceed();
             nodes.forEach(TestNode::assertIdle);
-            nodes.stream().map(TestNode::site).distinct().forEach(this::assertNoKeyIsLeft);
+            nodes.stream()
+                    .map(TestNode::site)
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .forEach(this::assertNoKeyIsLeft);
+            if (!memory.names().isEmpty()) {
+                await("the keys in memory to go")
+                        .untilAsserted(() -> assertThat(memory.names()).isEmpty());
+            }
             nodes.forEach(TestNode::close);
             await("the library's threads to end")
                     .untilAsserted(() -> assertThat(libraryThreads()).isEmpty());

@@ -14,7 +14,9 @@ import dev.cdilock.LockRequest;
 import dev.cdilock.LockSettings;
 import dev.cdilock.LockUse;
 import dev.cdilock.Locks;
+import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.engine.Engine;
+import dev.cdilock.internal.memory.MemoryServer;
 import dev.cdilock.internal.node.Node;
 import dev.cdilock.redis.RedisLocks;
 import java.lang.reflect.Field;
@@ -33,22 +35,35 @@ import redis.clients.jedis.UnifiedJedis;
 public final class TestNode implements Locks, AutoCloseable {
     private final Site site;
     private final Object client;
-    private final RedisLocks locks;
+    private final Locks locks;
+    private final Node node;
     private final AtomicInteger grants = new AtomicInteger();
     private volatile boolean open = true;
 
     TestNode(Site site, Object client, LockSettings settings) {
         this.site = site;
         this.client = client;
-        this.locks = builder(client)
-                .settings(settings)
-                .listener(new LockListener() {
-                    @Override
-                    public void granted(LockUse use, Duration waited) {
-                        grants.incrementAndGet();
-                    }
-                })
-                .build();
+        RedisLocks built =
+                builder(client).settings(settings).listener(countingGrants()).build();
+        locks = built;
+        node = nodeOf(built);
+    }
+
+    /** A node in memory has neither a site nor a client. */
+    TestNode(MemoryServer server, LockSettings settings) {
+        site = null;
+        client = null;
+        node = Node.startOn(server, settings, List.of(countingGrants()));
+        locks = BlockLocks.outsideCdi(node.engine());
+    }
+
+    private LockListener countingGrants() {
+        return new LockListener() {
+            @Override
+            public void granted(LockUse use, Duration waited) {
+                grants.incrementAndGet();
+            }
+        };
     }
 
     @Override
@@ -62,7 +77,7 @@ public final class TestNode implements Locks, AutoCloseable {
     }
 
     public LockInspector inspector() {
-        return locks.inspector();
+        return locks instanceof RedisLocks onRedis ? onRedis.inspector() : node.inspector();
     }
 
     /** The application's own pool, client or URL. */
@@ -124,7 +139,11 @@ public final class TestNode implements Locks, AutoCloseable {
     @Override
     public void close() {
         open = false;
-        locks.close();
+        if (locks instanceof RedisLocks onRedis) {
+            onRedis.close();
+        } else {
+            node.close();
+        }
     }
 
     boolean isOpen() {
@@ -147,15 +166,15 @@ public final class TestNode implements Locks, AutoCloseable {
 
     /** What the readiness check would say. */
     public boolean isReady() {
-        return node().reachable() && !node().refusesWrites();
+        return node.reachable() && !node.refusesWrites();
     }
 
     private Engine engine() {
-        return node().engine();
+        return node.engine();
     }
 
     /** The one look behind the public API: nothing else shows readiness, or a timer or a local queue that was left. */
-    private Node node() {
+    private static Node nodeOf(RedisLocks locks) {
         try {
             Field node = RedisLocks.class.getDeclaredField("node");
             node.setAccessible(true);

@@ -10,6 +10,9 @@ import redis.clients.jedis.RedisProtocol;
 
 /** A kind of client and the protocol that it speaks. A URL has no say in that, so its protocol is null. */
 public record Wiring(Client client, RedisProtocol protocol) {
+    /** The test kit's store in memory, which needs no client. */
+    public static final Wiring IN_MEMORY = new Wiring(null, null);
+
     /** The clients that the contract runs on, as the system property {@code cdilock.lab.clients} chooses. */
     public static List<Wiring> chosen() {
         String choice = System.getProperty("cdilock.lab.clients", "one-per-topology");
@@ -20,19 +23,23 @@ public record Wiring(Client client, RedisProtocol protocol) {
                         new Wiring(Client.REDIS_SENTINEL_CLIENT, RESP3),
                         new Wiring(Client.REDIS_CLUSTER_CLIENT, RESP3));
             case "cluster" -> List.of(new Wiring(Client.REDIS_CLUSTER_CLIENT, RESP3));
-            case "all" -> all();
+            case "memory" -> List.of(IN_MEMORY);
+            case "all" -> Stream.concat(allClients(), Stream.of(IN_MEMORY)).toList();
             default ->
                 throw new IllegalArgumentException(
-                        "cdilock.lab.clients must be one-per-topology, cluster or all, not " + choice);
+                        "cdilock.lab.clients must be one-per-topology, cluster, memory or all, not " + choice);
         };
     }
 
-    private static List<Wiring> all() {
+    private static Stream<Wiring> allClients() {
         return Stream.of(Client.values())
                 .flatMap(client -> client == Client.URL
                         ? Stream.of(new Wiring(client, null))
-                        : Stream.of(new Wiring(client, RESP2), new Wiring(client, RESP3)))
-                .toList();
+                        : Stream.of(new Wiring(client, RESP2), new Wiring(client, RESP3)));
+    }
+
+    public boolean isInMemory() {
+        return client == null;
     }
 
     /** Starts a configuration whose timeouts are too long to end a wait that the library should end itself. */
@@ -46,6 +53,6 @@ public record Wiring(Client client, RedisProtocol protocol) {
 
     @Override
     public String toString() {
-        return protocol == null ? client.name() : client + " on " + protocol;
+        return isInMemory() ? "in memory" : protocol == null ? client.name() : client + " on " + protocol;
     }
 }

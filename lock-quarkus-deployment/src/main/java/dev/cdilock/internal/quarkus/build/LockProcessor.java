@@ -24,9 +24,11 @@ import io.quarkus.arc.deployment.ObserverRegistrationPhaseBuildItem.ObserverConf
 import io.quarkus.arc.deployment.SyntheticBeansRuntimeInitBuildItem;
 import io.quarkus.arc.deployment.UnremovableBeanBuildItem;
 import io.quarkus.arc.processor.BeanDeployment;
+import io.quarkus.arc.processor.DotNames;
 import io.quarkus.builder.item.SimpleBuildItem;
 import io.quarkus.deployment.Capabilities;
 import io.quarkus.deployment.Capability;
+import io.quarkus.deployment.IsTest;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.annotations.Consume;
@@ -100,6 +102,17 @@ public final class LockProcessor {
                 .setUnremovable()
                 .build());
         return new BeansBuildItem(beans);
+    }
+
+    @BuildStep(onlyIf = IsTest.class)
+    public void addTestRedis(CombinedIndexBuildItem archives, BuildProducer<AdditionalBeanBuildItem> additional) {
+        if (TestKit.isUsedByAQuarkusTest(archives.getIndex())) {
+            additional.produce(AdditionalBeanBuildItem.builder()
+                    .addBeanClass(TestKit.REDIS_BEAN)
+                    .setDefaultScope(DotNames.SINGLETON)
+                    .setUnremovable()
+                    .build());
+        }
     }
 
     @BuildStep

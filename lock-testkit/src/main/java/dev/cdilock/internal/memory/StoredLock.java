@@ -1,4 +1,4 @@
-package dev.cdilock.internal.simulation;
+package dev.cdilock.internal.memory;
 
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
@@ -6,9 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The value of one lock's key, as {@code state.lua} reads it. Instants are microseconds, and durations milliseconds. */
-final class StoredLock {
+public final class StoredLock {
     static final long PLACE_MICROS = 2_000_000;
     private static final long FRESH_MICROS = 100_000;
 
@@ -38,7 +39,7 @@ final class StoredLock {
         }
     }
 
-    record Size(int permits, int take, int merges) {
+    public record Size(int permits, int take, int merges) {
         boolean isPlainly(int others) {
             return permits == others && isUnmarked();
         }
@@ -56,12 +57,12 @@ final class StoredLock {
         }
     }
 
-    record Holder(char kind, String id, Size size, long minHold, long lasts, long granted, long tokenBase) {
-        int permits() {
+    public record Holder(char kind, String id, Size size, long minHold, long lasts, long granted, long tokenBase) {
+        public int permits() {
             return size.permits();
         }
 
-        int take() {
+        public int take() {
             return size.take();
         }
 
@@ -127,7 +128,7 @@ final class StoredLock {
         return lock;
     }
 
-    static String nodeOf(String id) {
+    public static String nodeOf(String id) {
         return id.substring(0, id.indexOf('.'));
     }
 
@@ -144,6 +145,7 @@ final class StoredLock {
     }
 
     /** Returns the holder that the fast paths look for: it has no minHold, and nothing but the queue follows it. */
+    @Nullable
     Holder plainHolder() {
         Holder first = holders.size() == 1 && nodes.isEmpty() && tombstones.isEmpty() ? holders.get(0) : null;
         return first != null && first.kind() != 'r' && first.minHold() == 0 ? first : null;
@@ -196,6 +198,10 @@ final class StoredLock {
         }
         expireIn(now, millisUp(last - now) + 1);
         return last > 0;
+    }
+
+    boolean stands(Place place, long now) {
+        return place.until() > now || nodes.containsKey(nodeOf(place.id()));
     }
 
     boolean fits(Place place) {

@@ -1,12 +1,13 @@
-package dev.cdilock.internal.simulation;
+package dev.cdilock.internal.memory;
 
-import dev.cdilock.internal.simulation.StoredLock.Holder;
-import dev.cdilock.internal.simulation.StoredLock.Place;
-import dev.cdilock.internal.simulation.StoredLock.Size;
+import dev.cdilock.internal.memory.StoredLock.Holder;
+import dev.cdilock.internal.memory.StoredLock.Place;
+import dev.cdilock.internal.memory.StoredLock.Size;
 import dev.cdilock.internal.store.Answer;
 import dev.cdilock.internal.store.Answer.Granted;
 import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Merges;
+import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Terms;
@@ -17,10 +18,13 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Lua scripts in Java, with their fast paths. {@code MemoryRedisModelTest} holds every reply, push and stored value
  * equal to the real ones. No id may be the start of another, since a script looks for an id as text.
+ *
+ * <p>The simulation runs it on a simulated clock, and {@link MemoryServer} on the real one. It is not thread-safe.
  */
 public final class MemoryRedis {
     private static final long TOMBSTONE_MICROS = 30_000_000;
@@ -31,7 +35,15 @@ public final class MemoryRedis {
     private final Consumer<Push> pushes;
     private int losses;
 
-    public record Push(String event, String name, String id, int attempt, long tokenBase) {}
+    public record Push(String event, String name, String id, int attempt, long tokenBase) {
+        public void deliverTo(Pushes engine) {
+            switch (event) {
+                case "offer" -> engine.offered(name, id);
+                case "grant" -> engine.granted(name, id, attempt, tokenBase);
+                default -> engine.revoked(name, id);
+            }
+        }
+    }
 
     public MemoryRedis(LongSupplier micros, Consumer<Push> pushes) {
         this.micros = micros;
@@ -58,6 +70,7 @@ public final class MemoryRedis {
         Holder only = stored == null ? null : stored.plainHolder();
         if (attempt == 1
                 && isUsual
+                && stored != null
                 && only != null
                 && only.size().isPlainly(1)
                 && !stored.mentions(id)
@@ -227,7 +240,7 @@ public final class MemoryRedis {
         long now = micros.getAsLong();
         StoredLock stored = stored(name);
         Holder only = stored == null || tombstone ? null : stored.plainHolder();
-        if (only != null && only.id().equals(id) && releaseQuickly(name, stored.queue, now)) {
+        if (stored != null && only != null && only.id().equals(id) && releaseQuickly(name, stored.queue, now)) {
             return true;
         }
         StoredLock lock = load(stored, now);
@@ -283,10 +296,29 @@ public final class MemoryRedis {
         return false;
     }
 
+    void raise(String name, long tokenBase) {
+        counters.merge(name, tokenBase, Math::max);
+    }
+
+    /** Returns a copy of the lock, without what has expired. */
+    StoredLock read(String name) {
+        return load(stored(name), micros.getAsLong());
+    }
+
+    /** The names that have a key, sorted. */
+    List<String> names() {
+        locks.values().removeIf(lock -> lock.hasExpired(micros.getAsLong()));
+        return locks.keySet().stream().sorted().toList();
+    }
+
+    void delete(String name) {
+        locks.remove(name);
+    }
+
     private void advance(String name, StoredLock lock, String asker, long now) {
         while (!lock.queue.isEmpty()) {
             Place head = lock.queue.get(0);
-            if (head.until() > now || lock.nodes.containsKey(StoredLock.nodeOf(head.id()))) {
+            if (lock.stands(head, now)) {
                 if (!lock.fits(head)) {
                     return;
                 }
@@ -301,11 +333,11 @@ public final class MemoryRedis {
         }
     }
 
-    private StoredLock stored(String name) {
+    private @Nullable StoredLock stored(String name) {
         return locks.computeIfPresent(name, (same, lock) -> lock.hasExpired(micros.getAsLong()) ? null : lock);
     }
 
-    private static StoredLock load(StoredLock stored, long now) {
+    private static StoredLock load(@Nullable StoredLock stored, long now) {
         return stored == null ? new StoredLock() : stored.withoutExpired(now);
     }
 
@@ -324,7 +356,7 @@ public final class MemoryRedis {
     }
 
     /** The holders and offers whose lease has not run out. */
-    List<Holder> liveHolders(String name) {
+    public List<Holder> liveHolders(String name) {
         long now = micros.getAsLong();
         StoredLock lock = stored(name);
         List<Holder> live = new ArrayList<>(lock == null ? List.of() : lock.holders);
@@ -332,17 +364,17 @@ public final class MemoryRedis {
         return live;
     }
 
-    boolean hasStandingPlace(String name) {
+    public boolean hasStandingPlace(String name) {
         StoredLock lock = stored(name);
         return lock != null && lock.queue.stream().anyMatch(place -> place.until() > micros.getAsLong());
     }
 
-    int losses() {
+    public int losses() {
         return losses;
     }
 
     /** Returns the failover to a replica that has the data as they are now, or to an empty one. */
-    Runnable prepareLoss(boolean empty) {
+    public Runnable prepareLoss(boolean empty) {
         Map<String, StoredLock> keptLocks = new HashMap<>();
         Map<String, Long> keptCounters = empty ? Map.of() : Map.copyOf(counters);
         if (!empty) {
