@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.cdilock</groupId>
@@ -10,6 +11,7 @@
 
   <name>cdi-lock</name>
   <description>A distributed lock on Redis for Jakarta EE, as one annotation.</description>
+  <url>${release.url}</url>
 
   <licenses>
     <license>
@@ -17,6 +19,20 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+
+  <developers>
+    <developer>
+      <name>The cdi-lock project</name>
+      <url>${release.url}</url>
+    </developer>
+  </developers>
+
+  <scm child.scm.connection.inherit.append.path="false" child.scm.developerConnection.inherit.append.path="false"
+       child.scm.url.inherit.append.path="false">
+    <connection>scm:git:${release.git}</connection>
+    <developerConnection>scm:git:${release.git}</developerConnection>
+    <url>${release.url}</url>
+  </scm>
 
   <modules>
     <module>lock-api</module>
@@ -31,6 +47,15 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The date of every entry in a jar, so that two builds give the same bytes. -->
+    <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
+    <!-- The project has no public home. These stand in, on the group's own domain, until a releaser sets them. -->
+    <release.url>https://cdilock.dev/cdi-lock</release.url>
+    <release.git>${release.url}.git</release.git>
+    <!-- A module that is published sets its name, and any other skips the deploy. -->
+    <module.name>dev.cdilock.unpublished</module.name>
+    <maven.deploy.skip>false</maven.deploy.skip>
+    <undocumented.packages>dev.cdilock.internal:dev.cdilock.internal.*</undocumented.packages>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <jedis.version>8.0.2</jedis.version>
@@ -203,10 +228,21 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-war-plugin</artifactId>
           <version>3.4.0</version>
+          <configuration>
+            <!-- One character turns it off. With a fixed date, a browser would keep the page of an older build. -->
+            <outputTimestamp>-</outputTimestamp>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -272,7 +308,9 @@
             <doclint>all,-missing</doclint>
             <quiet>true</quiet>
             <detectOfflineLinks>false</detectOfflineLinks>
-            <excludePackageNames>dev.cdilock.internal:dev.cdilock.internal.*</excludePackageNames>
+            <!-- The jars have module names and no descriptors, so they are documented on the class path. -->
+            <legacyMode>true</legacyMode>
+            <excludePackageNames>${undocumented.packages}</excludePackageNames>
           </configuration>
           <executions>
             <execution>
@@ -387,6 +425,58 @@
       <properties>
         <excludedGroups>long</excludedGroups>
       </properties>
+    </profile>
+    <!-- See "A release" in CONTRIBUTING.md. It comes after quick, whose skips it overrides. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <maven.source.skip>${maven.deploy.skip}</maven.source.skip>
+        <maven.javadoc.skip>${maven.deploy.skip}</maven.javadoc.skip>
+        <flatten.skip>${maven.deploy.skip}</flatten.skip>
+        <gpg.skip>${maven.deploy.skip}</gpg.skip>
+        <!-- A module that fails late must not leave half a release behind. -->
+        <deployAtEnd>true</deployAtEnd>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- A published pom stands alone: it has no parent, modules, test dependencies or build. -->
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.7.3</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+                <configuration>
+                  <flattenMode>ossrh</flattenMode>
+                  <updatePomFile>true</updatePomFile>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -10,7 +10,12 @@
   </parent>
 
   <artifactId>lock-api</artifactId>
+  <name>cdi-lock API</name>
   <description>What application code names: the annotation, the interfaces and the exceptions.</description>
+
+  <properties>
+    <module.name>dev.cdilock.api</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

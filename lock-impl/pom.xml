@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>lock-impl</artifactId>
+  <name>cdi-lock implementation</name>
   <description>The lock engine, its Redis protocol and the CDI extension.</description>
 
   <dependencies>
@@ -227,6 +228,7 @@
   </dependencies>
 
   <properties>
+    <module.name>dev.cdilock.impl</module.name>
     <asm.sources>${project.build.directory}/generated-sources/asm</asm.sources>
     <!-- Test classes share nothing but their JVM's statics, so two JVMs divide them. -->
     <forkCount>2</forkCount>
@@ -305,25 +307,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-      </plugin>
-      <plugin>
-        <!-- The history checker plants the same bugs as the simulation, and the release checks use the same transactions. -->
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>dev/cdilock/internal/planted/**</include>
-                <include>jbossts-properties.xml</include>
-                <include>dev/cdilock/internal/database/Action.class</include>
-                <include>dev/cdilock/internal/database/JtaConnections*.class</include>
-              </includes>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <!-- The -all jar. Jedis is not relocated, since the application's producer returns one of its types.

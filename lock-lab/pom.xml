@@ -15,6 +15,7 @@
 
   <modules>
     <module>support</module>
+    <module>fixtures</module>
     <module>faults</module>
     <module>history</module>
     <module>containers</module>

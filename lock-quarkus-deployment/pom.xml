@@ -10,7 +10,14 @@
   </parent>
 
   <artifactId>lock-quarkus-deployment</artifactId>
+  <name>cdi-lock for Quarkus: build steps</name>
   <description>The Quarkus extension: what runs in the application's build. Quarkus fetches it by itself.</description>
+
+  <properties>
+    <module.name>dev.cdilock.quarkus.deployment</module.name>
+    <!-- It has no API, and a release needs a Javadoc jar. -->
+    <undocumented.packages>none</undocumented.packages>
+  </properties>
 
   <dependencies>
     <dependency>

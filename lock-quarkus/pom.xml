@@ -10,7 +10,14 @@
   </parent>
 
   <artifactId>lock-quarkus</artifactId>
+  <name>cdi-lock for Quarkus</name>
   <description>The Quarkus extension: what runs in the application.</description>
+
+  <properties>
+    <module.name>dev.cdilock.quarkus</module.name>
+    <!-- It has no API, and a release needs a Javadoc jar. -->
+    <undocumented.packages>none</undocumented.packages>
+  </properties>
 
   <dependencies>
     <dependency>

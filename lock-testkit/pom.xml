@@ -10,9 +10,11 @@
   </parent>
 
   <artifactId>lock-testkit</artifactId>
+  <name>cdi-lock test kit</name>
   <description>Locks in memory, throw-away Redis servers and a JUnit 5 extension for tests of locked code.</description>
 
   <properties>
+    <module.name>dev.cdilock.testkit</module.name>
     <forkCount>2</forkCount>
   </properties>
 

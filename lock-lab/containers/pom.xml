@@ -350,6 +350,7 @@
                   <excludes>
                     <exclude>**/EarIT.java</exclude>
                     <exclude>**/OutsideProjectIT.java</exclude>
+                    <exclude>**/PublishingIT.java</exclude>
                     <exclude>**/Quarkus*IT.java</exclude>
                   </excludes>
                   <systemPropertyVariables>
@@ -368,6 +369,7 @@
                   <reportNameSuffix>wildfly</reportNameSuffix>
                   <excludes>
                     <exclude>**/OutsideProjectIT.java</exclude>
+                    <exclude>**/PublishingIT.java</exclude>
                     <exclude>**/Quarkus*IT.java</exclude>
                   </excludes>
                   <systemPropertyVariables>
@@ -389,6 +391,7 @@
                     <exclude>**/EarIT.java</exclude>
                     <exclude>**/MissingImplementationIT.java</exclude>
                     <exclude>**/OutsideProjectIT.java</exclude>
+                    <exclude>**/PublishingIT.java</exclude>
                     <exclude>**/TimersIT.java</exclude>
                     <exclude>**/TwoWarsIT.java</exclude>
                   </excludes>

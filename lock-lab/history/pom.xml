@@ -38,9 +38,8 @@
     </dependency>
     <dependency>
       <groupId>dev.cdilock</groupId>
-      <artifactId>lock-impl</artifactId>
+      <artifactId>lock-lab-fixtures</artifactId>
       <version>${project.version}</version>
-      <type>test-jar</type>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

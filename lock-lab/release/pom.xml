@@ -51,9 +51,8 @@
     <!-- With a transaction manager and a driver, for the fence. -->
     <dependency>
       <groupId>dev.cdilock</groupId>
-      <artifactId>lock-impl</artifactId>
+      <artifactId>lock-lab-fixtures</artifactId>
       <version>${project.version}</version>
-      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

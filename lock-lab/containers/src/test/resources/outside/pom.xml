@@ -12,6 +12,13 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
+  <repositories>
+    <repository>
+      <id>company</id>
+      <url>${lock.repository}</url>
+    </repository>
+  </repositories>
+
   <dependencies>
     <dependency>
       <groupId>dev.cdilock</groupId>

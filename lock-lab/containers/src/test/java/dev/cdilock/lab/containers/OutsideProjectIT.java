@@ -2,6 +2,7 @@ package dev.cdilock.lab.containers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cdilock.lab.containers.harness.Releases;
 import dev.cdilock.HeldLease;
 import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Build;
@@ -48,14 +49,12 @@ class OutsideProjectIT {
     }
 
     @Test
-    void aMavenProjectRunsALockedMethodFromArtifactsInstalledFromAClone() throws Exception {
+    void aMavenProjectRunsALockedMethodFromTheRelease() throws Exception {
         Path project = copy("outside");
-        String repository = installFromAClone("lock-impl");
 
         maven(
                 project,
-                repository,
-                "-Dweld.version=" + Build.property("lab.weld-version"),
+                List.of("-Dweld.version=" + Build.property("lab.weld-version")),
                 "compile",
                 "dependency:copy-dependencies");
 
@@ -64,14 +63,24 @@ class OutsideProjectIT {
     }
 
     @Test
-    void aQuarkusProjectNeedsOneDependencyAndFindsRedisInQuarkussSetting() throws Exception {
+    void aQuarkusProjectIsTestedOnTheKitsRedisAndRunsOnTheOneInQuarkussSetting() throws Exception {
         Path project = copy("outside-quarkus");
-        String repository = installFromAClone("lock-quarkus-deployment");
-        List<String> arguments = new ArrayList<>(QuarkusProject.CONFINED);
-        arguments.addAll(
-                List.of("-Dquarkus.version=" + Build.property("lab.quarkus-version"), "compile", "quarkus:build"));
+        List<String> options = new ArrayList<>(QuarkusProject.CONFINED);
+        options.add("-Dquarkus.version=" + Build.property("lab.quarkus-version"));
 
-        maven(project, repository, arguments.toArray(String[]::new));
+        try (RedisServer configured = RedisServer.start("--requirepass", "secret")) {
+            options.addAll(List.of(
+                    "-Dquarkus.redis.hosts=redis://127.0.0.1:" + configured.port(), "-Dcdilock.redis.password=secret"));
+            maven(project, options, "test", "quarkus:build");
+
+            assertThat(configured.command("DBSIZE")).as("keys in the configured Redis").isEqualTo(0L);
+        }
+        assertThat(project.resolve("target/surefire-reports/shop.ShopTest.txt"))
+                .content()
+                .contains("Tests run: 4, Failures: 0, Errors: 0, Skipped: 0");
+        assertThat(project.resolve("target/surefire-reports/shop.OtherShopTest.txt"))
+                .content()
+                .contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0");
 
         List<String> start = new ArrayList<>(QuarkusProject.CONFINED);
         start.addAll(List.of(
@@ -82,7 +91,7 @@ class OutsideProjectIT {
     @Test
     void theGuideGivesTheResultThatItPromises() throws Exception {
         Path project = temp.resolve("guide");
-        try (Guide guide = new Guide(project, installFromAClone("lock-impl"))) {
+        try (Guide guide = new Guide(project, installAsTheReadmeSays())) {
             guide.writeFiles();
 
             assertThat(warningsIn(guide.run(0))).singleElement().asString().contains("\"concert:1\" was lost");
@@ -122,23 +131,21 @@ class OutsideProjectIT {
     }
 
     /** Returns the option that names the repository. */
-    private String installFromAClone(String module) throws Exception {
-        String repository = new PrivateRepository(temp.resolve("repository")).option();
-        Program.outputOf(
-                temp, "git", "clone", "--quiet", Build.path("lab.checkout").toString(), "clone");
-        maven(temp.resolve("clone"), repository, "-Dquick", "-Dmaven.test.skip", "-pl", module, "-am", "install");
-        return repository;
+    private String installAsTheReadmeSays() throws Exception {
+        PrivateRepository repository = new PrivateRepository(temp.resolve("repository"));
+        repository.maven(
+                Build.cloneTo(temp.resolve("clone")),
+                List.of("install", "-Dquick", "-Dmaven.test.skip", "-pl", "lock-testkit", "-am"));
+        return repository.option();
     }
 
-    private static void maven(Path project, String repository, String... arguments) throws Exception {
-        List<String> command = new ArrayList<>(List.of(
-                Build.property("lab.maven"),
-                "-B",
-                "-q",
-                repository,
-                "-Dlock.version=" + Build.property("lab.version")));
-        command.addAll(List.of(arguments));
-        Program.outputOf(project, command.toArray(String[]::new));
+    /** The project's local repository starts with nothing of the library, so all of that comes from the release. */
+    private void maven(Path project, List<String> options, String... goals) throws Exception {
+        List<String> arguments = new ArrayList<>(options);
+        arguments.add("-Dlock.version=" + Build.property("lab.version"));
+        arguments.add("-Dlock.repository=" + Releases.unsigned().toUri());
+        arguments.addAll(List.of(goals));
+        new PrivateRepository(temp.resolve("repository")).maven(project, arguments);
     }
 
     private static void assertThatTheShopLocks(Path project, String... arguments) throws Exception {

@@ -1,5 +1,9 @@
 package dev.cdilock.lab.containers.harness;
 
+import dev.cdilock.lab.support.Program;
+import dev.cdilock.lab.support.Java;
+import java.util.List;
+import java.util.ArrayList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +25,15 @@ public final class PrivateRepository {
     /** The option that makes Maven use it. */
     public String option() {
         return "-Dmaven.repo.local=" + directory;
+    }
+
+    /** Runs Maven on this repository. It must succeed. */
+    public void maven(Path project, List<String> arguments, String... jvmOptions) {
+        List<String> command = new ArrayList<>(List.of(Build.property("lab.maven"), "-B", "-q", option()));
+        command.addAll(arguments);
+        ProcessBuilder maven = new ProcessBuilder(command).directory(project.toFile());
+        maven.environment().put("MAVEN_OPTS", String.join(" ", Java.QUICK_START) + " " + String.join(" ", jvmOptions));
+        Program.outputOf(maven);
     }
 
     /** Installs the root pom, and modules as this build has made them. */
