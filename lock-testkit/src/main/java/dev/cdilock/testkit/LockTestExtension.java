@@ -295,7 +295,11 @@ public final class LockTestExtension
 
     /** Unlike {@link #target}, it starts no Redis. */
     private synchronized @Nullable FaultTarget targetInUse() {
-        return memory != null ? memory : ownRedis != null ? ownRedis : QuarkusTests.redis;
+        if (memory != null) {
+            return memory;
+        }
+        ProxiedRedis ofQuarkus = QuarkusTests.redis;
+        return ofQuarkus != null ? ofQuarkus : ownRedis;
     }
 
     private synchronized void endFaults() {

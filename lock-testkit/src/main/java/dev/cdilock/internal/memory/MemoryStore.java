@@ -15,6 +15,7 @@ import dev.cdilock.internal.store.Renewal;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.time.Scheduler;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -135,7 +136,7 @@ final class MemoryStore implements Store, Backend, Outbox {
 
     @Override
     public @Nullable Outage outage(String name) {
-        var awayFor = server.awayFor();
+        Duration awayFor = server.awayFor();
         return awayFor == null ? null : new Outage(MemoryServer.AWAY, scheduler.now() - awayFor.toNanos());
     }
 

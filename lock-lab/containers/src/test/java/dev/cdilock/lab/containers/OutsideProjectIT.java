@@ -2,7 +2,6 @@ package dev.cdilock.lab.containers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cdilock.lab.containers.harness.Releases;
 import dev.cdilock.HeldLease;
 import dev.cdilock.lab.containers.harness.Aside;
 import dev.cdilock.lab.containers.harness.Build;
@@ -11,6 +10,7 @@ import dev.cdilock.lab.containers.harness.Outsider;
 import dev.cdilock.lab.containers.harness.Patience;
 import dev.cdilock.lab.containers.harness.PrivateRepository;
 import dev.cdilock.lab.containers.harness.QuarkusProject;
+import dev.cdilock.lab.containers.harness.Releases;
 import dev.cdilock.lab.support.ChildProcess;
 import dev.cdilock.lab.support.Java;
 import dev.cdilock.lab.support.Program;
@@ -73,7 +73,9 @@ class OutsideProjectIT {
                     "-Dquarkus.redis.hosts=redis://127.0.0.1:" + configured.port(), "-Dcdilock.redis.password=secret"));
             maven(project, options, "test", "quarkus:build");
 
-            assertThat(configured.command("DBSIZE")).as("keys in the configured Redis").isEqualTo(0L);
+            assertThat(configured.command("DBSIZE"))
+                    .as("keys in the configured Redis")
+                    .isEqualTo(0L);
         }
         assertThat(project.resolve("target/surefire-reports/shop.ShopTest.txt"))
                 .content()

@@ -62,9 +62,7 @@ class PublishingIT {
     @FieldSource("POMS")
     void aPomHasWhatMavenCentralAsksForAndNamesOnlyWhatIsPublished(String module) throws Exception {
         Path file = file(module, ".pom");
-        Document pom = DocumentBuilderFactory.newInstance()
-                .newDocumentBuilder()
-                .parse(file.toFile());
+        Document pom = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(file.toFile());
         String text = Files.readString(file);
 
         for (String element : List.of(

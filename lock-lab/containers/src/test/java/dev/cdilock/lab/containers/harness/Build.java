@@ -21,7 +21,13 @@ public final class Build {
 
     /** Clones the checkout's last commit, and returns the new folder. */
     public static Path cloneTo(Path folder) {
-        Program.outputOf(folder.getParent(), "git", "clone", "--quiet", path("lab.checkout").toString(), folder.toString());
+        Program.outputOf(
+                folder.getParent(),
+                "git",
+                "clone",
+                "--quiet",
+                path("lab.checkout").toString(),
+                folder.toString());
         return folder;
     }
 

@@ -1,12 +1,12 @@
 package dev.cdilock.lab.containers.harness;
 
-import dev.cdilock.lab.support.Program;
 import dev.cdilock.lab.support.Java;
-import java.util.List;
-import java.util.ArrayList;
+import dev.cdilock.lab.support.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A Maven repository that links to the user's for all but this project's own group, so that nothing is installed there. */

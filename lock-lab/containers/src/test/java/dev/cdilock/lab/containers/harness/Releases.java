@@ -23,7 +23,12 @@ public final class Releases {
     /** Only the published modules, signed, and built in another folder, time zone and language. */
     public static Path signedElsewhere(Path gpgHome) throws IOException {
         return deploy(
-                List.of("-Dmaven.test.skip", "-pl", "lock-cli,lock-quarkus-deployment", "-am", "-Dgpg.homedir=" + gpgHome),
+                List.of(
+                        "-Dmaven.test.skip",
+                        "-pl",
+                        "lock-cli,lock-quarkus-deployment",
+                        "-am",
+                        "-Dgpg.homedir=" + gpgHome),
                 "-Duser.timezone=Pacific/Honolulu",
                 "-Duser.language=de");
     }
