@@ -2,6 +2,7 @@ package dev.cdilock.testkit;
 
 import static dev.cdilock.testkit.FaultsContract.await;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +16,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -35,7 +37,7 @@ class InMemoryLocksTest {
                         () -> IntStream.range(0, 100)
                                 .forEach(call -> locks.named("count").fair().run(lease -> {
                                     int read = count[0];
-                                    Thread.yield();
+                                    LockSupport.parkNanos(1);
                                     count[0] = read + 1;
                                 })),
                         work -> new Thread(work).start()))
@@ -77,7 +79,7 @@ class InMemoryLocksTest {
     @Test
     @Tag("wide")
     void aLeaseIsRenewedAlthoughNothingElseHappens() {
-        try (HeldLease lease = locks.named("dish").lease(ofMillis(3_000)).acquire()) {
+        try (HeldLease lease = locks.named("dish").lease(ofSeconds(3)).acquire()) {
             await().during(ofMillis(3_500)).until(lease::isValid);
         }
     }

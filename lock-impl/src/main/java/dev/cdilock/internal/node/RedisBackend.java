@@ -16,6 +16,8 @@ public final class RedisBackend implements Backend {
     }
 
     /**
+     * Returns what connects a node to this Redis.
+     *
      * @param client gives a Jedis pool or client, a {@code URI}, or settings that name the Redis. It is called when the
      *     node starts, and if Jedis makes it throw, again on a library thread until it works.
      */
