@@ -14,6 +14,7 @@ final class FirstCall {
             "engine.Events$State",
             "engine.Hold$State",
             "engine.LossSignal",
+            "engine.WaitingThread",
             "engine.lock.Backoff",
             "engine.lock.Bid",
             "engine.lock.Cleanup",
