@@ -229,6 +229,8 @@
 
   <properties>
     <module.name>dev.cdilock.impl</module.name>
+    <!-- The test kit's sources are linted in their own module. -->
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/(generated-|lock-testkit/src/).*</errorprone>
     <asm.sources>${project.build.directory}/generated-sources/asm</asm.sources>
     <!-- Test classes share nothing but their JVM's statics, so two JVMs divide them. -->
     <forkCount>2</forkCount>

@@ -24,6 +24,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a test sees of the faults, the marks and the inspector. It must be the same on Redis and in memory. */
@@ -97,6 +98,7 @@ abstract class FaultsContract {
     }
 
     @Test
+    @Tag("wide")
     void anOutageThatOutlastsALeaseLosesIt() {
         HeldLease lease = dish().lease(ofMillis(500)).acquire();
 
@@ -135,6 +137,7 @@ abstract class FaultsContract {
     }
 
     @Test
+    @Tag("wide")
     void aRunIsForgottenInTime() {
         assertThat(dish().runOnce(Duration.ofSeconds(1), lease -> {})).isTrue();
 

@@ -57,6 +57,7 @@ class InMemoryLocksTest {
     }
 
     @Test
+    @Tag("wide")
     void theThreadsAreDaemonsThatEndByThemselvesAndComeBackWhenNeeded() throws InterruptedException {
         ThreadGroup group = new ThreadGroup("a test that closes nothing");
         for (int round = 0; round < 2; round++) {

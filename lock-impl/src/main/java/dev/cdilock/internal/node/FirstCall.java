@@ -20,6 +20,7 @@ final class FirstCall {
             "engine.lock.Cleanup",
             "engine.lock.Grant",
             "engine.lock.Grants",
+            "engine.lock.LocalQueue",
             "engine.lock.Ownership",
             "engine.lock.Release",
             "engine.lock.Validity",
