@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>lock-impl</artifactId>
+  <name>cdi-lock implementation</name>
   <description>The lock engine, its Redis protocol and the CDI extension.</description>
 
   <dependencies>
@@ -96,8 +97,9 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>dev.cdilock</groupId>
-      <artifactId>lock-testkit</artifactId>
+      <!-- For the test kit's sources, which are compiled with the tests. -->
+      <groupId>com.github.codemonstur</groupId>
+      <artifactId>embedded-redis</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -226,6 +228,9 @@
   </dependencies>
 
   <properties>
+    <module.name>dev.cdilock.impl</module.name>
+    <!-- The test kit's sources are linted in their own module. -->
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/(generated-|lock-testkit/src/).*</errorprone>
     <asm.sources>${project.build.directory}/generated-sources/asm</asm.sources>
     <!-- Test classes share nothing but their JVM's statics, so two JVMs divide them. -->
     <forkCount>2</forkCount>
@@ -261,7 +266,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
-        <version>3.6.1</version>
         <executions>
           <execution>
             <goals>
@@ -270,6 +274,18 @@
             <configuration>
               <sources>
                 <source>${asm.sources}</source>
+              </sources>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The tests use lock-testkit, which depends on this module. Maven allows no such cycle. -->
+            <id>test-kit</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${project.basedir}/../lock-testkit/src/main/java</source>
               </sources>
             </configuration>
           </execution>
@@ -293,25 +309,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-      </plugin>
-      <plugin>
-        <!-- The history checker plants the same bugs as the simulation, and the release checks use the same transactions. -->
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>dev/cdilock/internal/planted/**</include>
-                <include>jbossts-properties.xml</include>
-                <include>dev/cdilock/internal/database/Action.class</include>
-                <include>dev/cdilock/internal/database/JtaConnections*.class</include>
-              </includes>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <!-- The -all jar. Jedis is not relocated, since the application's producer returns one of its types.

@@ -10,9 +10,11 @@
   </parent>
 
   <artifactId>lock-testkit</artifactId>
-  <description>Throw-away Redis servers and a JUnit 5 extension for tests of locked code.</description>
+  <name>cdi-lock test kit</name>
+  <description>Locks in memory, throw-away Redis servers and a JUnit 5 extension for tests of locked code.</description>
 
   <properties>
+    <module.name>dev.cdilock.testkit</module.name>
     <forkCount>2</forkCount>
   </properties>
 
@@ -21,17 +23,16 @@
       <groupId>dev.cdilock</groupId>
       <artifactId>lock-api</artifactId>
     </dependency>
+    <!-- The application's own, so that the kit changes nothing about which engine and which Jedis a test runs on. -->
+    <dependency>
+      <groupId>dev.cdilock</groupId>
+      <artifactId>lock-impl</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- Only its bundled redis-server programs are used, and only when none is on the PATH. -->
     <dependency>
       <groupId>com.github.codemonstur</groupId>
       <artifactId>embedded-redis</artifactId>
-      <version>1.4.4</version>
-      <exclusions>
-        <exclusion>
-          <groupId>redis.clients</groupId>
-          <artifactId>jedis</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -51,6 +52,12 @@
     <dependency>
       <groupId>jakarta.transaction</groupId>
       <artifactId>jakarta.transaction-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <!-- The compiler reads the annotations on the exceptions. -->
+      <groupId>jakarta.ejb</groupId>
+      <artifactId>jakarta.ejb-api</artifactId>
       <scope>provided</scope>
     </dependency>
   </dependencies>
