@@ -22,7 +22,6 @@ import dev.cdilock.internal.redis.transport.Router;
 import dev.cdilock.internal.redis.transport.Subscriber;
 import dev.cdilock.internal.redis.transport.TransportContext;
 import dev.cdilock.internal.store.Answer;
-import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Marks;
 import dev.cdilock.internal.store.Outage;
@@ -42,7 +41,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -179,16 +177,8 @@ public final class RedisStore implements Store, AutoCloseable {
     }
 
     @Override
-    public Outbox acquire(
-            String name,
-            String id,
-            int attempt,
-            Terms terms,
-            Demand demand,
-            Label label,
-            BooleanSupplier isWanted,
-            Consumer<Answer> answer) {
-        return router.queue(callFor(new Request(name, id, attempt, terms, demand, label, isWanted, answer)));
+    public Outbox acquire(Request request) {
+        return router.queue(callFor(request));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.cdilock.internal.store;
 
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,21 +23,7 @@ public interface Store {
     /** Returns an id that no other request, on any node, has had. Only these terms may be pushed as a grant. */
     String newId(Terms terms);
 
-    /**
-     * Asks for a grant, or keeps a place in the queue.
-     *
-     * @param attempt numbers the requests of one id from 1, and an offer echoes it; 0 takes no place in the queue
-     * @param isWanted turns false once the call has no point, and the store may then fail it unsent
-     */
-    Outbox acquire(
-            String name,
-            String id,
-            int attempt,
-            Terms terms,
-            Demand demand,
-            Label label,
-            BooleanSupplier isWanted,
-            Consumer<Answer> answer);
+    Outbox acquire(Request request);
 
     /** Tells how many requests {@link #acquireInOrder} takes now. At 1, each name needs a round trip of its own. */
     default int mostNamesInOrder() {

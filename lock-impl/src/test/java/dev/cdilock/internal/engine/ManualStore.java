@@ -15,7 +15,6 @@ import dev.cdilock.internal.store.Terms;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** A store whose calls wait until a test answers them, in whatever order and however late it likes. */
@@ -71,16 +70,14 @@ final class ManualStore implements Store, Outbox {
     }
 
     @Override
-    public Outbox acquire(
-            String name,
-            String id,
-            int attempt,
-            Terms terms,
-            Demand demand,
-            Label label,
-            BooleanSupplier isWanted,
-            Consumer<Answer> answer) {
-        asks.add(new Ask(name, id, attempt, terms, demand, new Answering(answer)));
+    public Outbox acquire(Request request) {
+        asks.add(new Ask(
+                request.name(),
+                request.id(),
+                request.attempt(),
+                request.terms(),
+                request.demand(),
+                new Answering(request.answer())));
         return this;
     }
 
@@ -91,10 +88,7 @@ final class ManualStore implements Store, Outbox {
 
     @Override
     public Outbox acquireInOrder(List<Request> requests) {
-        for (Request each : requests) {
-            asks.add(new Ask(
-                    each.name(), each.id(), each.attempt(), each.terms(), each.demand(), new Answering(each.answer())));
-        }
+        requests.forEach(this::acquire);
         return this;
     }
 

@@ -13,7 +13,6 @@ import dev.cdilock.internal.redis.script.Keys;
 import dev.cdilock.internal.redis.script.Replies;
 import dev.cdilock.internal.redis.script.Script;
 import dev.cdilock.internal.store.Answer;
-import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Marks;
@@ -30,7 +29,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -134,21 +132,14 @@ final class SimulatedStore implements Store, Outbox {
     }
 
     @Override
-    public Outbox acquire(
-            String name,
-            String id,
-            int attempt,
-            Terms terms,
-            Demand demand,
-            Label label,
-            BooleanSupplier isWanted,
-            Consumer<Answer> answer) {
+    public Outbox acquire(Request request) {
         Message call = new Message(
-                id,
-                () -> "acquire %s %s attempt %d %s %s".formatted(name, id, attempt, terms, demand),
-                () -> redis.acquire(name, id, attempt, terms, demand),
-                reply -> answer.accept((Answer) reply),
-                answer::accept);
+                request.id(),
+                () -> "acquire %s %s attempt %d %s %s"
+                        .formatted(request.name(), request.id(), request.attempt(), request.terms(), request.demand()),
+                () -> run(request),
+                reply -> request.answer().accept((Answer) reply),
+                request.answer()::accept);
         call.acquires = true;
         call.grants = true;
         return queue(call);
@@ -183,13 +174,14 @@ final class SimulatedStore implements Store, Outbox {
         return queue(call);
     }
 
+    private Answer run(Request request) {
+        return redis.acquire(request.name(), request.id(), request.attempt(), request.terms(), request.demand());
+    }
+
     private List<Answer> runInOrder(List<Request> requests) {
         List<Answer> answers = new ArrayList<>();
         for (Request each : requests) {
-            answers.add(
-                    answers.stream().allMatch(Answer.Granted.class::isInstance)
-                            ? redis.acquire(each.name(), each.id(), each.attempt(), each.terms(), each.demand())
-                            : new Answer.Skipped());
+            answers.add(answers.stream().allMatch(Answer.Granted.class::isInstance) ? run(each) : new Answer.Skipped());
         }
         return answers;
     }

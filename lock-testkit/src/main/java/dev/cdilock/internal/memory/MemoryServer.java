@@ -7,14 +7,13 @@ import dev.cdilock.LockUnavailableException;
 import dev.cdilock.internal.memory.StoredLock.Holder;
 import dev.cdilock.internal.node.Backend;
 import dev.cdilock.internal.store.Answer;
-import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Marks;
 import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Refusal;
 import dev.cdilock.internal.store.Renewal;
-import dev.cdilock.internal.store.Terms;
+import dev.cdilock.internal.store.Request;
 import dev.cdilock.internal.time.Scheduler;
 import dev.cdilock.internal.time.Threads;
 import java.time.Duration;
@@ -61,13 +60,13 @@ public final class MemoryServer implements Backend.Source, Marks {
         nodes.remove(node.id);
     }
 
-    synchronized Answer acquire(
-            String name, String id, int attempt, Terms terms, Demand demand, String node, Label label) {
+    synchronized Answer acquire(Request request, String node) {
         if (isAway()) {
             return AWAY;
         }
-        Answer answer = redis.acquire(name, id, attempt, terms, demand);
-        labels.put(name, id, node, label, micros());
+        String name = request.name();
+        Answer answer = redis.acquire(name, request.id(), request.attempt(), request.terms(), request.demand());
+        labels.put(name, request.id(), node, request.label(), micros());
         return answer instanceof Refusal refusal
                 ? new Refusal(
                         refusal.expiresInMillis(),

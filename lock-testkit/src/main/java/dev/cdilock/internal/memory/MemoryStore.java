@@ -4,7 +4,6 @@ import dev.cdilock.LockInspector;
 import dev.cdilock.LockSettings;
 import dev.cdilock.internal.node.Backend;
 import dev.cdilock.internal.store.Answer;
-import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Failure;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Marks;
@@ -12,6 +11,7 @@ import dev.cdilock.internal.store.Outage;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
 import dev.cdilock.internal.store.Renewal;
+import dev.cdilock.internal.store.Request;
 import dev.cdilock.internal.store.Store;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.time.Scheduler;
@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -72,16 +71,8 @@ final class MemoryStore implements Store, Backend, Outbox {
     }
 
     @Override
-    public Outbox acquire(
-            String name,
-            String id,
-            int attempt,
-            Terms terms,
-            Demand demand,
-            Label label,
-            BooleanSupplier isWanted,
-            Consumer<Answer> answer) {
-        return deliver(server.acquire(name, id, attempt, terms, demand, this.name, label), answer);
+    public Outbox acquire(Request request) {
+        return deliver(server.acquire(request, name), request.answer());
     }
 
     @Override

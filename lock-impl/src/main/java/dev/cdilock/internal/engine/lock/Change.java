@@ -88,12 +88,12 @@ final class Change {
     }
 
     void acquire(Bid bid, int attempt, Demand demand, Label label, BiConsumer<Answer, Change> onAnswer) {
+        Request request = new Request(
+                lock.name(), bid.id, attempt, bid.terms(), demand, label, bid::isStanding, asChange(onAnswer));
         if (chain != null) {
-            chain.add(new Request(
-                    lock.name(), bid.id, attempt, bid.terms(), demand, label, bid::isStanding, asChange(onAnswer)));
+            chain.add(request);
         } else {
-            queued(store.acquire(
-                    lock.name(), bid.id, attempt, bid.terms(), demand, label, bid::isStanding, asChange(onAnswer)));
+            queued(store.acquire(request));
         }
     }
 

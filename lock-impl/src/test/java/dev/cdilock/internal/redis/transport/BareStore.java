@@ -9,6 +9,7 @@ import dev.cdilock.internal.store.Demand;
 import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Outbox;
 import dev.cdilock.internal.store.Pushes;
+import dev.cdilock.internal.store.Request;
 import dev.cdilock.internal.store.Terms;
 import dev.cdilock.internal.time.SystemScheduler;
 import dev.cdilock.internal.time.Threads;
@@ -69,7 +70,7 @@ final class BareStore implements Pushes, AutoCloseable {
     }
 
     Outbox acquire(String name, Heard answer) {
-        return store.acquire(name, store.newId(TERMS), 0, TERMS, Demand.NONE, LABEL, () -> true, answer);
+        return store.acquire(new Request(name, store.newId(TERMS), 0, TERMS, Demand.NONE, LABEL, () -> true, answer));
     }
 
     /** Makes a call through the lane's thread, and returns its answer. */
