@@ -343,10 +343,16 @@
                     <exclude>org/json/Cookie*</exclude>
                     <exclude>org/json/HTTP*</exclude>
                     <exclude>org/json/JSONML*</exclude>
+                    <exclude>org/json/JSONStringer*</exclude>
+                    <exclude>org/json/Property*</exclude>
                     <exclude>org/json/XML*</exclude>
                     <exclude>org/apache/commons/pool2/proxy/**</exclude>
                     <exclude>**/GenericKeyedObjectPool.class</exclude>
                     <exclude>**/GenericKeyedObjectPool$*</exclude>
+                    <exclude>**/GenericKeyedObjectPoolMXBean*</exclude>
+                    <exclude>**/BaseKeyedPooledObjectFactory*</exclude>
+                    <exclude>**/BaseObjectPool*</exclude>
+                    <exclude>**/EventConstants*</exclude>
                     <exclude>**/*SoftReference*</exclude>
                     <exclude>**/*MDC*</exclude>
                     <exclude>**/*MarkerFactory*</exclude>
@@ -361,6 +367,7 @@
                     <exclude>**/asm/*Frame.class</exclude>
                     <exclude>**/asm/Symbol*</exclude>
                     <exclude>**/asm/AnnotationWriter.class</exclude>
+                    <exclude>**/asm/ClassTooLargeException.class</exclude>
                     <exclude>**/asm/ClassWriter.class</exclude>
                     <exclude>**/asm/FieldWriter.class</exclude>
                     <exclude>**/asm/ModuleWriter.class</exclude>

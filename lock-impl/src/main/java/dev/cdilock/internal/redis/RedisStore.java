@@ -178,7 +178,7 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public Outbox acquire(Request request) {
-        return router.queue(callFor(request));
+        return router.queue(callFor(request, false));
     }
 
     @Override
@@ -188,28 +188,27 @@ public final class RedisStore implements Store, AutoCloseable {
 
     @Override
     public Outbox acquireInOrder(List<Request> requests) {
-        Call leader = callFor(requests.get(0));
+        Call leader = callFor(requests.get(0), false);
         List<Call> followers = new ArrayList<>(requests.size());
         for (Request request : requests.subList(1, requests.size())) {
-            Call follower = callFor(request);
+            Call follower = callFor(request, true);
             if (follower.arguments.length != leader.arguments.length) {
                 throw new IllegalArgumentException("The script could not tell these requests' arguments apart");
             }
-            follower.follows = true;
             followers.add(follower);
         }
         leader.followers = followers;
         return router.queue(leader);
     }
 
-    private Call callFor(Request request) {
+    private Call callFor(Request request, boolean follows) {
         Argument label = StoredLabel.encode(request.label(), nodeName);
         Argument[] arguments =
                 ScriptArguments.toAcquire(request.id(), request.attempt(), request.terms(), request.demand(), label);
         Keys.Key key = keys.of(request.name());
         Consumer<Answer> answer = request.answer();
         Consumer<Object> onReply = reply -> {
-            Answer said = Replies.toAcquire(reply);
+            Answer said = follows ? Replies.toFollower(reply) : Replies.toAcquire(reply);
             if (said instanceof Answer.Granted granted) {
                 floors.seen(key.bucket(), granted.tokenBase());
             }
@@ -217,6 +216,7 @@ public final class RedisStore implements Store, AutoCloseable {
         };
         Call call = new Call(Script.ACQUIRE, key, arguments, limits.timeoutMillis(), onReply, answer::accept);
         call.wanted = request.isWanted();
+        call.follows = follows;
         return call;
     }
 

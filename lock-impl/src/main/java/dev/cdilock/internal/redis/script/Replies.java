@@ -37,14 +37,16 @@ public final class Replies {
         if (reply instanceof Long number && number > 0) {
             return new Answer.Granted(number, 1);
         }
-        if (reply instanceof Long number && number == SKIPPED) {
-            return new Answer.Skipped();
-        }
         String[] words = text(reply).split(" ", -1);
         if (reply instanceof byte[] && words.length == 2) {
             return new Answer.Granted(Long.parseLong(words[0]), Integer.parseInt(words[1]));
         }
         throw unexpected(reply, "a token");
+    }
+
+    /** The same for an acquire that has run behind another. */
+    public static Answer toFollower(@Nullable Object reply) {
+        return reply instanceof Long number && number == SKIPPED ? new Answer.Skipped() : toAcquire(reply);
     }
 
     private static Refusal refusal(List<?> reply) {
