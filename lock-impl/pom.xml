@@ -351,7 +351,7 @@
                     <exclude>**/GenericKeyedObjectPool$*</exclude>
                     <exclude>**/GenericKeyedObjectPoolMXBean*</exclude>
                     <exclude>**/BaseKeyedPooledObjectFactory*</exclude>
-                    <exclude>**/BaseObjectPool*</exclude>
+                    <exclude>**/BaseObjectPool.class</exclude>
                     <exclude>**/EventConstants*</exclude>
                     <exclude>**/*SoftReference*</exclude>
                     <exclude>**/*MDC*</exclude>
