@@ -31,6 +31,11 @@ public record Wiring(Client client, RedisProtocol protocol) {
         };
     }
 
+    /** Those of {@link #chosen} that reach a Redis. */
+    public static Stream<Wiring> chosenClients() {
+        return chosen().stream().filter(wiring -> !wiring.isInMemory());
+    }
+
     private static Stream<Wiring> allClients() {
         return Stream.of(Client.values())
                 .flatMap(client -> client == Client.URL

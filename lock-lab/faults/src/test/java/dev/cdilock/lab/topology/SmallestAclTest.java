@@ -43,7 +43,7 @@ final class SmallestAclTest {
 
     @Tag("protocol")
     @ParameterizedTest
-    @MethodSource("dev.cdilock.lab.rig.Wiring#chosen")
+    @MethodSource("dev.cdilock.lab.rig.Wiring#chosenClients")
     void everyModeWorksAndNothingIsDenied(Wiring wiring) {
         Topology topology = wiring.client().topology();
         Site site = Deployments.start(scene, topology);

@@ -48,7 +48,7 @@ final class TlsTest {
     }
 
     static Stream<Wiring> clients() {
-        return Wiring.chosen().stream().filter(wiring -> wiring.client() != Client.URL);
+        return Wiring.chosenClients().filter(wiring -> wiring.client() != Client.URL);
     }
 
     @ParameterizedTest
