@@ -19,6 +19,8 @@
     <!-- Quarkus's dev mode needs Maven 3.9. -->
     <quarkus-maven.version>3.9.11</quarkus-maven.version>
     <weld-se.version>5.1.6.Final</weld-se.version>
+    <!-- The slowest classes, which Payara 7 leaves to Payara 6 unless the long tests run. -->
+    <payara7.left-out>%regex[.*(CalledByTheServer|Async|Shutdown|Outage|Flyway|Leader|Databases|MissingImplementation|RefusedDeployment|Timers)IT.*]</payara7.left-out>
     <servers>${project.build.directory}/servers</servers>
     <checkout>${project.basedir}/../..</checkout>
   </properties>
@@ -352,6 +354,7 @@
                     <exclude>**/OutsideProjectIT.java</exclude>
                     <exclude>**/PublishingIT.java</exclude>
                     <exclude>**/Quarkus*IT.java</exclude>
+                    <exclude>${payara7.left-out}</exclude>
                   </excludes>
                   <systemPropertyVariables>
                     <lab.server>payara7</lab.server>
@@ -404,6 +407,18 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>excludedGroups</name>
+          <value>none</value>
+        </property>
+      </activation>
+      <properties>
+        <payara7.left-out>**/Nothing.java</payara7.left-out>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -49,6 +49,9 @@ final class Nodes implements AutoCloseable {
     @Override
     public void close() {
         clients.forEach(Client::close);
-        databases.forEach(PooledTransactions::close);
+        // A method reference would load the class, which a JVM with the release's jars cannot.
+        for (PooledTransactions database : databases) {
+            database.close();
+        }
     }
 }

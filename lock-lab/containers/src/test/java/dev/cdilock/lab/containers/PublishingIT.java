@@ -109,6 +109,7 @@ class PublishingIT {
     }
 
     @Test
+    @Tag("long")
     void aSecondBuildGivesTheSameBytesAndSignsEachFile(@TempDir Path keys) throws IOException {
         Path first = Releases.unsigned();
         try {
