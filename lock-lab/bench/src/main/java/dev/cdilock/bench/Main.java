@@ -83,7 +83,8 @@ public final class Main {
                 + plan.rounds()
                 + "), and other figures as the median. A ratio is taken within one round."
                 + " In a round, each lock gets a fresh JVM. It warms up on each workload for "
-                + seconds(plan.warmUp()) + " (half of that with the delay, four times that with a database, and up to " + WarmUp.MOST_SPELLS
+                + seconds(plan.warmUp()) + " (half of that with the delay, four times that with a database, and up to "
+                + WarmUp.MOST_SPELLS
                 + " times as long while its JIT compiler is busy), and is then measured for " + seconds(plan.measure())
                 + ". A run fails if more threads are ever inside one lock than its mode allows.\n\n";
     }

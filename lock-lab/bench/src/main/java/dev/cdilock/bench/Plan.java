@@ -26,7 +26,7 @@ record Plan(
         Path out) {
 
     static final String USAGE = """
-            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 35 minutes.
+            Usage: ./benchmark [--no-build] [option value]...    With no option it runs everything, in about 45 minutes.
               --parts      loopback,delayed,annotation,fence,once,leases,nodes,footprint,crowd
               --subjects   cdilock,background,released,redisson,spring-spin,spring-pubsub,limit
               --workloads  solo,transfer,basket,crossed,spread,hot,hot-work,relay,readers,permits,fair,one-row,many-rows
@@ -45,7 +45,7 @@ record Plan(
             Crossed, readers, permits, fair and the transactions run only over loopback.
             The fence runs on an H2 server, or on the empty PostgreSQL or MariaDB database that BENCH_JDBC_URL names.
             Once, one-row and many-rows start a PostgreSQL of their own.
-            The race alone, in about 30 minutes: ./benchmark --parts loopback,delayed
+            The race alone, in about 40 minutes: ./benchmark --parts loopback,delayed
             Example: ./benchmark --only cdilock:spread --measure 10 --jvm -XX:StartFlightRecording=filename=spread.jfr
             """;
 

@@ -33,7 +33,8 @@ record Round(int number, Plan plan, int redisPort, Map<Network, Servers> network
             boolean isWarm = heat.network() == Network.DELAYED && networks.containsKey(Network.LOOPBACK);
             Duration warmUp = plan.warmUp().dividedBy(isWarm ? 2 : 1);
             if (heat.entries().get(0).workload().needsADatabase()) {
-                // The driver is cold, and at so few cycles a second the compiler can rest for a spell before it is done.
+                // The driver is cold, and at so few cycles a second the compiler can rest for a spell before it is
+                // done.
                 warmUp = warmUp.multipliedBy(4);
             }
             results.addAll(heat.run(
