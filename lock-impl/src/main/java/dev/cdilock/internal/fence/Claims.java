@@ -97,6 +97,10 @@ final class Claims {
                 (some, one) -> Stream.concat(some.stream(), one.stream()).toList());
     }
 
+    boolean isTheOnlyOne(Claim claim) {
+        return open.getOrDefault(claim.lease, List.of()).size() <= 1;
+    }
+
     /** Follows the lease's transaction that has replaced this value, if JTA has not reported its commit yet. */
     void catchUp(Claim claim, long replaced) {
         open.computeIfPresent(claim.lease, (lease, all) -> {

@@ -25,6 +25,9 @@ import javax.sql.DataSource;
  * before its commit it replaces the value that it read with a greater one, and rolls back if that value is gone. Every
  * commit changes the row, so of two transactions that overlap only the first commits, whatever Redis does. A row is locked
  * only during the commit, so a holder that hangs in its body blocks nobody.
+ *
+ * <p>The read is needed even after this node's own commit. JTA may report a commit that broke off as done, and the
+ * database may finish it only after the next transaction has read the old data.
  */
 public final class Fence implements AutoCloseable {
     /** Ends every failure that the fence causes. */
@@ -42,7 +45,6 @@ public final class Fence implements AutoCloseable {
     private final FenceDatabase marks;
     private final Pruner marksPruner;
     private final Claims claims = new Claims();
-    private final LastCommits lastCommits = new LastCommits();
 
     /** The check that each open transaction runs last, by the transaction's key. */
     private final Map<Object, Check> lastChecks = new ConcurrentHashMap<>();
@@ -102,8 +104,7 @@ public final class Fence implements AutoCloseable {
             return;
         }
         Check last = lastChecks.get(key);
-        FencedTransaction transaction =
-                last != null ? last.transaction : new FencedTransaction(database, claims, lastCommits);
+        FencedTransaction transaction = last != null ? last.transaction : new FencedTransaction(database, claims);
         checkLast(key, transaction);
         boolean mayBeStale = transaction.join(hold, this::keyOf);
         // Even a transaction that has only just begun may have a persistence context from before it.

@@ -11,7 +11,6 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -69,21 +68,11 @@ final class FenceDatabase {
         return dataSource.get().getConnection();
     }
 
+    /** Reads in the thread's transaction. A routing source may lead to a database that has no table yet at any time. */
     Statements.Reading read(List<String> keys) throws SQLException {
-        return read(keys, statements -> Optional.empty());
-    }
-
-    /**
-     * Reads in the thread's transaction, unless the rows can be predicted. A routing source may lead to a database that
-     * has no table yet at any time.
-     */
-    Statements.Reading read(List<String> keys, Sql<Optional<Statements.Reading>> prediction) throws SQLException {
         tryOnce();
         try {
-            return run(statements -> {
-                Optional<Statements.Reading> predicted = prediction.run(statements);
-                return predicted.isPresent() ? predicted.get() : statements.readFromATableThatMayBeMissing(keys);
-            });
+            return run(statements -> statements.readFromATableThatMayBeMissing(keys));
         } catch (SQLException e) {
             if (Cause.of(e) != Cause.NO_TABLE) {
                 throw e;

@@ -6,7 +6,6 @@ import dev.cdilock.internal.fence.Statements.Reading;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -16,17 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class FencedTransaction {
     private final FenceDatabase database;
     private final Claims claims;
-    private final LastCommits lastCommits;
 
     /** By name, so that all transactions write their rows in one order. */
     private final SortedMap<String, Claim> rows = new TreeMap<>();
 
     private boolean ended;
-    private boolean wasPredicted;
-    private volatile @Nullable String writtenTo;
 
-    FencedTransaction(FenceDatabase database, Claims claims, LastCommits lastCommits) {
-        this.lastCommits = lastCommits;
+    FencedTransaction(FenceDatabase database, Claims claims) {
         this.database = database;
         this.claims = claims;
     }
@@ -61,11 +56,7 @@ final class FencedTransaction {
     private void read(List<Claim> unread) {
         Reading reading;
         try {
-            reading = database.read(unread.stream().map(claim -> claim.key).toList(), statements -> {
-                Optional<Reading> predicted = lastCommits.predict(unread, statements);
-                wasPredicted |= predicted.isPresent();
-                return predicted;
-            });
+            reading = database.read(unread.stream().map(claim -> claim.key).toList());
         } catch (SQLException e) {
             throw Failures.of(Table.FENCE, unread.get(0).name, e);
         }
@@ -93,17 +84,11 @@ final class FencedTransaction {
         }
         try {
             database.run(statements -> {
-                writtenTo = statements.postgreSqlDatabase();
                 new RowWriter(statements, database, claims).write(unwritten);
                 return true;
             });
         } catch (SQLException e) {
             throw Failures.of(Table.FENCE, unwritten.get(0).name, e);
-        } finally {
-            String to = writtenTo;
-            if (wasPredicted && to != null && !unwritten.stream().allMatch(Claim::isWritten)) {
-                lastCommits.distrust(to);
-            }
         }
         // A wait for a row may have outlasted a lease.
         unwritten.forEach(claim -> claim.hold.ensureValid());
@@ -116,13 +101,7 @@ final class FencedTransaction {
 
     synchronized void end(boolean committed) {
         ended = true;
-        String committedTo = committed ? writtenTo : null;
-        for (Claim claim : rows.values()) {
-            claims.remove(claim, committed);
-            if (committedTo != null && claim.isWritten()) {
-                lastCommits.add(committedTo, claim.key, claim.written());
-            }
-        }
+        rows.values().forEach(claim -> claims.remove(claim, committed));
         rows.clear();
     }
 }

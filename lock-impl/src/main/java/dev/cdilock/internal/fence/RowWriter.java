@@ -21,7 +21,8 @@ record RowWriter(Statements statements, FenceDatabase database, Claims claims) {
                 to++;
             } while (to < rows.size()
                     && isMissing(rows.get(to)) == areMissing
-                    && (areMissing || database.countsBatches));
+                    && fitsABatch(rows.get(to - 1))
+                    && fitsABatch(rows.get(to)));
             if (to - from == 1) {
                 writeAlone(rows.get(from));
             } else if (areMissing) {
@@ -34,6 +35,11 @@ record RowWriter(Statements statements, FenceDatabase database, Claims claims) {
 
     private static boolean isMissing(Claim claim) {
         return claim.expected() == Statements.NO_ROW;
+    }
+
+    /** A batch of inserts cannot go on after a duplicate, which another transaction of the lease would cause. */
+    private boolean fitsABatch(Claim claim) {
+        return isMissing(claim) ? claims.isTheOnlyOne(claim) : database.countsBatches;
     }
 
     private static Write draw(Claim claim) {

@@ -2,7 +2,6 @@ package dev.cdilock.internal.fence;
 
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -12,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** The SQL for given rows of one {@link Table}, on one connection. No query here locks what it reads. */
 final class Statements {
@@ -28,9 +26,6 @@ final class Statements {
     private static final String SAVE = "SAVEPOINT cdilock; ";
     private static final String RELEASE = "; RELEASE SAVEPOINT cdilock";
     private static final String UNDO = "ROLLBACK TO SAVEPOINT cdilock" + RELEASE;
-    private static final String COUNT_SCHEMAS = "SELECT COUNT(*) FROM pg_catalog.pg_namespace n"
-            + " WHERE nspname !~ '^(pg_|information_schema$)' AND (nspname <> 'public'"
-            + " OR EXISTS (SELECT 1 FROM pg_catalog.pg_class WHERE relnamespace = n.oid))";
 
     private final Table table;
     private final Connection connection;
@@ -185,27 +180,6 @@ final class Statements {
             return batch.executeBatch();
         } catch (BatchUpdateException e) {
             throw Objects.requireNonNullElse(e.getNextException(), e);
-        }
-    }
-
-    /** Tells databases and their users apart, with no round trip. It may have a password in it. */
-    @Nullable
-    String postgreSqlDatabase() throws SQLException {
-        if (dialect != Dialect.POSTGRESQL) {
-            return null;
-        }
-        DatabaseMetaData server = connection.getMetaData();
-        return server.getURL() == null ? null : server.getURL() + " " + server.getUserName();
-    }
-
-    /** Tells whether a PostgreSQL database has one schema, besides an empty {@code public}. A user that may not look gets a no. */
-    boolean hasOneSchema() throws SQLException {
-        try (PreparedStatement count = prepare(SAVE + COUNT_SCHEMAS + RELEASE);
-                ResultSet row = rowsOf(count)) {
-            return row.next() && row.getInt(1) == 1;
-        } catch (SQLException refused) {
-            execute(UNDO);
-            return false;
         }
     }
 

@@ -172,6 +172,11 @@ public final class Books {
         connections.atCommit(action);
     }
 
+    /** Makes the thread's commit break off as if its connection had. Returns what lets the database finish it. */
+    public Action leaveCommitInDoubt() throws Exception {
+        return connections.leaveCommitInDoubt();
+    }
+
     public void execute(String... statements) throws Exception {
         try (Connection connection = connections.get();
                 Statement statement = connection.createStatement()) {

@@ -42,6 +42,13 @@ public final class JtaConnections {
         current().atCommit = action;
     }
 
+    /** Makes the thread's commit break off as if its connection had. Returns what lets the database finish it. */
+    public Action leaveCommitInDoubt() throws Exception {
+        Enlisted inDoubt = current();
+        inDoubt.isInDoubt = true;
+        return () -> inDoubt.finish(inDoubt.connection::commit);
+    }
+
     public static <T> T proxy(Class<T> type, InvocationHandler handler) {
         return type.cast(Proxy.newProxyInstance(JtaConnections.class.getClassLoader(), new Class<?>[] {type}, handler));
     }
@@ -62,6 +69,7 @@ public final class JtaConnections {
         private final Transaction transaction;
         private final Connection connection;
         private volatile Action atCommit = () -> {};
+        private volatile boolean isInDoubt;
 
         Enlisted(Transaction transaction, Connection connection) {
             this.transaction = transaction;
@@ -70,6 +78,9 @@ public final class JtaConnections {
 
         @Override
         public void commit(Xid id, boolean onePhase) throws XAException {
+            if (isInDoubt) {
+                throw new XAException(XAException.XAER_RMFAIL);
+            }
             finish(() -> {
                 try {
                     atCommit.run();

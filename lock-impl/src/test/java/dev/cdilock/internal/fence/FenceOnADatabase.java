@@ -27,6 +27,7 @@ import dev.cdilock.lab.support.database.Derby;
 import dev.cdilock.lab.support.database.H2Database;
 import dev.cdilock.testkit.LockTestExtension;
 import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.transaction.Transaction;
 import jakarta.transaction.TransactionManager;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -260,6 +261,34 @@ abstract class FenceOnADatabase {
                                 () -> second.named("a", "b").run(inner -> books.deposit("a"))))));
 
         assertExactly(1, "a");
+    }
+
+    @ParameterizedTest(name = "the names have rows: {0}")
+    @ValueSource(booleans = {true, false})
+    void twoTransactionsOfOneLeaseOnSeveralNamesMayCommitAtOnce(boolean hasRows) throws Exception {
+        assumeFalse(repeatableRead, "There the database itself may refuse a row that has changed");
+        LockRequest request = second.named("a", "b");
+        if (hasRows) {
+            depositOnSecond(request, "other");
+        }
+
+        request.outsideTransaction().run(outer -> {
+            manager.begin();
+            request.run(lease -> books.deposit("b"));
+            Transaction later = manager.suspend();
+            CompletableFuture<Void> itsCommit = Action.start(() -> {
+                resume.join();
+                manager.resume(later);
+                manager.commit();
+            });
+            transactor.required(() -> request.run(lease -> books.atCommit(() -> {
+                resume.complete(null);
+                await().pollDelay(Duration.ZERO).until(() -> itsCommit.isDone() || books.isARowAwaited());
+            })));
+            itsCommit.join();
+        });
+
+        assertExactly(1, "b");
     }
 
     @ParameterizedTest(name = "the name has a row: {0}")
@@ -498,7 +527,7 @@ abstract class FenceOnADatabase {
     void soDoesOneWhoseSnapshotIsOlderThanTheLastCommitOfItsOwnGrant() throws Exception {
         assumeFalse(server instanceof H2Database && repeatableRead, "H2 has a snapshot for each table");
         assumeReadersDoNotWait();
-        LockRequest request = secondOn(books.dataSource()).named("a");
+        LockRequest request = second.named("a");
         depositOnSecond(request, "other");
 
         Throwable thrown = catchThrowable(() -> request.outsideTransaction()
@@ -514,7 +543,7 @@ abstract class FenceOnADatabase {
 
     @Test
     void aTransactionThatRollsBackAfterItsWriteDoesNotCostTheNextOne() throws Exception {
-        LockRequest request = secondOn(books.dataSource()).named("a");
+        LockRequest request = second.named("a");
 
         request.outsideTransaction().run(grant -> {
             depositOnSecond(request, "a");
@@ -526,6 +555,30 @@ abstract class FenceOnADatabase {
         });
 
         assertExactly(2, "a");
+    }
+
+    /** Narayana tells its synchronizations that such a transaction has committed, before anyone can see that. */
+    @Test
+    void aCommitInDoubtThatLandsDuringTheNextTransactionOfItsGrantCostsNoUpdate() throws Exception {
+        assumeReadersDoNotWait();
+        LockRequest request = second.named("a");
+        depositOnSecond(request, "a");
+        CompletableFuture<Action> landing = new CompletableFuture<>();
+
+        Throwable thrown = catchThrowable(() -> request.outsideTransaction().run(grant -> {
+            assertThatThrownBy(() -> transactor.required(() -> request.run(lease -> {
+                books.deposit("a");
+                landing.complete(books.leaveCommitInDoubt());
+            })));
+            transactor.required(() -> request.run(lease -> {
+                long stale = books.balance("a");
+                landing.join().run();
+                books.write("a", stale + 1);
+            }));
+        }));
+
+        assertExactly(2, "a");
+        assertThat(thrown).hasStackTraceContaining("try again");
     }
 
     @Test

@@ -1,10 +1,8 @@
 package dev.cdilock.internal.fence;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cdilock.LockRequest;
-import dev.cdilock.internal.database.Action;
 import dev.cdilock.internal.database.Books;
 import dev.cdilock.internal.database.JtaConnections;
 import dev.cdilock.lab.support.database.Postgres;
@@ -15,7 +13,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,40 +22,6 @@ class PostgresFenceTest {
     class AtReadCommitted extends MarksOnADatabase {
         AtReadCommitted() {
             super(Postgres::new, false);
-        }
-
-        @Test
-        void onlyTheFirstTransactionUnderAGrantReadsTheRow() throws Exception {
-            LockRequest request = secondOn(books.dataSource()).named("a");
-            depositOnSecond(request, "a");
-            books.prepared.clear();
-
-            request.outsideTransaction().run(grant -> {
-                for (int i = 0; i < 5; i++) {
-                    depositOnSecond(request, "a");
-                }
-            });
-
-            assertThat(books.prepared)
-                    .filteredOn(sql -> sql.contains("SELECT name_hash"))
-                    .hasSize(1);
-            assertThat(books.balance("a")).isEqualTo(6);
-        }
-
-        @Test
-        void aPredictionThatWasWrongOnceIsNotMadeAgain() throws Exception {
-            LockRequest request = secondOn(books.dataSource()).named("a");
-            Action twoDepositsAroundAChangeOfTheRow =
-                    () -> request.outsideTransaction().run(grant -> {
-                        depositOnSecond(request, "a");
-                        books.setEveryToken(1);
-                        depositOnSecond(request, "a");
-                    });
-            assertThatThrownBy(twoDepositsAroundAChangeOfTheRow::run).hasStackTraceContaining("try again");
-
-            twoDepositsAroundAChangeOfTheRow.run();
-
-            assertThat(books.balance("a")).isEqualTo(3);
         }
 
         @ParameterizedTest
