@@ -20,7 +20,9 @@ final class Complaints {
 
     /** The first that matches a failure or one of its causes is added to it. */
     private static final List<Advice> ADVICE = List.of(
-            new Advice("unknown command .(?i:sentinel)", "If it is no Sentinel, start the URL with redis://"),
+            new Advice(
+                    "unknown command .(?i:sentinel)",
+                    "If it is no Sentinel, start the URL with redis:// and unset CDILOCK_REDIS_SENTINEL_MASTER"),
             // The library has said which login that is.
             new Advice("the Sentinel at", ""),
             new Advice(

@@ -70,12 +70,14 @@ final class Options {
         if (url != null) {
             properties.setProperty("cdilock.redis.url", filled("--url", url));
             properties.remove("cdilock.redis.nodes");
+            variables.remove("CDILOCK_REDIS_URL");
             variables.remove("CDILOCK_REDIS_NODES");
         }
         if (prefix != null) {
             properties.setProperty("cdilock.prefix", filled("--prefix", prefix));
+            variables.remove("CDILOCK_PREFIX");
         }
-        LockSettings settings = read(new SettingsReader(SettingSource.of(properties, variables)));
+        LockSettings settings = read(new SettingsReader(SettingSource.of(properties, Variables.expanded(variables))));
         if (settings.redisUrl().isEmpty() && settings.redisNodes().isEmpty()) {
             throw new BadInput("Say where Redis is: add --url redis://host:6379, or set CDILOCK_REDIS_URL");
         }

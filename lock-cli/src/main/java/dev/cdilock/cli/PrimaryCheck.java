@@ -22,6 +22,7 @@ import redis.clients.jedis.Protocol.Command;
 
 /** Judges one primary as a node with the same settings would. */
 final class PrimaryCheck {
+    private static final Pattern BEFORE_5 = Pattern.compile("[0-4]\\..*");
     private static final Pattern BEFORE_6_2 = Pattern.compile("([0-5]|6\\.[01])\\..*");
     private static final Pattern ABOUT_KEYS = Pattern.compile("(?i)permissions to access .*key");
     private static final int ROUND_TRIPS = 5;
@@ -76,12 +77,21 @@ final class PrimaryCheck {
     private void version() {
         field("redis_version").ifPresent(version -> {
             String name = field("valkey_version").map("Valkey "::concat).orElse("Redis " + version);
-            if (BEFORE_6_2.matcher(version).matches()) {
-                add(WARN, "version", name + " is older than any that cdi-lock supports", "Upgrade to 6.2 or later");
-            } else {
+            Status status = statusOf(version);
+            if (status == OK) {
                 add(OK, "version", name, "");
+            } else {
+                add(status, "version", name + " is older than any that cdi-lock supports", "Upgrade to 6.2 or later");
             }
         });
+    }
+
+    /** Before Redis 5, a script may not write after it has read the time. */
+    static Status statusOf(String version) {
+        if (BEFORE_5.matcher(version).matches()) {
+            return FAIL;
+        }
+        return BEFORE_6_2.matcher(version).matches() ? WARN : OK;
     }
 
     /** A hosted server may have a limit and not show it. */

@@ -18,7 +18,8 @@ final class ReleaseCommand implements Action {
             names = "--token",
             paramLabel = "TOKEN",
             required = true,
-            description = "The holder's token, all digits, from list or show. A later holder has another, and is safe.")
+            description =
+                    "The holder's token, all digits, from list or show. A holder that Redis has let in since is safe.")
     private long token;
 
     @Option(

@@ -100,6 +100,30 @@ class MistakesTest {
     }
 
     @Test
+    void aVariableMayReferToOthersAsInTheApplication() {
+        Stored.hold(REDIS, "dish:7");
+        Cli cli = Cli.at("redis://${redis.host}:${REDIS_PORT:" + REDIS.port() + "}")
+                .with("CDILOCK_REDIS_PASSWORD", "${SECRET}")
+                .with("SECRET", "right one");
+
+        assertThat(cli.run("list").complaint(2)).contains("CDILOCK_REDIS_URL refers to a variable that is not set");
+        assertThat(cli.run("list", "--url", "redis://" + ADDRESS).names()).containsExactly("dish:7");
+        assertThat(cli.with("REDIS_HOST", "127.0.0.1").run("list").names()).containsExactly("dish:7");
+        assertThat(cli.with("CDILOCK_REDIS_PASSWORD", "${hunter2}").run("list").complaint(2))
+                .contains("CDILOCK_REDIS_PASSWORD")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void anEscapedExpressionIsText() {
+        try (RedisServer redis = RedisServer.start("--requirepass", "a${b}")) {
+            Cli cli = Cli.at("redis://127.0.0.1:" + redis.port()).with("CDILOCK_REDIS_PASSWORD", "a\\${b}");
+
+            assertThat(cli.run("list").exit()).isZero();
+        }
+    }
+
+    @Test
     void helpNeedsNoRedisAndNoCommandIsAMistake() {
         assertThat(new Cli().run("--help").out()).contains("list", "show", "watch", "release", "check", "Exit codes");
         assertThat(new Cli().run("release", "--help").out()).contains("--token", "--yes", "--url");
