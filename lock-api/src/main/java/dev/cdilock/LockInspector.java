@@ -44,7 +44,7 @@ public interface LockInspector {
      * One lock.
      *
      * @param waiters the callers waiting on all nodes, as of each node's last contact with Redis
-     * @param longestWait for how long the oldest of them has waited; zero if there is none
+     * @param longestWait for how long the oldest of them has waited, maybe for its earlier names too; zero if there is none
      */
     record LockInfo(String name, List<Holder> holders, int waiters, Duration longestWait) {}
 

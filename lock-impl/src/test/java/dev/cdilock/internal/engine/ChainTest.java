@@ -144,6 +144,50 @@ class ChainTest {
     }
 
     @Test
+    void aCallThatHasWaitedForAnEarlierNameGoesAheadOfYoungerCalls() {
+        var holderOfA = ask(locks.named("a"));
+        var holderOfB = ask(locks.named("b"));
+        grant(asked("a", "b"));
+        var older = ask(locks.named("a", "b"));
+        time.advance(1);
+        var younger = ask(locks.named("b"));
+        var youngest = ask(locks.named("b"));
+
+        holderOfA.getNow(null).close();
+        asked();
+        holderOfB.getNow(null).close();
+        asked();
+
+        assertThat(older).isCompleted();
+        assertThat(younger).isNotDone();
+        older.getNow(null).close();
+        asked();
+        assertThat(younger).isCompleted();
+        assertThat(youngest).isNotDone();
+    }
+
+    @Test
+    void anOlderCallDoesNotTakeOverARequestThatFollowsAnotherName() {
+        var holder = ask(locks.named("b"));
+        grant(asked("b"));
+        var older = ask(locks.named("b", "d"));
+        time.advance(1);
+        var younger = ask(locks.named("c", "d"));
+        List<Ask> chained = asked("c", "d");
+        holder.getNow(null).close();
+        asked();
+
+        grant(chained);
+        asked();
+
+        assertThat(younger).isCompleted();
+        assertThat(older).isNotDone();
+        younger.getNow(null).close();
+        asked();
+        assertThat(older).isCompleted();
+    }
+
+    @Test
     void aCallerThatGivesUpLeavesNoNameBehind() {
         var pending = ask(locks.named("a", "b", "c"));
         List<Ask> first = asked("a", "b", "c");

@@ -58,6 +58,11 @@ public final class Waiter {
         share = own;
     }
 
+    /** A call that keeps earlier names would hold up their waiters if it started at the back of each queue. */
+    long waitingSince() {
+        return isPlain() ? calledAt : arrivedAt;
+    }
+
     /** From then on, evidence of another holder ends its wait. */
     long waitsUntil() {
         return beyondLimit > 0 ? Math.min(arrivedAt, deadline) : deadline;

@@ -5,6 +5,7 @@ import dev.cdilock.internal.store.Label;
 import dev.cdilock.internal.store.Terms;
 import java.util.Iterator;
 import java.util.LinkedList;
+import java.util.ListIterator;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -42,8 +43,17 @@ final class WaiterGroup {
         this.kind = kind;
     }
 
+    /** The oldest comes first, except that a waiter of a chain stays in front until its request is answered. */
     void add(Waiter waiter) {
-        waiters.add(waiter);
+        ListIterator<Waiter> place = waiters.listIterator(waiters.size());
+        while (place.hasPrevious()) {
+            Waiter before = place.previous();
+            if (before.waitingSince() <= waiter.waitingSince() || before.followsAnother) {
+                place.next();
+                break;
+            }
+        }
+        place.add(waiter);
         waiter.group = this;
     }
 
@@ -141,7 +151,7 @@ final class WaiterGroup {
     }
 
     long longestWait(long now) {
-        return waiters.isEmpty() ? 0 : now - waiters.element().arrivedAt;
+        return waiters.isEmpty() ? 0 : now - waiters.element().waitingSince();
     }
 
     Stream<Waiter> waiters() {
