@@ -58,7 +58,7 @@ public record DataLoss(Kind kind, Set<String> names, Moment began, Moment ended)
     /** Tokens come from the clock, so two live primaries can make the same one. */
     boolean mayRepeat(String name, long token) {
         long minted = Grant.mintedAtMicros(token);
-        return kind == Kind.TWO_PRIMARIES
+        return (kind == Kind.TWO_PRIMARIES || kind == Kind.REPLACED)
                 && names.contains(name)
                 && began.micros() < minted
                 && minted <= ended.micros();

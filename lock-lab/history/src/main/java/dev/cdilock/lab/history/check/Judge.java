@@ -35,7 +35,10 @@ final class Judge {
     }
 
     Standing ofRepeatedToken(String name, long token) {
-        return mildest(loss -> loss.mayRepeat(name, token), List.of());
+        List<Grant> holders = history.grants().stream()
+                .filter(grant -> grant.token() == token && grant.name().equals(name))
+                .toList();
+        return mildest(loss -> loss.mayRepeat(name, token), holders);
     }
 
     private Standing mildest(Predicate<DataLoss> explains, List<Grant> grants) {
@@ -62,7 +65,7 @@ final class Judge {
 
     /** The promise is to a holder if some node that knew of it, which may be itself, reaches the new primary in time. */
     private Standing onDefaultSettings(DataLoss loss, List<Grant> grants) {
-        long breachedAt = grants.stream().mapToLong(Grant::from).max().orElseThrow();
+        long breachedAt = grants.stream().mapToLong(Grant::from).max().orElse(0);
         boolean allHaveAWitness = grants.stream()
                 .filter(loss::mayBeForgotten)
                 .map(Grant::client)

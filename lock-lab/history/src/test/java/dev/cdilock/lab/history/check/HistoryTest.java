@@ -293,6 +293,28 @@ class HistoryTest {
                     .matches(finding -> finding.isViolation() && finding.rule() == TOKEN_ORDER);
         }
 
+        @Test
+        void aTokenMayRepeatOnlyWhileAReplacedPrimaryStillServes() {
+            DataLoss byHand = new DataLoss(
+                    Kind.REPLACED, Set.of("x"), new Moment(1_000 * MS, 1_000_000), new Moment(1_050 * MS, 1_050_000));
+            Grant meanwhile = writer(1_010, 1_020);
+            Grant later = writer(1_060, 1_070);
+
+            assertThat(check(byHand, meanwhile, onAnotherNode(meanwhile)))
+                    .anyMatch(finding -> finding.rule() == TOKEN_ORDER)
+                    .allMatch(HistoryTest::isExcused);
+            assertThat(check(byHand, later, onAnotherNode(later)))
+                    .anyMatch(finding -> finding.rule() == TOKEN_ORDER && finding.isViolation());
+            assertThat(new History(
+                                    List.of(meanwhile, onAnotherNode(meanwhile)),
+                                    Map.of(),
+                                    List.of(byHand),
+                                    List.of(),
+                                    STRICT)
+                            .check())
+                    .anyMatch(finding -> finding.rule() == TOKEN_ORDER && finding.isViolation());
+        }
+
         private void assertViolation(DataLoss loss, Grant... grants) {
             assertThat(check(loss, grants)).anyMatch(finding -> finding.rule() == EXCLUSION && finding.isViolation());
         }
