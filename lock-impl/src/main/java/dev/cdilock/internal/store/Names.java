@@ -22,9 +22,14 @@ public final class Names {
         return names.stream().map(Names::checked).sorted().distinct().toList();
     }
 
-    /** Spells a name for a message, on one line. */
+    /** Spells a name for a message, on one line. A pattern would turn a stack overflow into a syntax error. */
     public static String quoted(String name) {
-        return '"' + name.replaceAll("\\R|\\p{Cntrl}", " ") + '"';
+        StringBuilder quoted = new StringBuilder("\"");
+        for (int i = 0; i < name.length(); i++) {
+            char next = name.charAt(i);
+            quoted.append(Character.isISOControl(next) || next == '\u2028' || next == '\u2029' ? ' ' : next);
+        }
+        return quoted.append('"').toString();
     }
 
     /** Returns the name, or throws {@link IllegalArgumentException} saying what is wrong with it. */
