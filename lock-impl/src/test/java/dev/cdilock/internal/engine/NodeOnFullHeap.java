@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.cdilock.HeldLease;
+import dev.cdilock.LockLostException;
 import dev.cdilock.LockSettings;
+import dev.cdilock.LockUnavailableException;
 import dev.cdilock.Locks;
 import dev.cdilock.internal.block.BlockLocks;
 import dev.cdilock.internal.node.Node;
@@ -31,6 +33,8 @@ final class NodeOnFullHeap {
             CompletableFuture<HeldLease> hasty = waitFor(locks, Duration.ofSeconds(1));
             CompletableFuture<HeldLease> patient = waitFor(locks, Duration.ofMinutes(10));
 
+            await().until(() -> node.inspector().find("lasting").orElseThrow().waiters() > 0);
+
             // This links the call while there is room.
             FullHeap.letGo();
             long start = System.nanoTime();
@@ -42,15 +46,29 @@ final class NodeOnFullHeap {
             brief.awaitRenewalOrLoss();
             medium.awaitRenewalOrLoss();
             await().until(hasty::isCompletedExceptionally);
-            lasting.close();
-            assertThat(patient).succeedsWithin(Duration.ofSeconds(20));
-            patient.join().close();
+            passOn(lasting, patient);
             Watched later = new Watched(node, "later", Duration.ofSeconds(3));
             later.awaitRenewalOrLoss();
             assertThat(later.told).isNotDone();
             await().untilAsserted(() -> assertThat(node.engine().census()).isEqualTo(new Engine.Census(0, 0, 0)));
         }
         System.out.println("passed");
+    }
+
+    /** If the error has struck in the middle of a change to the name, its holder and its waiter must both be told. */
+    private static void passOn(HeldLease holder, CompletableFuture<HeldLease> waiter) {
+        try {
+            holder.close();
+        } catch (LockLostException lost) {
+            assertThat(lost).hasMessageContaining("OutOfMemoryError");
+            assertThat(waiter)
+                    .failsWithin(Duration.ofSeconds(20))
+                    .withThrowableThat()
+                    .withCauseInstanceOf(LockUnavailableException.class);
+            return;
+        }
+        assertThat(waiter).succeedsWithin(Duration.ofSeconds(20));
+        waiter.join().close();
     }
 
     private static CompletableFuture<HeldLease> waitFor(Locks locks, Duration maxWait) {
