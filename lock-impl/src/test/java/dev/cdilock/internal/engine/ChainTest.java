@@ -188,6 +188,21 @@ class ChainTest {
     }
 
     @Test
+    void aChainAfterALongWaitAsksAsANewCallerDoes() {
+        var pending = ask(locks.named("a", "b", "c"));
+        List<Ask> first = asked("a", "b", "c");
+        first.get(0).answer().refused(HELD);
+        first.subList(1, 3).forEach(ask -> ask.answer().skipped());
+        time.advance(100);
+        engine.locks().granted("a", first.get(0).id(), first.get(0).number(), 5);
+
+        assertThat(asked("b", "c"))
+                .extracting(Ask::demand)
+                .containsOnly(first.get(0).demand());
+        assertThat(pending).isNotDone();
+    }
+
+    @Test
     void aCallerThatGivesUpLeavesNoNameBehind() {
         var pending = ask(locks.named("a", "b", "c"));
         List<Ask> first = asked("a", "b", "c");

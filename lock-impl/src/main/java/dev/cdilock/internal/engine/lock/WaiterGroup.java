@@ -123,7 +123,8 @@ final class WaiterGroup {
 
     /** A group that has waited for less than one burst of hand-offs just goes to the back, which is cheaper. */
     Demand demand(long now, long standsMillis) {
-        long waited = longestWait(now);
+        // The requests of a chain must be of one form, so the wait for earlier names does not count here.
+        long waited = now - waiters.element().arrivedAt;
         boolean isTicketed = kind == Kind.SINGLE;
         long micros = isTicketed || waited > Ownership.BURST ? TimeUnit.NANOSECONDS.toMicros(waited) : 0;
         return new Demand(kind == Kind.POOL ? extra() : 0, isTicketed, micros, standsMillis);
