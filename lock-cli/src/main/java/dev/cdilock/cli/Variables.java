@@ -1,7 +1,7 @@
 package dev.cdilock.cli;
 
+import dev.cdilock.internal.config.SettingSource;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -29,7 +29,7 @@ final class Variables {
         if (key == null) {
             return "${";
         }
-        String asVariable = key.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT);
+        String asVariable = SettingSource.asVariable(key);
         String value = environment.getOrDefault(key, environment.getOrDefault(asVariable, expression.group(2)));
         if (value == null) {
             throw new BadInput(

@@ -52,7 +52,7 @@ public record SettingSource(
     }
 
     /** Spells a key as MicroProfile Config does for the environment: {@code CDILOCK_MAX_WAIT}. */
-    static String asVariable(String key) {
+    public static String asVariable(String key) {
         return key.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT);
     }
 
