@@ -9,6 +9,7 @@ enum Dialect {
     POSTGRESQL,
     /** MariaDB too. */
     MYSQL,
+    /** A new table shows before its key is built, and a transaction that reads it then cannot find its rows later. */
     H2,
     ORACLE,
     OTHER;

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 
 /** The SQL for given rows of one {@link Table}, on one connection. No query here locks what it reads. */
 final class Statements {
@@ -183,8 +184,19 @@ final class Statements {
         }
     }
 
+    /** Makes the table, which no other session sees before it is whole. It throws if the table is there. */
     void createTable() throws SQLException {
-        execute(table.create(dialect));
+        if (dialect != Dialect.H2) {
+            execute(table.create(dialect));
+            return;
+        }
+        String draft = table + "_" + UUID.randomUUID().toString().replace("-", "");
+        execute(table.createAs(draft, dialect));
+        try {
+            execute("ALTER TABLE " + draft + " RENAME TO " + table);
+        } finally {
+            execute("DROP TABLE IF EXISTS " + draft);
+        }
     }
 
     PreparedStatement prepareUnlimited(String sql) throws SQLException {

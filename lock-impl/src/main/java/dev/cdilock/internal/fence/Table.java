@@ -37,7 +37,11 @@ enum Table {
     }
 
     String create(Dialect dialect) {
-        return "CREATE TABLE " + sqlName + " (name_hash CHAR(64) NOT NULL PRIMARY KEY, " + number + " "
+        return createAs(sqlName, dialect);
+    }
+
+    String createAs(String name, Dialect dialect) {
+        return "CREATE TABLE " + name + " (name_hash CHAR(64) NOT NULL PRIMARY KEY, " + number + " "
                 + (dialect == Dialect.ORACLE ? "NUMBER(19)" : "BIGINT") + " NOT NULL"
                 + (hasName ? ", name VARCHAR(" + LONGEST_NAME + "))" : ")");
     }
