@@ -191,10 +191,11 @@ final class FenceDatabase {
             try {
                 statements.createTable();
             } catch (SQLException refused) {
-                // Another node may have been first.
-                if (!hasTable(statements)) {
-                    throw refused;
+                if (hasTable(statements)) {
+                    // Another caller was first and adds the floor. At repeatable read, the later of two inserts fails.
+                    return false;
                 }
+                throw refused;
             }
             return table.hasFloor && statements.insert(Statements.FLOOR, 0);
         });

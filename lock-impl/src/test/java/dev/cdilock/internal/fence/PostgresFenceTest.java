@@ -3,16 +3,21 @@ package dev.cdilock.internal.fence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.LockRequest;
+import dev.cdilock.internal.database.Action;
 import dev.cdilock.internal.database.Books;
 import dev.cdilock.internal.database.JtaConnections;
 import dev.cdilock.lab.support.database.Postgres;
+import java.lang.reflect.InvocationTargetException;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -59,6 +64,42 @@ class PostgresFenceTest {
     class AtRepeatableRead extends MarksOnADatabase {
         AtRepeatableRead() {
             super(Postgres::new, true);
+        }
+
+        /** At this level, the later of two inserts of the floor would fail. */
+        @Test
+        void aNodeThatComesSecondToMakeTheTableLeavesTheFloorToTheFirst() throws Exception {
+            books.drop("cdilock_fence");
+            try (Connection first = DriverManager.getConnection(server.url());
+                    Statement making = first.createStatement()) {
+                DataSource overtaken = beforeItsFirstDdl(() -> {
+                    making.execute(Books.FENCE_TABLE);
+                    first.setAutoCommit(false);
+                    making.execute("INSERT INTO cdilock_fence VALUES ('" + Books.FLOOR + "', 0)");
+                });
+
+                depositOnSecond(secondOn(overtaken).named("a"), "a");
+
+                first.commit();
+            }
+            assertThat(books.balance("a")).isOne();
+        }
+
+        private DataSource beforeItsFirstDdl(Action action) {
+            AtomicBoolean hasRun = new AtomicBoolean();
+            return Books.dataSourceOf(() -> {
+                Connection connection = books.dataSource().getConnection();
+                return JtaConnections.proxy(Connection.class, (handle, method, arguments) -> {
+                    if (method.getName().equals("createStatement") && !hasRun.getAndSet(true)) {
+                        action.run();
+                    }
+                    try {
+                        return method.invoke(connection, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+            });
         }
     }
 }
