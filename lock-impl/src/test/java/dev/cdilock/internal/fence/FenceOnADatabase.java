@@ -237,6 +237,24 @@ abstract class FenceOnADatabase {
                 .isEqualTo(20);
     }
 
+    /** The batch has locked the later row, so a wait for the earlier one could deadlock. */
+    @Test
+    void aBatchThatMissesAStrangersRowDoesNotGoBackToWriteIt() throws Exception {
+        assumeFalse(repeatableRead, "A snapshot hides the stranger's value, and the database locks or refuses the row");
+        LockRequest pair = second.named("a", "b");
+        depositOnSecond(pair, "other");
+
+        assertThatThrownBy(() -> transactor.required(() -> pair.run(lease -> {
+                    long token = lease.fencingToken("a");
+                    Action.start(() -> books.setToken(redis.settings().prefix(), "a", token))
+                            .join();
+                    books.prepared.clear();
+                })))
+                .hasStackTraceContaining("try again");
+
+        assertThat(books.prepared).filteredOn(sql -> !sql.startsWith("SELECT")).containsExactly(Table.FENCE.update);
+    }
+
     @Test
     void moreNamesThanOneQueryTakesAreAllFenced() throws Exception {
         String[] names = IntStream.range(0, 250).mapToObj(i -> "dish:" + i).toArray(String[]::new);
