@@ -185,13 +185,13 @@ final class FenceDatabase {
                     + " container, so the fence cannot look after its table. " + Fence.OPT_OUT);
         }
         autoCommitting(statements -> {
-            if (hasTable(statements)) {
+            if (statements.hasTable()) {
                 return false;
             }
             try {
                 statements.createTable();
             } catch (SQLException refused) {
-                if (hasTable(statements)) {
+                if (statements.hasTable()) {
                     // Another caller was first and adds the floor. At repeatable read, the later of two inserts fails.
                     return false;
                 }
@@ -199,18 +199,6 @@ final class FenceDatabase {
             }
             return table.hasFloor && statements.insert(Statements.FLOOR, 0);
         });
-    }
-
-    private static boolean hasTable(Statements statements) throws SQLException {
-        try {
-            statements.read(Statements.FLOOR);
-            return true;
-        } catch (SQLException e) {
-            if (Cause.of(e) != Cause.NO_TABLE) {
-                throw e;
-            }
-            return false;
-        }
     }
 
     /** For a thread that has no transaction. */

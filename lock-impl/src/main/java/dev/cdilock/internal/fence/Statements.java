@@ -184,6 +184,18 @@ final class Statements {
         }
     }
 
+    boolean hasTable() throws SQLException {
+        try {
+            read(FLOOR);
+            return true;
+        } catch (SQLException e) {
+            if (Cause.of(e) != Cause.NO_TABLE) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
     /** Makes the table, which no other session sees before it is whole. It throws if the table is there. */
     void createTable() throws SQLException {
         if (dialect != Dialect.H2) {

@@ -91,11 +91,18 @@ public final class Books {
     }
 
     public DataSource dataSource() {
+        return dataSource(() -> {});
+    }
+
+    /** Runs the action before each statement that is not a prepared one, such as the one that makes a table. */
+    public DataSource dataSource(Action beforePlainStatement) {
         return dataSourceOf(() -> {
             Connection connection = connections.get();
             return JtaConnections.proxy(Connection.class, (handle, method, arguments) -> {
                 if (method.getName().equals("prepareStatement")) {
                     prepared.add((String) arguments[0]);
+                } else if (method.getName().equals("createStatement")) {
+                    beforePlainStatement.run();
                 }
                 try {
                     return method.invoke(connection, arguments);

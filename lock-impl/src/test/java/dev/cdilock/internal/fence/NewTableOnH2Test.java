@@ -40,7 +40,7 @@ class NewTableOnH2Test {
             Statements reading = new Statements(table, reader, 1);
 
             CompletableFuture<Void> made = Action.start(making::createTable);
-            while (!made.isDone() && !hasTable(reading)) {
+            while (!made.isDone() && !reading.hasTable()) {
                 Thread.onSpinWait();
             }
             made.join();
@@ -49,18 +49,6 @@ class NewTableOnH2Test {
             reading.insert(MINE, 2);
 
             assertThat(reading.read(List.of(MINE, OTHERS)).values()).containsEntry(MINE, 2L);
-        }
-    }
-
-    private static boolean hasTable(Statements statements) throws SQLException {
-        try {
-            statements.read(MINE);
-            return true;
-        } catch (SQLException e) {
-            if (Cause.of(e) != Cause.NO_TABLE) {
-                throw e;
-            }
-            return false;
         }
     }
 

@@ -3,11 +3,9 @@ package dev.cdilock.internal.fence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cdilock.LockRequest;
-import dev.cdilock.internal.database.Action;
 import dev.cdilock.internal.database.Books;
 import dev.cdilock.internal.database.JtaConnections;
 import dev.cdilock.lab.support.database.Postgres;
-import java.lang.reflect.InvocationTargetException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
@@ -72,10 +70,12 @@ class PostgresFenceTest {
             books.drop("cdilock_fence");
             try (Connection first = DriverManager.getConnection(server.url());
                     Statement making = first.createStatement()) {
-                DataSource overtaken = beforeItsFirstDdl(() -> {
-                    making.execute(Books.FENCE_TABLE);
-                    first.setAutoCommit(false);
-                    making.execute("INSERT INTO cdilock_fence VALUES ('" + Books.FLOOR + "', 0)");
+                DataSource overtaken = books.dataSource(() -> {
+                    if (first.getAutoCommit()) {
+                        making.execute(Books.FENCE_TABLE);
+                        first.setAutoCommit(false);
+                        making.execute("INSERT INTO cdilock_fence VALUES ('" + Books.FLOOR + "', 0)");
+                    }
                 });
 
                 depositOnSecond(secondOn(overtaken).named("a"), "a");
@@ -83,23 +83,6 @@ class PostgresFenceTest {
                 first.commit();
             }
             assertThat(books.balance("a")).isOne();
-        }
-
-        private DataSource beforeItsFirstDdl(Action action) {
-            AtomicBoolean hasRun = new AtomicBoolean();
-            return Books.dataSourceOf(() -> {
-                Connection connection = books.dataSource().getConnection();
-                return JtaConnections.proxy(Connection.class, (handle, method, arguments) -> {
-                    if (method.getName().equals("createStatement") && !hasRun.getAndSet(true)) {
-                        action.run();
-                    }
-                    try {
-                        return method.invoke(connection, arguments);
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                });
-            });
         }
     }
 }
